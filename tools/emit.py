@@ -1,0 +1,72 @@
+"""C++ text for fitted polynomials, constants and tables."""
+
+import textwrap
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from fitting import DOUBLE, SINGLE, Fit, Problem, fit, round_to
+from mpmath import mpf
+
+
+def _literal(value: mpf, bits: int) -> str:
+    rounded = float(round_to(value, bits))
+    return f"{np.float32(rounded)!s}f" if bits == SINGLE else repr(rounded)
+
+
+def _listing(items: Iterable[str], indent: int) -> str:
+    margin = " " * indent
+    return textwrap.fill(", ".join(items), 100, initial_indent=margin, subsequent_indent=margin)
+
+
+def _evaluation(fitted: Fit, bits: int) -> str:
+    problem = fitted.problem
+    variable = f"t - {_literal(problem.centre, bits)}" if problem.centre else "t"
+    return (
+        f"    // t in [{float(problem.low):.4g}, {float(problem.high):.4g}]; "
+        f"adds at most {fitted.error:.2f} * 2^-{bits} to the result's relative error.\n"
+        f"    return polynomial({variable},\n"
+        f"{_listing((_literal(c, bits) for c in fitted.coefficients), 8)});\n"
+    )
+
+
+def polynomial(name: str, meaning: str, problem: Callable[[int], Problem]) -> str:
+    """A function template with one fit per precision."""
+    single, double = (_evaluation(fit(problem(bits), bits), bits) for bits in (SINGLE, DOUBLE))
+    return (
+        f"// {meaning}\ntemplate <class V>\nSO_INLINE V {name}(V t) {{\n"
+        f"  if constexpr (kIsSingle<V>) {{\n{single}  }} else {{\n{double}  }}\n}}\n"
+    )
+
+
+def constant(name: str, value: Callable[[int], mpf]) -> str:
+    """A variable template with one value per precision."""
+    single, double = (_literal(value(bits), bits) for bits in (SINGLE, DOUBLE))
+    return f"template <class V>\nconstexpr Scalar<V> {name} = kIsSingle<V> ? {single} : {double};\n"
+
+
+def split_constant(name: str, value: mpf) -> str:
+    """A constant and, as <name>Low, what rounding it loses."""
+    return constant(name, lambda _: value) + constant(
+        f"{name}Low", lambda bits: value - round_to(value, bits)
+    )
+
+
+def table(name: str, meaning: str, element: str, items: Iterable[str]) -> str:
+    """A table behind a function, the one form that host and device code can both index."""
+    return (
+        f"// {meaning}\nSO_INLINE {element} {name}(int index) {{\n"
+        f"  static constexpr {element} kTable[] = {{\n{_listing(items, 6)}}};\n"
+        "  return kTable[index];\n}\n"
+    )
+
+
+def double_table(name: str, meaning: str, values: Iterable[mpf]) -> str:
+    return table(name, meaning, "double", (_literal(value, DOUBLE) for value in values))
+
+
+def header(source: str, sections: Iterable[str]) -> str:
+    return (
+        f"// Written by tools/generate.py from tools/{source}. Do not edit.\n"
+        '// clang-format off\n#pragma once\n\n#include "math/pack.h"\n\n'
+        "namespace specialops {\n\n" + "\n".join(sections) + "\n}  // namespace specialops\n"
+    )
