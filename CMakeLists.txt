@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.26)
+project(jax_specialops LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  message(FATAL_ERROR "jax_specialops needs GCC or Clang, not ${CMAKE_CXX_COMPILER_ID}.")
+endif()
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+find_package(nanobind CONFIG REQUIRED)
+
+# XLA's FFI headers ship in jaxlib.
+execute_process(
+  COMMAND "${Python_EXECUTABLE}" -c
+          "import jaxlib; print(jaxlib.__path__[0], jaxlib.__version__, sep=';', end='')"
+  OUTPUT_VARIABLE jaxlib COMMAND_ERROR_IS_FATAL ANY)
+list(GET jaxlib 0 jaxlib_directory)
+list(GET jaxlib 1 jaxlib_version)
+
+include_directories(kernels)
+# Results must not depend on what the compiler chooses to fuse.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-Wall>")
+
+function(add_backend_module name)
+  nanobind_add_module(${name} STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${ARGN})
+  target_include_directories(${name} SYSTEM PRIVATE "${jaxlib_directory}/include")
+  target_compile_definitions(${name} PRIVATE
+    SPECIALOPS_VERSION="${SKBUILD_PROJECT_VERSION_FULL}"
+    SPECIALOPS_JAXLIB_HEADERS="${jaxlib_version}")
+  install(TARGETS ${name} LIBRARY DESTINATION jax_specialops)
+endfunction()
+
+function(add_cpu_loops name)
+  add_library(${name}_loops OBJECT kernels/cpu/loops.cc)
+  target_compile_options(${name}_loops PRIVATE ${ARGN})
+  target_compile_definitions(${name}_loops PRIVATE
+    SPECIALOPS_LOOPS=${name}_loops SPECIALOPS_INSTRUCTION_SET="${name}")
+  target_link_libraries(_cpu PRIVATE ${name}_loops)
+endfunction()
+
+add_backend_module(_cpu kernels/cpu/module.cc kernels/cpu/driver.cc)
+add_cpu_loops(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  set(avx2_flags -mavx2 -mfma -mf16c -mtune=skylake)
+  add_cpu_loops(avx2 ${avx2_flags})
+  add_cpu_loops(avx512 ${avx2_flags} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+endif()
+
+include(cmake/FindCudaCompiler.cmake)
+if(build_cuda)
+  enable_language(CUDA)
+  add_backend_module(_cuda kernels/cuda/module.cc kernels/cuda/driver.cu)
+  set_target_properties(_cuda PROPERTIES
+    CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
+  target_include_directories(_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_compile_options(_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0>")
+  list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+  target_compile_definitions(_cuda PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:SPECIALOPS_CUDA_ARCHITECTURES=\"${architectures}\">")
+endif()

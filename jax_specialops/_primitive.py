@@ -1,0 +1,152 @@
+"""Turns a declaration into a JAX primitive with all its rules."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+from jax.custom_derivatives import SymbolicZero
+from jax.extend.core import Primitive
+from jax.interpreters import ad, batching, mlir, xla
+
+from jax_specialops import _lowering
+
+Options = tuple[tuple[str, float], ...]
+
+
+def widen(x: Array) -> Array:
+    """x in the precision that it is computed in: float32 for the 16-bit types."""
+    return x.astype(jnp.float32) if x.dtype.itemsize == 2 else x
+
+
+def _vary_together(operands: Sequence[Array]) -> list[Array]:
+    """Under shard_map, mark every operand as varying over the axes that any varies over."""
+    varying = [jax.typeof(x).manual_axis_type.varying for x in operands]
+    everywhere = frozenset().union(*varying)
+    return [
+        x if axes == everywhere else lax.pcast(x, tuple(everywhere - axes), to="varying")
+        for x, axes in zip(operands, varying, strict=True)
+    ]
+
+
+def _sharded_dimensions(aval: Any) -> int:
+    return sum(axis is not None for axis in aval.sharding.spec)
+
+
+class Elementwise:
+    """An elementwise primitive, called on operands that have one shape or rank 0.
+
+    Real operands share one float dtype; integer operands are int32. Options are Python floats.
+
+    Args:
+        name: its row in kernels/ops.h, if it has a kernel.
+        partials: per operand, None for an integer, else a function of
+            (result, *operands, **options) that gives the partial derivative of each output. One
+            that is computed in a wider dtype is rounded only after it meets the tangent.
+        with_partials: in place of `partials`, a primitive that returns the value and then the
+            partial in each operand, from one launch.
+        formula: the function in plain JAX, for platforms without a kernel. It sees widened operands.
+        kernel: False for a cheap helper that is always its formula, which XLA can fuse.
+        outputs: how many arrays it returns.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        partials: Sequence[Callable[..., Any] | None] = (),
+        with_partials: "Elementwise | None" = None,
+        formula: Callable[..., Array] | None = None,
+        kernel: bool = True,
+        outputs: int = 1,
+    ) -> None:
+        self.name = name
+        self._partials = partials
+        self._with_partials = with_partials
+        self._formula = formula
+        self._outputs = outputs
+
+        self.primitive = primitive = Primitive(f"specialops_{name}")
+        primitive.multiple_results = outputs > 1
+        primitive.def_impl(partial(xla.apply_primitive, primitive))
+        primitive.def_abstract_eval(self._abstract_eval)
+        batching.primitive_batchers[primitive] = self._batch
+
+        self._differentiable = jax.custom_jvp(self._bind, nondiff_argnums=(0,))
+        self._differentiable.defjvp(self._jvp, symbolic_zeros=True)
+        # JAX before 0.12 drops a custom_jvp inside a differentiated scan, and then needs this.
+        ad.primitive_jvps[primitive] = lambda operands, tangents, **options: self._jvp(
+            tuple(options.items()), operands, tangents
+        )
+
+        if formula is None:
+            mlir.register_lowering(primitive, partial(_lowering.refuse_platform, name))
+        else:
+            mlir.register_lowering(primitive, mlir.lower_fun(self.in_plain_jax, False))
+        if kernel:
+            mlir.register_lowering(primitive, partial(_lowering.lower_to_kernel, name), "cpu")
+            mlir.register_lowering(primitive, partial(_lowering.lower_to_cuda_kernel, name), "cuda")
+
+    def __call__(self, *operands: Array, **options: float) -> Any:
+        return self._differentiable(tuple(options.items()), *_vary_together(operands))
+
+    def in_plain_jax(self, *operands: Array, **options: float) -> Array:
+        assert self._formula is not None
+        return self._formula(*map(widen, operands), **options).astype(operands[-1].dtype)
+
+    def _bind(self, options: Options, *operands: Array) -> Any:
+        result = self.primitive.bind(*operands, **dict(options))
+        return tuple(result) if self._outputs > 1 else result
+
+    def _abstract_eval(self, *avals: Any, **_: float) -> Any:
+        reals = [aval for aval in avals if jnp.issubdtype(aval.dtype, jnp.floating)]
+        shapes = {aval.shape for aval in avals if aval.shape}
+        if len(shapes) > 1 or len({aval.dtype for aval in reals}) != 1:
+            raise TypeError(f"{self.name}: operands must share a shape and a dtype, got {avals}")
+        template = max(avals, key=lambda aval: (aval.ndim, _sharded_dimensions(aval)))
+        result = template.update(dtype=reals[0].dtype, weak_type=all(a.weak_type for a in reals))
+        return [result] * self._outputs if self._outputs > 1 else result
+
+    def _batch(
+        self, operands: Sequence[Array], axes: Sequence[int | None], **options: float
+    ) -> tuple[Any, Any]:
+        operands = list(operands)
+        arrays = [i for i, x in enumerate(operands) if x.ndim]
+        axis = axes[arrays[0]]
+        if any((axes[i], operands[i].shape) != (axis, operands[arrays[0]].shape) for i in arrays):
+            axis = 0
+            leading = [
+                operands[i][None] if (a := axes[i]) is None else jnp.moveaxis(operands[i], a, 0)
+                for i in arrays
+            ]
+            rank = max(x.ndim for x in leading)
+            aligned = (lax.expand_dims(x, range(x.ndim, rank)) for x in leading)
+            for i, x in zip(arrays, jnp.broadcast_arrays(*aligned), strict=True):
+                operands[i] = x
+        result = self.primitive.bind(*operands, **options)
+        return result, [axis] * self._outputs if self._outputs > 1 else axis
+
+    def _jvp(
+        self, options: Options, operands: Sequence[Array], tangents: Sequence[Any]
+    ) -> tuple[Any, Any]:
+        moving = [
+            i
+            for i, tangent in enumerate(tangents)
+            if not isinstance(tangent, SymbolicZero | ad.Zero)
+            and tangent.dtype != jax.dtypes.float0
+        ]
+        if self._with_partials is not None:
+            result, *every_partial = self._with_partials(*operands, **dict(options))
+            slopes = [every_partial[i] for i in moving]
+        else:
+            result = self(*operands, **dict(options))
+            rules = (self._partials[i] for i in moving)
+            slopes = [rule(result, *operands, **dict(options)) for rule in rules if rule]
+
+        def push_forward(value: Array, *partials: Array) -> Array:
+            terms = [p * tangents[i].astype(p.dtype) for i, p in zip(moving, partials, strict=True)]
+            return sum(terms[1:], terms[0]).astype(value.dtype) if terms else jnp.zeros_like(value)
+
+        return result, jax.tree.map(push_forward, result, *slopes)

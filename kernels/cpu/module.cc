@@ -1,0 +1,97 @@
+// jax_specialops._cpu: the FFI handlers, which share a call's elements out over XLA's thread pool.
+#include <algorithm>
+#include <atomic>
+#include <memory>
+
+#include "cpu/driver.h"
+#include "ffi_call.h"
+
+namespace specialops::cpu {
+namespace {
+
+// The fewest elements worth waking a thread for, and the most that a thread claims at once.
+constexpr int64_t kSmallestShare = 1 << 13;
+constexpr int64_t kLargestShare = 1 << 18;
+
+std::atomic<const Loops*> active_loops;
+
+struct SharedCall {
+  const Loops& loops;
+  const int kernel;
+  const Call call;
+  const int64_t share;
+  ffi::CountDownPromise
+      unfinished;  // Counts elements, so a thread that starts late delays nothing.
+  std::atomic<int64_t> next{0};
+
+  void work() {
+    for (int64_t begin; (begin = next.fetch_add(share)) < call.size;) {
+      const int64_t end = std::min(begin + share, call.size);
+      run(loops, kernel, call, begin, end);
+      unfinished.CountDown(end - begin);
+    }
+  }
+};
+
+ffi::Future finished(ffi::Error error = ffi::Error::Success()) {
+  ffi::CountDownPromise promise(1);
+  ffi::Future future(promise);
+  promise.CountDown(error);
+  return future;
+}
+
+ffi::Future execute(int kernel, const Call& call, ffi::ThreadPool pool) {
+  const Loops& loops = *active_loops.load();
+  const int64_t threads = std::min(pool.num_threads(), call.size / kSmallestShare);
+  if (threads <= 1) {
+    if (call.size > 0) run(loops, kernel, call, 0, call.size);
+    return finished();
+  }
+  const int64_t even_share = call.size / (4 * threads) / kGranule * kGranule;
+  const std::shared_ptr<SharedCall> shared(new SharedCall{
+      loops, kernel, call, std::min(even_share, kLargestShare), ffi::CountDownPromise(call.size)});
+  ffi::Future future(shared->unfinished);
+  for (int64_t i = 1; i < threads; ++i) pool.Schedule([shared] { shared->work(); });
+  shared->work();
+  return future;
+}
+
+ffi::Ffi* bind(int kernel) {
+  return ffi::Ffi::Bind()
+      .Ctx<ffi::ThreadPool>()
+      .RemainingArgs()
+      .RemainingRets()
+      .Attrs()
+      .To([kernel](ffi::ThreadPool pool, ffi::RemainingArgs operands, ffi::RemainingRets outputs,
+                   ffi::Dictionary options) {
+        auto call = decode_call(kSignatures[kernel], operands, outputs, options);
+        return call ? execute(kernel, *call, pool) : finished(call.error());
+      })
+      .release();
+}
+
+nanobind::list instruction_sets() {
+  nanobind::list names;
+  for (const Loops* loops : supported_loops()) names.append(loops->instruction_set);
+  return names;
+}
+
+void use_instruction_set(const char* name) {
+  for (const Loops* loops : supported_loops()) {
+    if (std::string(name) == loops->instruction_set) return active_loops.store(loops);
+  }
+  throw nanobind::value_error((std::string("this processor cannot run ") + name).c_str());
+}
+
+}  // namespace
+}  // namespace specialops::cpu
+
+NB_MODULE(_cpu, module) {
+  using namespace specialops::cpu;
+  active_loops = supported_loops().front();
+  specialops::define_module<bind>(module);
+  module.def("instruction_sets", instruction_sets,
+             "Those that this processor runs, fastest first.");
+  module.def("instruction_set", [] { return active_loops.load()->instruction_set; });
+  module.def("use_instruction_set", use_instruction_set, "Lets tests reach the slower loops.");
+}

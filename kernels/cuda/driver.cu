@@ -1,0 +1,48 @@
+// Instantiates the elementwise kernel for each row of the table and each dtype, and launches it.
+#include <limits>
+
+#include "cuda/driver.h"
+#include "cuda/elementwise.cuh"
+
+namespace specialops::cuda {
+namespace {
+
+bool is_aligned(const void* pointer) {
+  return reinterpret_cast<uintptr_t>(pointer) % kVectorBytes == 0;
+}
+
+template <class Row, class Storage, size_t... I>
+cudaError_t launch_as(Call call, cudaStream_t stream, std::index_sequence<I...>) {
+  const int64_t tiles = (call.size + Tile<Storage>::kSize - 1) / Tile<Storage>::kSize;
+  if (tiles > std::numeric_limits<int>::max()) return cudaErrorInvalidConfiguration;
+  bool aligned = ((call.is_scalar[I] || is_aligned(call.operands[I])) && ...);
+  for (int k = 0; k < Row::kOutputs; ++k) aligned = aligned && is_aligned(call.outputs[k]);
+  auto functor = make_functor<Row, typename Tile<Storage>::Working>(call.options);
+  void* arguments[] = {&functor, &call, &aligned};
+  return cudaLaunchKernel(elementwise<Row, Storage, decltype(functor), I...>,
+                          static_cast<unsigned>(tiles), kThreads, arguments, 0, stream);
+}
+
+template <class Row>
+cudaError_t launch_row(const Call& call, cudaStream_t stream) {
+  constexpr auto kOperands = std::make_index_sequence<Row::kOperands>();
+  switch (call.dtype) {
+    case Dtype::kFloat16: return launch_as<Row, __half>(call, stream, kOperands);
+    case Dtype::kBfloat16: return launch_as<Row, __nv_bfloat16>(call, stream, kOperands);
+    case Dtype::kFloat32: return launch_as<Row, float>(call, stream, kOperands);
+    case Dtype::kFloat64: return launch_as<Row, double>(call, stream, kOperands);
+  }
+  return cudaErrorInvalidValue;
+}
+
+}  // namespace
+
+cudaError_t launch(int kernel, const Call& call, cudaStream_t stream) {
+#define SO_ROW(name, ...) launch_row<rows::name>,
+  static constexpr cudaError_t (*kLaunchers[])(const Call&,
+                                               cudaStream_t) = {SPECIALOPS_KERNELS(SO_ROW)};
+#undef SO_ROW
+  return call.size == 0 ? cudaSuccess : kLaunchers[kernel](call, stream);
+}
+
+}  // namespace specialops::cuda

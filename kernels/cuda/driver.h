@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "kernel.h"
+
+namespace specialops::cuda {
+
+// Queues one kernel on the stream. It neither allocates nor waits, so a CUDA graph can record it.
+cudaError_t launch(int kernel, const Call& call, cudaStream_t stream);
+
+}  // namespace specialops::cuda

@@ -1,0 +1,247 @@
+// Pack<T, N>: N numbers that read as one. The mathematics is written as scalar code on a type V,
+// which a driver sets to a few vector registers on a CPU, a thread's elements on CUDA, or N = 1.
+//
+// - A literal takes the pack's precision, so float32 code cannot slip into double.
+// - A comparison gives a Mask: choose with select(), and skip work with `if (any(mask))`.
+// - No lane's result may depend on another lane.
+// - Only fma() fuses; the build turns contraction off.
+#pragma once
+
+#include "math/register.h"
+
+namespace specialops {
+
+template <class T>
+struct Format;
+
+template <>
+struct Format<float> {
+  using Unsigned = Uint32;
+  using Signed = int;
+  static constexpr int kFractionBits = 23;
+  static constexpr float kSmallest = 0x1p-126f;
+  static constexpr float kLargest = 0x1.fffffep127f;
+};
+
+template <>
+struct Format<double> {
+  using Unsigned = Uint64;
+  using Signed = long long;
+  static constexpr int kFractionBits = 52;
+  static constexpr double kSmallest = 0x1p-1022;
+  static constexpr double kLargest = 0x1.fffffffffffffp1023;
+};
+
+#define SO_EACH_PART(Result, expression) \
+  Result result;                         \
+  SO_UNROLL                              \
+  for (int i = 0; i < kParts; ++i) {     \
+    result.part[i] = (expression);       \
+  }                                      \
+  return result
+
+#define SO_BINARY(Result, Operand, symbol)                        \
+  friend SO_MEMBER Result operator symbol(Operand a, Operand b) { \
+    SO_EACH_PART(Result, a.part[i] symbol b.part[i]);             \
+  }
+
+template <class T, int N>
+struct Pack {
+  using Scalar = T;
+  using Register = hardware::Register<T, N>;
+  using Part = typename Register::Type;
+  static constexpr int kLanes = N;
+  static constexpr int kParts = N / Register::kWidth;
+
+  struct Mask {
+    decltype(Part{} < Part{}) part[kParts];
+
+    SO_BINARY(Mask, Mask, &)
+    SO_BINARY(Mask, Mask, |)
+    SO_BINARY(Mask, Mask, ^)
+    friend SO_MEMBER Mask operator!(Mask a) { SO_EACH_PART(Mask, !a.part[i]); }
+
+    friend SO_MEMBER bool any(Mask mask) {
+      auto merged = mask.part[0];
+      SO_UNROLL
+      for (int i = 1; i < kParts; ++i) merged = merged | mask.part[i];
+      return hardware::any(merged);
+    }
+  };
+
+  Part part[kParts];
+
+  Pack() = default;
+  SO_MEMBER Pack(T value) {
+    SO_UNROLL
+    for (int i = 0; i < kParts; ++i) part[i] = Register::splat(value);
+  }
+
+  SO_BINARY(Pack, Pack, +)
+  SO_BINARY(Pack, Pack, -)
+  SO_BINARY(Pack, Pack, *)
+  SO_BINARY(Pack, Pack, /)
+  SO_BINARY(Pack, Pack, &)
+  SO_BINARY(Pack, Pack, |)
+  SO_BINARY(Pack, Pack, ^)
+  SO_BINARY(Mask, Pack, <)
+  SO_BINARY(Mask, Pack, <=)
+  SO_BINARY(Mask, Pack, >)
+  SO_BINARY(Mask, Pack, >=)
+  SO_BINARY(Mask, Pack, ==)
+  SO_BINARY(Mask, Pack, !=)
+  friend SO_MEMBER Pack operator-(Pack a) { SO_EACH_PART(Pack, -a.part[i]); }
+  friend SO_MEMBER Pack operator<<(Pack a, int bits) { SO_EACH_PART(Pack, a.part[i] << bits); }
+  friend SO_MEMBER Pack operator>>(Pack a, int bits) { SO_EACH_PART(Pack, a.part[i] >> bits); }
+
+  friend SO_MEMBER Pack select(Mask mask, Pack a, Pack b) {
+    SO_EACH_PART(Pack, mask.part[i] ? a.part[i] : b.part[i]);
+  }
+  friend SO_MEMBER Pack fma(Pack a, Pack b, Pack c) {
+    SO_EACH_PART(Pack, hardware::fma(a.part[i], b.part[i], c.part[i]));
+  }
+  friend SO_MEMBER Pack abs(Pack x) { SO_EACH_PART(Pack, hardware::abs(x.part[i])); }
+
+  // Cheaper than `/` on CUDA, but only where the divisor and its reciprocal are normal numbers and
+  // the quotient is finite. reciprocal() errs by at most 1 ulp, divide() by just over a half.
+  friend SO_MEMBER Pack reciprocal(Pack x) { SO_EACH_PART(Pack, hardware::reciprocal(x.part[i])); }
+  friend SO_MEMBER Pack divide(Pack a, Pack b) {
+    SO_EACH_PART(Pack, hardware::divide(a.part[i], b.part[i]));
+  }
+
+  // 1 / sqrt(x) of a normal number, one Newton step short of full precision.
+  friend SO_MEMBER Pack rsqrt_estimate(Pack x) {
+    SO_EACH_PART(Pack, hardware::rsqrt_estimate(x.part[i]));
+  }
+
+  // The same bits as another type of the same size.
+  template <class U>
+  SO_MEMBER Pack<U, N> as() const {
+    using Other = Pack<U, N>;
+    SO_EACH_PART(Other, hardware::bit_cast<typename Other::Part>(part[i]));
+  }
+};
+
+#undef SO_BINARY
+#undef SO_EACH_PART
+
+template <class V>
+using Scalar = typename V::Scalar;
+template <class V>
+using Mask = typename V::Mask;
+template <class V>
+using Unsigned = typename Format<Scalar<V>>::Unsigned;
+template <class V>
+using Bits = Pack<Unsigned<V>, V::kLanes>;
+template <class T>
+using One = Pack<T, 1>;
+
+template <class V>
+constexpr bool kIsSingle = sizeof(Scalar<V>) == 4;
+template <class V>
+constexpr int kFractionBits = Format<Scalar<V>>::kFractionBits;
+template <class V>
+constexpr Scalar<V> kSmallest = Format<Scalar<V>>::kSmallest;
+template <class V>
+constexpr Scalar<V> kLargest = Format<Scalar<V>>::kLargest;
+template <class V>
+constexpr Unsigned<V> kSignBit = Unsigned<V>(1) << (8 * sizeof(Scalar<V>) - 1);
+// Adding this to a small number rounds it to an integer, left in the sum's low bits.
+template <class V>
+constexpr Scalar<V> kRounder = Unsigned<V>(3) << (kFractionBits<V> - 1);
+
+SO_INLINE double infinity() { return hardware::bit_cast<double>(0x7ff0000000000000ull); }
+SO_INLINE double not_a_number() { return hardware::bit_cast<double>(0x7ff8000000000000ull); }
+
+template <class T>
+SO_INLINE T scalar(One<T> x) {
+  return x.part[0];
+}
+
+template <class V>
+SO_INLINE Bits<V> to_bits(V x) {
+  return x.template as<Unsigned<V>>();
+}
+
+template <class V>
+SO_INLINE V from_bits(Bits<V> bits) {
+  return bits.template as<Scalar<V>>();
+}
+
+template <class V>
+SO_INLINE Mask<V> is_nan(V x) {
+  return x != x;
+}
+
+// x, negated where `sign` has its sign bit set.
+template <class V>
+SO_INLINE V times_sign_of(V x, V sign) {
+  return from_bits<V>(to_bits(x) ^ (to_bits(sign) & kSignBit<V>));
+}
+
+// x times (-1)^k, given rounded = k + kRounder.
+template <class V>
+SO_INLINE V times_parity_of(V x, V rounded) {
+  return from_bits<V>(to_bits(x) ^ (to_bits(rounded) << (8 * sizeof(Scalar<V>) - 1)));
+}
+
+// x minus the nearest integer, exactly.
+template <class V>
+SO_INLINE V offset_from_integer(V x) {
+  constexpr Scalar<V> kAllIntegers = Unsigned<V>(1) << kFractionBits<V>;
+  const V size = abs(x);
+  const V nearest = select(size < kAllIntegers, (size + kAllIntegers) - kAllIntegers, size);
+  return times_sign_of(size - nearest, x);
+}
+
+// c0 + c1 t + c2 t^2 + ..., by Horner's rule.
+template <class V, class... Rest>
+SO_INLINE V polynomial(V t, Scalar<V> c0, Rest... rest) {
+  if constexpr (sizeof...(rest) == 0) {
+    return c0;
+  } else {
+    return fma(polynomial(t, rest...), t, c0);
+  }
+}
+
+template <class V>
+struct Lanes {
+  Scalar<V> at[V::kLanes];
+};
+
+template <class V>
+SO_INLINE Lanes<V> to_lanes(V x) {
+  return hardware::bit_cast<Lanes<V>>(x);
+}
+
+template <class V, class Function, class... Arguments>
+SO_INLINE V patch_lanes(Mask<V> mask, V value, Function function, Arguments... arguments) {
+  Lanes<V> result = to_lanes(value);
+#if defined(__CUDACC__)
+  SO_UNROLL
+  for (int i = 0; i < V::kLanes; ++i) {
+    if (mask.part[i]) result.at[i] = function(arguments.at[i]...);
+  }
+#else
+  const Lanes<V> chosen = to_lanes(select(mask, V(1), V(0)));
+  for (int i = 0; i < V::kLanes; ++i) {
+    if (chosen.at[i] != 0) result.at[i] = function(arguments.at[i]...);
+  }
+#endif
+  return hardware::bit_cast<V>(result);
+}
+
+// The rare slow path: `value`, but function(arguments...) in the masked lanes, one at a time.
+template <class V, class Function, class... Arguments>
+SO_INLINE V patch(Mask<V> mask, V value, Function function, Arguments... arguments) {
+  if (SO_UNLIKELY(any(mask))) return patch_lanes(mask, value, function, to_lanes(arguments)...);
+  return value;
+}
+
+// What a functor with K outputs returns.
+template <class V, int K>
+struct Outputs {
+  V at[K];
+};
+
+}  // namespace specialops

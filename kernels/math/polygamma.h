@@ -1,0 +1,109 @@
+// polygamma(n, x) = (-1)^(n+1) n! zeta(n + 1, x) (DLMF 25.11.12).
+//   n = 0          digamma.h
+//   n = 1          1 / x^2 + a polynomial in 1 / (x + 2); reflection (DLMF 5.15.6) for x < 0
+//   2 <= n <= 170  the sum's first terms, then Euler-Maclaurin (DLMF 5.15.8); for x < 0, the sum
+//                  over all integers less the part left of x. Float32 turns to float64 past n = 10.
+//   other n        NaN
+// Error: within 16 ulps + eps |x f'| in float32, and twice that in float64.
+#pragma once
+
+#include "math/digamma.h"
+
+namespace specialops {
+
+// The last n whose factorial is a finite double.
+constexpr int kHighestPolygammaOrder = 170;
+
+template <class T>
+SO_INLINE T integer_power(T base, int exponent) {
+  T result = exponent % 2 ? base : 1;
+  while (exponent /= 2) {
+    base *= base;
+    if (exponent % 2) result *= base;
+  }
+  return result;
+}
+
+// factor * base^exponent, where the power alone might underflow.
+template <class T>
+SO_INLINE T scaled_power(T factor, T base, int exponent) {
+  const T half = integer_power(base, exponent / 2);
+  return factor * half * (exponent % 2 ? half * base : half);
+}
+
+// n! zeta(n + 1, x) for x > 0, given (n - 1)!.
+template <class T>
+SO_OUTLINE T scaled_zeta(int n, T x, T lower_factorial) {
+  constexpr bool kSingle = kIsSingle<One<T>>;
+  constexpr T kNegligible = kSingle ? 0x1p-27 : 0x1p-57;
+  constexpr int kTerms = kSingle ? 5 : 12;
+  const T asymptotic_from = kSingle ? 4 + T(0.75) * n : 9 + T(0.75) * n;
+  T sum = 0, y = x;
+  for (int k = 1; y < asymptotic_from; y = x + k++) {
+    const T term = scaled_power(lower_factorial * n, 1 / y, n + 1);
+    sum += term;
+    if (term <= sum * kNegligible) return sum;
+  }
+  const T inverse = 1 / y;
+  T series = 0;
+  SO_UNROLL
+  for (int j = kTerms; j >= 1; --j) {
+    const T growth = T((n + 2 * j - 2) * (n + 2 * j - 1)) * (inverse * inverse);
+    series = (series + static_cast<T>(bernoulli_over_factorial(j - 1))) * growth;
+  }
+  return sum + scaled_power(lower_factorial, inverse, n) * (1 + (inverse * n / 2 + series));
+}
+
+// For n >= 1.
+template <class T>
+SO_INLINE T polygamma_by_sums(int n, T x) {
+  T lower_factorial = 1;
+  for (int k = 2; k < n; ++k) lower_factorial *= k;
+  const T sign = n % 2 ? 1 : -1;
+  if (x > 0) return sign * scaled_zeta(n, x, lower_factorial);
+  const T f = scalar(offset_from_integer(One<T>(x)));
+  if (f == 0) return sign * static_cast<T>(infinity());
+  if (f != f) return f;
+  // The poles on x's nearer side and on its farther one; terms left of zero carry `sign`.
+  const T nearer = scaled_zeta(n, hardware::abs(f), lower_factorial);
+  const T farther = scaled_zeta(n, 1 - hardware::abs(f), lower_factorial);
+  const T everywhere = f > 0 ? sign * nearer + farther : nearer + sign * farther;
+  return everywhere - scaled_zeta(n, 1 - x, lower_factorial);
+}
+
+template <class T>
+SO_OUTLINE T polygamma_one(T order, T x) {
+  if (order < 0 || order > kHighestPolygammaOrder) return static_cast<T>(not_a_number());
+  const int n = static_cast<int>(order);
+  if (n == 0) return scalar(Digamma<T>{}(One<T>(x)));
+  if (n <= 10) return polygamma_by_sums<T>(n, x);
+  return static_cast<T>(polygamma_by_sums<double>(n, x));
+}
+
+// For |x| in [2^-30, 2^60].
+template <class V>
+SO_INLINE V trigamma_moderate(V x) {
+  const Mask<V> negative = x < 0;
+  const V y = select(negative, 1 - x, x);
+  const V both = reciprocal(y * (y + kTrigammaShift<V>));
+  const V inverse = both * (y + kTrigammaShift<V>);
+  const V t = both * y;
+  const V value = fma(inverse, inverse, fma(t * t, trigamma_tail(t), t));
+  if (!any(negative)) return value;
+  const V f = offset_from_integer(x);
+  const V cot = pi_cot_pi(f);
+  const V reflected = fma(cot, cot, kPi<V> * kPi<V> - value);
+  return select(negative, select(f == 0, V(infinity()), reflected), value);
+}
+
+template <class T>
+struct Polygamma {
+  template <class V>
+  SO_MEMBER V operator()(V n, V x) const {
+    const Mask<V> fitted = (n == 1) & (abs(x) > 0x1p-30) & (abs(x) < 0x1p60);
+    const V value = any(fitted) ? trigamma_moderate(x) : x;
+    return patch(!fitted, value, polygamma_one<T>, n, x);
+  }
+};
+
+}  // namespace specialops

@@ -1,0 +1,60 @@
+// The sine of a large phase, reduced to r + k pi with |r| near pi / 2 at most.
+//   x < 2^45   subtract pi in three parts (Cody and Waite)
+//   beyond     multiply by the binary digits of 1 / pi that matter (Payne and Hanek, 1983)
+// In float64 r errs by under 2 ulps + 1e-18 for every x, and its sine by 2 ulps more.
+#pragma once
+
+#include "math/generated/elementary.h"
+
+namespace specialops {
+
+constexpr double kCodyWaiteLimit = 0x1p45;
+
+template <class V>
+struct ReducedPhase {
+  V r;
+  V rounded;  // k + kRounder
+
+  SO_MEMBER V sine() const {
+    const V t = r * r;
+    return times_parity_of(fma(r * t, sin_tail(t), r), rounded);
+  }
+};
+
+// x - lag * pi + small in float64, for |x| < kCodyWaiteLimit, |small| < 2 and a lag in quarters.
+template <class V>
+SO_INLINE ReducedPhase<V> reduce_by_pi(V x, V lag, V small) {
+  const V rounded = fma(x + small, kInversePi<V>, -lag) + kRounder<V>;
+  const V turns = (rounded - kRounder<V>)+lag;
+  const V r = fma(turns, -kPiMiddle<V>, fma(turns, -kPiHigh<V>, x));
+  return {r + fma(turns, -kPiLow<V>, small), rounded};
+}
+
+// x - lag * pi for finite x >= kCodyWaiteLimit.
+SO_OUTLINE ReducedPhase<One<double>> reduce_huge_by_pi(double x, double lag) {
+  using V = One<double>;
+  const Uint64 bits = hardware::bit_cast<Uint64>(x);
+  const Uint64 significand = (bits & ((1ull << 52) - 1)) | (1ull << 52);
+  // Digits before this position add only even integers to x / pi.
+  const int first = static_cast<int>(bits >> 52) - 1075 + 63;
+  const int shift = first % 64;
+  Uint64 window[2];
+  for (int i = 0; i < 2; ++i) {
+    const int word = first / 64 + i;
+    window[i] = inverse_pi_word(word) << shift | inverse_pi_word(word + 1) >> 1 >> (63 - shift);
+  }
+  // x / pi - lag modulo 2, with 63 fractional bits.
+  const Uint64 turns = significand * window[0] + hardware::multiply_high(significand, window[1]) -
+                       (static_cast<Uint64>(static_cast<long long>(4 * lag)) << 61);
+  const double fraction = static_cast<double>(static_cast<long long>(turns << 1)) * 0x1p-64;
+  return {fraction * kPi<V>, kRounder<V> + static_cast<double>((turns + (1ull << 62)) >> 63)};
+}
+
+// sin(x - lag * pi + extra) for any finite x >= 0, and |extra| < kCodyWaiteLimit.
+SO_OUTLINE double shifted_sine(double x, double lag, double extra) {
+  using V = One<double>;
+  const auto first = x < kCodyWaiteLimit ? reduce_by_pi<V>(x, lag, 0) : reduce_huge_by_pi(x, lag);
+  return scalar(times_parity_of(reduce_by_pi<V>(extra, 0, first.r).sine(), first.rounded));
+}
+
+}  // namespace specialops

@@ -1,0 +1,19 @@
+// tanh(x) = e / (e + 2) with e = expm1(2 |x|), which keeps its relative accuracy at 0.
+// Error: under 3 ulps.
+#pragma once
+
+#include "math/exp.h"
+
+namespace specialops {
+
+template <class T>
+struct Tanh {
+  template <class V>
+  SO_MEMBER V operator()(V x) const {
+    constexpr T kRoundsToOne = kIsSingle<V> ? 9.02 : 19.07;
+    const V e = expm1_in_range(2 * abs(x));
+    return times_sign_of(select(abs(x) > kRoundsToOne, V(1), divide(e, e + 2)), x);
+  }
+};
+
+}  // namespace specialops
