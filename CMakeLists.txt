@@ -57,7 +57,9 @@ if(build_cuda)
   set_target_properties(_cuda PROPERTIES
     CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
   target_include_directories(_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-  target_compile_options(_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0>")
+  # nvcc only warns when device code calls a host function, and then emits wrong code.
+  target_compile_options(_cuda PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0;--diag-error=20011,20013,20014>")
   list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
   target_compile_definitions(_cuda PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:SPECIALOPS_CUDA_ARCHITECTURES=\"${architectures}\">")

@@ -30,6 +30,7 @@ struct Signature {
     return count;
   }
   constexpr bool is_integer(int operand) const { return operands[operand] == 'n'; }
+  constexpr bool is_parameter(int operand) const { return operands[operand] != 'x'; }
 };
 
 enum class Dtype { kFloat16, kBfloat16, kFloat32, kFloat64 };
@@ -52,6 +53,8 @@ namespace rows {
     static constexpr int kOutputs = outputs;                                        \
     template <int kOperand>                                                         \
     static constexpr bool kIsInteger = kSignature.is_integer(kOperand);             \
+    template <int kOperand> \
+    static constexpr bool kIsParameter = kSignature.is_parameter(kOperand); \
     template <class T>                                                              \
     using Functor = FunctorTemplate<T>;                                             \
   };

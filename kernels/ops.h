@@ -14,11 +14,12 @@
 // ROW(name, functor, operands, outputs, options...)
 //   name      the FFI target is jax_specialops_<name>
 //   functor   a class template over float and double, built from the options and called on packs
-//   operands  a letter each: x for a real array, n for an int32 one
+//   operands  a letter each: x is real, p is a real parameter, n is an int32 one. CUDA has a
+//             second, faster kernel for calls in which every p and n is a scalar.
 //   options   the names of its float64 attributes
 // Exported programs hold a row's name, operands, outputs and options: never change a released one.
 #define SPECIALOPS_KERNELS(ROW)                        \
-  ROW(softplus, Softplus, "xx", 1, "threshold")        \
+  ROW(softplus, Softplus, "xp", 1, "threshold")        \
   ROW(logit, Logit, "x", 1, "eps")                     \
   ROW(clipped_exp, ClippedExp, "x", 1, "clip")         \
   ROW(clipped_log, ClippedLog, "x", 1, "floor")        \

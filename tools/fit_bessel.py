@@ -13,6 +13,11 @@ def _seam(bits: int) -> mpf:
     return mpf(3 if bits == SINGLE else 5)
 
 
+def _y_seam(order: int, bits: int) -> mpf:
+    """Float32's Y0 changes earlier, before the two terms of its near form start to cancel."""
+    return mpf(2.25) if (order, bits) == (0, SINGLE) else _seam(bits)
+
+
 @cache
 def _hankel(order: int, t: mpf) -> mpf:
     """(J + iY) over its leading asymptotic term, at x = t^(-1/2)."""
@@ -22,7 +27,7 @@ def _hankel(order: int, t: mpf) -> mpf:
 
 
 def _modulus(order: int, bits: int) -> Problem:
-    top = 1 / _seam(bits) ** 2
+    top = 1 / _y_seam(order, bits) ** 2
     return Problem(lambda t: (abs(_hankel(order, t)) - 1) / t, 0, top, lambda t: t, 0, 0.3)
 
 
@@ -30,10 +35,14 @@ def _phase(order: int, bits: int) -> Problem:
     def tail(t: mpf) -> mpf:
         return (mp.arg(_hankel(order, t)) / mp.sqrt(t) - mpf(4 * order**2 - 1) / 8) / t
 
-    top = 1 / _seam(bits) ** 2
+    def single_weight(t: mpf) -> mpf:
+        # The fast path is used only where the reduced phase exceeds 16 times this term, and it
+        # meets no zero below x = 3.5.
+        return t**1.5 / (16 * abs(tail(t)) * t**1.5 + 1e-4 + max(0, 3.5 - 1 / mp.sqrt(t)))
+
+    top = 1 / _y_seam(order, bits) ** 2
     if bits == SINGLE:
-        # The fast path is used only where the reduced phase exceeds 16 times this term.
-        return Problem(tail, 0, top, lambda t: 1 / (16 * tail(t) + 1e-4 / t**1.5), 0, 0.2)
+        return Problem(tail, 0, top, single_weight, 0, 0.2)
     # Tighter than float64 needs: float32 relies on it beside a zero.
     return Problem(tail, 0, top, lambda t: t**1.5, 0, 0.1)
 
@@ -65,7 +74,7 @@ def _j1_near(bits: int) -> Problem:
         0,
         _seam(bits) ** 2,
         lambda t: 2 + t * 0.75,
-        4 if bits == SINGLE else 12,
+        6 if bits == SINGLE else 12,
     )
 
 
@@ -73,9 +82,9 @@ def _y_log_factor(order: int, bits: int) -> Problem:
     return Problem(
         lambda t: 2 / mp.pi * _scaled_j(order, t),
         0,
-        _seam(bits) ** 2,
+        _y_seam(order, bits) ** 2,
         lambda t: 2 * (1 + t) ** (0.25 + order / 2),
-        0 if bits == SINGLE else 12,
+        2 + 3 * order if bits == SINGLE else 12,
     )
 
 
@@ -99,18 +108,30 @@ def _y_offset(order: int, bits: int) -> mpf:
     return _y_regular(order, bits, _y_zero_squared(order, bits))
 
 
+def _y_slope(order: int, bits: int, t: mpf) -> mpf:
+    return (_y_regular(order, bits, t) - _y_offset(order, bits)) / (
+        t - _y_zero_squared(order, bits)
+    )
+
+
+def _y1_lead(bits: int) -> mpf:
+    """Kept out of Y1's polynomial, whose rounding would otherwise dominate beside the pole."""
+    return round_to(2 / mp.pi / _y_zero_squared(1, bits), bits)
+
+
 def _y_rest(order: int, bits: int) -> Problem:
-    pivot, offset = _y_zero_squared(order, bits), _y_offset(order, bits)
+    single_centre = 0 if order else 3
     return Problem(
-        lambda t: (_y_regular(order, bits, t) - offset) / (t - pivot),
+        lambda t: _y_slope(order, bits, t) - order * _y1_lead(bits),
         0,
-        _seam(bits) ** 2,
+        _y_seam(order, bits) ** 2,
         lambda t: 7 + t,
-        0 if bits == SINGLE else 12,
+        single_centre if bits == SINGLE else 12,
     )
 
 
 def _order_sections(n: int) -> Iterator[str]:
+    yield emit.constant(f"kY{n}Seam", partial(_y_seam, n))
     yield emit.constant(f"kY{n}Zero", lambda _: _y_zero(n))
     yield emit.constant(f"kY{n}ZeroSquared", partial(_y_zero_squared, n))
     yield emit.constant(f"kY{n}Offset", partial(_y_offset, n))
@@ -131,7 +152,8 @@ def _order_sections(n: int) -> Iterator[str]:
     )
     yield emit.polynomial(
         f"y{n}_rest",
-        f"(x^{n} (Y{n}(x) - (2 / pi) J{n}(x) log(x / zero)) - offset) / (t - zero^2) at t = x^2",
+        f"(x^{n} (Y{n} - (2 / pi) J{n} log(x / zero)) - offset) / (t - zero^2)"
+        f"{' - kY1Lead' * n} at t = x^2",
         partial(_y_rest, n),
     )
 
@@ -139,8 +161,9 @@ def _order_sections(n: int) -> Iterator[str]:
 def sections() -> Iterator[str]:
     yield emit.split_constant("kTwoOverPi", 2 / mp.pi)
     yield emit.constant("kSqrtTwoOverPi", lambda _: mp.sqrt(2 / mp.pi))
-    yield emit.constant("kBesselSeam", _seam)
+    yield emit.constant("kJSeam", _seam)
     yield emit.constant("kJ0ZeroSquared", _j0_zero_squared)
+    yield emit.constant("kY1Lead", _y1_lead)
     yield emit.constant("kJ0Offset", _j0_offset)
     yield emit.polynomial("j0_near", "(J0(x) - offset) / t at t = zero^2 - x^2", _j0_near)
     yield emit.polynomial("j1_near", "J1(x) / x at t = x^2", _j1_near)

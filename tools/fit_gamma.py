@@ -1,6 +1,7 @@
-"""Fits for digamma and trigamma, and the Euler-Maclaurin coefficients of polygamma."""
+"""Fits for digamma and its first three derivatives, and the Euler-Maclaurin coefficients."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import emit
 from fitting import SINGLE, Problem, round_to
@@ -8,7 +9,7 @@ from mpmath import mp, mpf
 
 ZERO = mp.findroot(mp.digamma, 1.46)
 SEAM = mpf(2)
-TRIGAMMA_SHIFT = mpf(2)
+POLYGAMMA_SHIFT = mpf(2)
 BERNOULLI_TERMS = 12
 
 
@@ -42,22 +43,22 @@ def _digamma_far(bits: int) -> Problem:
     )
 
 
-def _cot_tail(_: int) -> Problem:
-    def tail(t: mpf) -> mpf:
+def _cot_factor(_: int) -> Problem:
+    def factor(t: mpf) -> mpf:
         f = mp.sqrt(t)
-        return (1 / f - mp.pi * mp.cot(mp.pi * f)) / f
+        return mp.pi * f * mp.cot(mp.pi * f) / (0.25 - t)
 
-    return Problem(tail, 0, mpf(1) / 4, mp.sqrt)
+    return Problem(factor, 0, mpf(1) / 4, lambda t: 1 / factor(t), 0, 0.5)
 
 
-def _trigamma(_: int) -> Problem:
+def _polygamma_tail(n: int, _: int) -> Problem:
     return Problem(
-        lambda t: (mp.psi(1, 1 / t - TRIGAMMA_SHIFT + 1) / t - 1) / t,
+        lambda t: abs(mp.psi(n, 1 / t - POLYGAMMA_SHIFT + 1)) / t**n,
         0,
-        1 / TRIGAMMA_SHIFT,
-        lambda t: t**2 / mp.psi(1, 1 / t - TRIGAMMA_SHIFT),
+        1 / POLYGAMMA_SHIFT,
+        lambda t: t**n / mp.psi(n, 1 / t - POLYGAMMA_SHIFT),
         0,
-        1,
+        2,
     )
 
 
@@ -65,15 +66,18 @@ def sections() -> Iterator[str]:
     yield emit.constant("kDigammaSeam", lambda _: SEAM)
     yield emit.split_constant("kDigammaZero", ZERO)
     yield emit.constant("kDigammaInverseZero", lambda _: 1 / ZERO)
-    yield emit.constant("kTrigammaShift", lambda _: TRIGAMMA_SHIFT)
+    yield emit.constant("kPolygammaShift", lambda _: POLYGAMMA_SHIFT)
     yield emit.polynomial(
         "digamma_near", "psi(x) / (x - zero) - 1 / (zero x) at t = x - kDigammaZero", _digamma_near
     )
     yield emit.polynomial("digamma_far", "(psi(y + 1/2) - log(y)) / t at t = 1 / y^2", _digamma_far)
-    yield emit.polynomial("cot_tail", "(1 / f - pi cot(pi f)) / f at t = f^2", _cot_tail)
-    yield emit.polynomial(
-        "trigamma_tail", "(psi'(x + 1) - t) / t^2 at t = 1 / (x + kTrigammaShift)", _trigamma
-    )
+    yield emit.polynomial("cot_factor", "pi f cot(pi f) / (1/4 - t) at t = f^2", _cot_factor)
+    for n in (1, 2, 3):
+        yield emit.polynomial(
+            f"polygamma{n}_tail",
+            f"|polygamma({n}, x + 1)| / t^{n} at t = 1 / (x + kPolygammaShift)",
+            partial(_polygamma_tail, n),
+        )
     yield emit.double_table(
         "bernoulli_over_factorial",
         "Entry j is B_(2 j + 2) / (2 j + 2)!.",

@@ -7,10 +7,7 @@ namespace specialops::cpu {
 namespace {
 
 // Independent registers per pack, to hide the latency of Horner's rule.
-#ifndef SO_REGS
-#define SO_REGS 2
-#endif
-constexpr int kRegistersPerPack = SO_REGS;
+constexpr int kRegistersPerPack = 2;
 
 template <class V>
 SO_INLINE V load(const Scalar<V>* from) {

@@ -6,7 +6,7 @@
 namespace specialops::cpu {
 
 // Every loop's count is a multiple of this, the longest pack.
-constexpr int kGranule = 64;
+constexpr int kGranule = 32;
 
 // An operand whose step is 0 is kGranule copies of one number.
 template <class T>

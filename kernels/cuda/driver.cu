@@ -13,14 +13,26 @@ bool is_aligned(const void* pointer) {
 
 template <class Row, class Storage, size_t... I>
 cudaError_t launch_as(Call call, cudaStream_t stream, std::index_sequence<I...>) {
-  const int64_t tiles = (call.size + Tile<Storage>::kSize - 1) / Tile<Storage>::kSize;
-  if (tiles > std::numeric_limits<int>::max()) return cudaErrorInvalidConfiguration;
-  bool aligned = ((call.is_scalar[I] || is_aligned(call.operands[I])) && ...);
-  for (int k = 0; k < Row::kOutputs; ++k) aligned = aligned && is_aligned(call.outputs[k]);
-  auto functor = make_functor<Row, typename Tile<Storage>::Working>(call.options);
-  void* arguments[] = {&functor, &call, &aligned};
-  return cudaLaunchKernel(elementwise<Row, Storage, decltype(functor), I...>,
-                          static_cast<unsigned>(tiles), kThreads, arguments, 0, stream);
+  auto functor = make_functor<Row, Working<Storage>>(call.options);
+  using Functor = decltype(functor);
+  bool tiled = kIsTiled<Functor> && ((call.is_scalar[I] || is_aligned(call.operands[I])) && ...);
+  for (int k = 0; k < Row::kOutputs; ++k) tiled = tiled && is_aligned(call.outputs[k]);
+  const int64_t whole_tiles = tiled ? call.size / kTileSize<Storage> : 0;
+  const int64_t rest = call.size - whole_tiles * kTileSize<Storage>;
+  const int64_t blocks = whole_tiles + (rest + kThreads - 1) / kThreads;
+  if (blocks > std::numeric_limits<int>::max()) return cudaErrorInvalidConfiguration;
+
+  // A lone operand of rank 0 is just an array of one element.
+  constexpr Scalars kGeneral = Row::kOperands > 1 ? Scalars::kAny : Scalars::kParameters;
+  auto kernel = elementwise<Row, Storage, kGeneral, Functor, I...>;
+  if constexpr (kIsTiled<Functor>) {
+    if (((call.is_scalar[I] == Row::template kIsParameter<I>) && ...)) {
+      kernel = elementwise<Row, Storage, Scalars::kParameters, Functor, I...>;
+    }
+  }
+  auto tiles = static_cast<unsigned>(whole_tiles);
+  void* arguments[] = {&functor, &call, &tiles};
+  return cudaLaunchKernel(kernel, static_cast<unsigned>(blocks), kThreads, arguments, 0, stream);
 }
 
 template <class Row>

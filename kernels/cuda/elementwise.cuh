@@ -1,6 +1,6 @@
-// The elementwise CUDA kernel. A block owns one tile, and a thread a few 16-byte vectors of it, all
-// loaded before any is used. A partial tile or an unaligned buffer changes only how elements are
-// loaded and stored, so an element's result does not depend on its place.
+// The elementwise CUDA kernel. A block takes one whole tile, in 16-byte vectors that are all loaded
+// before any is used. Further blocks take what is left, or everything if a buffer is unaligned, at
+// one element a thread. Both run the same operations, so a result does not depend on its place.
 #pragma once
 
 #include <cuda_bf16.h>
@@ -21,141 +21,161 @@ namespace specialops::cuda {
 #ifndef SO_LANES
 #define SO_LANES 4
 #endif
-#ifndef SO_MINBLOCKS
-#define SO_MINBLOCKS 1
+#ifndef SO_BOUNDS
+#define SO_BOUNDS __launch_bounds__(kThreads)
 #endif
 constexpr int kThreads = SO_THREADS;
 constexpr int kVectorsPerThread = SO_VECTORS;
 constexpr int kVectorBytes = 16;
 
 template <class Storage>
-struct Tile {
-  using Working = std::conditional_t<std::is_same_v<Storage, double>, double, float>;
-  static constexpr int kVectorLength = kVectorBytes / sizeof(Storage);
-  static constexpr int kPerThread = kVectorsPerThread * kVectorLength;
-  static constexpr int kSize = kThreads * kPerThread;
-  // Elements that go through the mathematics together, sharing its branches and constants.
-  static constexpr int kPackLanes = SO_LANES < kPerThread ? SO_LANES : kPerThread;
+using Working = std::conditional_t<std::is_same_v<Storage, double>, double, float>;
+template <class Storage>
+constexpr int kVectorLength = kVectorBytes / sizeof(Storage);
+template <class Storage>
+constexpr int kPerThread = kVectorsPerThread * kVectorLength<Storage>;
+template <class Storage>
+constexpr int kTileSize = kThreads * kPerThread<Storage>;
+// Elements that go through the mathematics together, sharing its branches and constants.
+template <class Storage>
+constexpr int kPackLanes = SO_LANES < kPerThread<Storage> ? SO_LANES : kPerThread<Storage>;
 
-  int64_t start;
-  int size;
-  bool vectorised;
+template <class Functor>
+constexpr bool kIsTiled = !std::is_base_of_v<Costly, Functor>;
 
-  // Where a thread's i-th element lies in the tile.
-  static __device__ int offset(int i) {
-    return (i / kVectorLength * kThreads + threadIdx.x) * kVectorLength + i % kVectorLength;
-  }
-};
+// Which operands a kernel takes to be scalars. Knowing lets the compiler hoist work on them.
+enum class Scalars { kParameters, kAny };
 
-// One thread's elements of an array.
+// One thread's elements of a tile. 16-bit elements stay packed in pairs until they are used.
 template <class Storage, class Element>
-struct Fragment {
-  using Layout = Tile<Storage>;
-  static constexpr int kLength = Layout::kVectorLength;
-  struct alignas(sizeof(Element) * kLength < kVectorBytes ? sizeof(Element) * kLength
-                                                          : kVectorBytes) Vector {
-    Element at[kLength];
-  };
+class Fragment {
+ public:
+  __device__ void load(const void* array) {
+    SO_UNROLL
+    for (int v = 0; v < kVectorsPerThread; ++v) vectors_[v] = static_cast<const Vector*>(array)[index(v)];
+  }
 
-  Vector vectors[kVectorsPerThread];
+  __device__ void store(void* array) const {
+    SO_UNROLL
+    for (int v = 0; v < kVectorsPerThread; ++v) static_cast<Vector*>(array)[index(v)] = vectors_[v];
+  }
 
-  __device__ Element& operator[](int i) { return vectors[i / kLength].at[i % kLength]; }
-
-  __device__ void load(const void* array, bool is_scalar, const Layout& tile) {
-    const Element* from = static_cast<const Element*>(array);
-    if (is_scalar) {
-      const Element value = *from;
-      SO_UNROLL
-      for (int i = 0; i < Layout::kPerThread; ++i) (*this)[i] = value;
-    } else if (tile.vectorised) {
-      SO_UNROLL
-      for (int v = 0; v < kVectorsPerThread; ++v) {
-        vectors[v] =
-            *reinterpret_cast<const Vector*>(from + tile.start + Layout::offset(v * kLength));
-      }
+  __device__ Working<Storage> get(int i) {
+    if constexpr (std::is_same_v<Element, __nv_bfloat16>) {
+      return __uint_as_float(i % 2 ? word(i) & 0xffff0000 : word(i) << 16);
+    } else if constexpr (std::is_same_v<Element, __half>) {
+      const auto pair = hardware::bit_cast<__half2>(word(i));
+      return i % 2 ? __high2float(pair) : __low2float(pair);
     } else {
-      SO_UNROLL
-      for (int i = 0; i < Layout::kPerThread; ++i) {
-        const int offset = Layout::offset(i);
-        (*this)[i] = offset < tile.size ? from[tile.start + offset] : Element(1);
-      }
+      return word(i);
     }
   }
 
-  __device__ void store(void* array, const Layout& tile) {
-    Element* to = static_cast<Element*>(array) + tile.start;
-    if (tile.vectorised) {
-      SO_UNROLL
-      for (int v = 0; v < kVectorsPerThread; ++v) {
-        *reinterpret_cast<Vector*>(to + Layout::offset(v * kLength)) = vectors[v];
-      }
+  // Elements i and i + 1, for even i.
+  __device__ void set(int i, Working<Storage> first, Working<Storage> second) {
+    if constexpr (std::is_same_v<Element, __nv_bfloat16>) {
+      word(i) = hardware::bit_cast<Word>(__floats2bfloat162_rn(first, second));
+    } else if constexpr (std::is_same_v<Element, __half>) {
+      word(i) = hardware::bit_cast<Word>(__floats2half2_rn(first, second));
     } else {
-      SO_UNROLL
-      for (int i = 0; i < Layout::kPerThread; ++i) {
-        if (Layout::offset(i) < tile.size) to[Layout::offset(i)] = (*this)[i];
-      }
+      word(i) = first;
+      word(i + 1) = second;
+    }
+  }
+
+ private:
+  using Word = std::conditional_t<sizeof(Element) == 2, Uint32, Element>;
+  static constexpr int kBytes = kVectorLength<Storage> * sizeof(Element);
+  struct alignas(kBytes < kVectorBytes ? kBytes : kVectorBytes) Vector {
+    Word words[kBytes / sizeof(Word)];
+  };
+
+  static __device__ size_t index(int v) {
+    return size_t{blockIdx.x} * (kVectorsPerThread * kThreads) + threadIdx.x + v * kThreads;
+  }
+
+  __device__ Word& word(int i) {
+    constexpr int kLength = kVectorLength<Storage>;
+    return vectors_[i / kLength].words[i % kLength * sizeof(Element) / sizeof(Word)];
+  }
+
+  Vector vectors_[kVectorsPerThread];
+};
+
+template <class Row, class Storage, Scalars kScalars, size_t kOperand>
+class Operand {
+ public:
+  __device__ explicit Operand(const Call& call)
+      : array_(static_cast<const Element*>(call.operands[kOperand])),
+        is_scalar_(kScalars == Scalars::kAny ? call.is_scalar[kOperand]
+                                             : Row::template kIsParameter<kOperand>) {}
+
+  __device__ Working<Storage> element(int64_t i) const { return array_[is_scalar_ ? 0 : i]; }
+
+  __device__ void load_tile() {
+    if (is_scalar_) {
+      scalar_ = *array_;
+    } else {
+      fragment_.load(array_);
     }
   }
 
   template <class V>
   __device__ V pack(int first) {
+    if (is_scalar_) return static_cast<Scalar<V>>(scalar_);
     V result;
     SO_UNROLL
-    for (int i = 0; i < V::kLanes; ++i) result.part[i] = static_cast<Scalar<V>>((*this)[first + i]);
+    for (int i = 0; i < V::kLanes; ++i) result.part[i] = fragment_.get(first + i);
     return result;
   }
 
-  template <class V>
-  __device__ void set_pack(int first, V values) {
-    SO_UNROLL
-    for (int i = 0; i < V::kLanes; i += 2) {
-      // One instruction rounds two 16-bit numbers.
-      if constexpr (std::is_same_v<Element, __half>) {
-        const __half2 pair = __floats2half2_rn(values.part[i], values.part[i + 1]);
-        memcpy(&(*this)[first + i], &pair, sizeof(pair));
-      } else if constexpr (std::is_same_v<Element, __nv_bfloat16>) {
-        const __nv_bfloat162 pair = __floats2bfloat162_rn(values.part[i], values.part[i + 1]);
-        memcpy(&(*this)[first + i], &pair, sizeof(pair));
-      } else {
-        (*this)[first + i] = values.part[i];
-        (*this)[first + i + 1] = values.part[i + 1];
-      }
-    }
-  }
-};
+ private:
+  using Element = std::conditional_t<Row::template kIsInteger<kOperand>, int, Storage>;
 
-template <class Row, class Storage, size_t kOperand>
-struct Operand
-    : Fragment<Storage, std::conditional_t<Row::template kIsInteger<kOperand>, int, Storage>> {
-  __device__ Operand(const Call& call, const Tile<Storage>& tile) {
-    // A lone operand that is a scalar is also the whole array.
-    this->load(call.operands[kOperand], Row::kOperands > 1 && call.is_scalar[kOperand], tile);
-  }
+  const Element* const array_;
+  const bool is_scalar_;
+  Element scalar_;
+  Fragment<Storage, Element> fragment_;
 };
 
 template <class Row, class Storage, class Functor, class... Operands>
-__device__ __forceinline__ void evaluate(const Functor& functor, const Call& call,
-                                         const Tile<Storage>& tile, Operands... operands) {
-  using V = Pack<typename Tile<Storage>::Working, Tile<Storage>::kPackLanes>;
+__device__ __forceinline__ void apply_to_tile(const Functor& functor, const Call& call,
+                                              Operands... operands) {
+  using V = Pack<Working<Storage>, kPackLanes<Storage>>;
+  (operands.load_tile(), ...);
   Fragment<Storage, Storage> outputs[Row::kOutputs];
   SO_UNROLL
-  for (int first = 0; first < Tile<Storage>::kPerThread; first += V::kLanes) {
+  for (int first = 0; first < kPerThread<Storage>; first += V::kLanes) {
     const auto results = as_outputs(functor(operands.template pack<V>(first)...));
     SO_UNROLL
-    for (int k = 0; k < Row::kOutputs; ++k) outputs[k].set_pack(first, results.at[k]);
+    for (int k = 0; k < Row::kOutputs; ++k) {
+      SO_UNROLL
+      for (int i = 0; i < V::kLanes; i += 2) {
+        outputs[k].set(first + i, results.at[k].part[i], results.at[k].part[i + 1]);
+      }
+    }
   }
   SO_UNROLL
-  for (int k = 0; k < Row::kOutputs; ++k) outputs[k].store(call.outputs[k], tile);
+  for (int k = 0; k < Row::kOutputs; ++k) outputs[k].store(call.outputs[k]);
 }
 
-template <class Row, class Storage, class Functor, size_t... I>
-__global__ void __launch_bounds__(kThreads, SO_MINBLOCKS)
-    elementwise(const Functor functor, const Call call, const bool aligned) {
-  constexpr int kSize = Tile<Storage>::kSize;
-  const int64_t start = static_cast<int64_t>(blockIdx.x) * kSize;
-  const int size = call.size - start < kSize ? static_cast<int>(call.size - start) : kSize;
-  const Tile<Storage> tile{start, size, aligned && size == kSize};
-  evaluate<Row>(functor, call, tile, Operand<Row, Storage, I>(call, tile)...);
+template <class Row, class Storage, Scalars kScalars, class Functor, size_t... I>
+__global__ void SO_BOUNDS
+    elementwise(const Functor functor, const Call call, const unsigned whole_tiles) {
+  if constexpr (kIsTiled<Functor>) {
+    if (blockIdx.x < whole_tiles) {
+      return apply_to_tile<Row, Storage>(functor, call, Operand<Row, Storage, kScalars, I>(call)...);
+    }
+  }
+  const int64_t i = int64_t{whole_tiles} * kTileSize<Storage> +
+                    int64_t{blockIdx.x - whole_tiles} * kThreads + threadIdx.x;
+  if (i >= call.size) return;
+  const auto results = as_outputs(
+      functor(One<Working<Storage>>(Operand<Row, Storage, kScalars, I>(call).element(i))...));
+  SO_UNROLL
+  for (int k = 0; k < Row::kOutputs; ++k) {
+    static_cast<Storage*>(call.outputs[k])[i] = static_cast<Storage>(scalar(results.at[k]));
+  }
 }
 
 }  // namespace specialops::cuda

@@ -1,4 +1,4 @@
-// J0, J1, Y0 and Y1. Below the seam (3 in float32, 5 in float64):
+// J0, J1, Y0 and Y1. Below the seam (5 in float64; in float32 3, or 2.25 for Y0):
 //   J   a polynomial in x^2, with J0's first zero factored out
 //   Y   (2 / pi) J log(x / z) + (x^2 - z^2) P(x^2) / x^n, z its first zero (after DLMF 10.8.1)
 // Above it: modulus times the sine of a phase, both fitted in 1 / x^2 (DLMF 10.18.17-18). Float32
@@ -21,6 +21,9 @@ template <int kOrder>
 constexpr double kPhaseSlope = (4 * kOrder * kOrder - 1) / 8.0;
 
 template <Bessel kKind, int kOrder, class V>
+constexpr Scalar<V> kBesselSeam = kKind == Bessel::J ? kJSeam<V> : kOrder ? kY1Seam<V> : kY0Seam<V>;
+
+template <Bessel kKind, int kOrder, class V>
 SO_INLINE V bessel01_near(V x) {
   const V t = x * x;
   if constexpr (kKind == Bessel::J && kOrder == 0) {
@@ -34,7 +37,8 @@ SO_INLINE V bessel01_near(V x) {
     const V regular = fma(fma(x, x, -kY0ZeroSquared<V>), y0_rest(t), kY0Offset<V>);
     return fma(y0_log_factor(t), log_ratio(x, V(kY0Zero<V>)), regular);
   } else {
-    const V regular = fma(fma(x, x, -kY1ZeroSquared<V>), y1_rest(t), kY1Offset<V>);
+    const V gap = fma(x, x, -kY1ZeroSquared<V>);
+    const V regular = fma(gap, kY1Lead<V>, fma(gap, y1_rest(t), kY1Offset<V>));
     return fma(x * y1_log_factor(t), log_ratio(x, V(kY1Zero<V>)), divide(regular, x));
   }
 }
@@ -102,7 +106,7 @@ template <Bessel kKind, int kOrder>
 SO_OUTLINE double bessel01_careful(double x) {
   using V = One<double>;
   if (kKind == Bessel::Y && x < kSmallest<V>) return x < 0 ? not_a_number() : -infinity();
-  if (x < kBesselSeam<V>) return scalar(bessel01_near<kKind, kOrder>(V(x)));
+  if (x < kBesselSeam<kKind, kOrder, V>) return scalar(bessel01_near<kKind, kOrder>(V(x)));
   if (x < kCodyWaiteLimit) return scalar(bessel01_far<kKind, kOrder>(V(x)).value);
   if (!(x <= kLargest<V>)) return x == x ? 0 : x;
   const double sine = shifted_sine(x, kBesselLag<kKind, kOrder>, kPhaseSlope<kOrder> / x);
@@ -112,7 +116,7 @@ SO_OUTLINE double bessel01_careful(double x) {
 template <Bessel kKind, int kOrder, class V>
 SO_INLINE V bessel01(V signed_x) {
   const V x = kKind == Bessel::J ? abs(signed_x) : signed_x;
-  const Mask<V> near = x < kBesselSeam<V>;
+  const Mask<V> near = x < kBesselSeam<kKind, kOrder, V>;
   auto [value, trusted] = bessel01_far<kKind, kOrder>(x);
   if (any(near)) value = select(near, bessel01_near<kKind, kOrder>(x), value);
   Mask<V> careful = !(near | trusted);

@@ -21,17 +21,19 @@ template <bool kDerivative>
 SO_OUTLINE DebyeSums debye_sums(double order, double w, double sign) {
   const double inverse = 1 / w;
   const double square = sign * (order * inverse) * (order * inverse);
-  double sums[2] = {0, 0};
-  SO_UNROLL
+  double current = 0, other = 0;
+  SO_NO_UNROLL
   for (int k = kDebyeTerms - 1; k >= 0; --k) {
     double term = 0;
     for (int j = k; j >= 0; --j) {
       const int index = k * (k + 1) / 2 + j;
       term = ::fma(term, square, kDerivative ? debye_v(index) : debye_u(index));
     }
-    sums[k % 2] = ::fma(sums[k % 2], sign * inverse * inverse, term);
+    const double next = ::fma(other, sign * inverse * inverse, term);
+    other = current;
+    current = next;
   }
-  return {sums[0], sums[1] * inverse};
+  return {current, other * inverse};
 }
 
 // The phase w - v atan(w / v), or the exponent v atanh(w / v) - w, for x between v / 2 and 2 v.

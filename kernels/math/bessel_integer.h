@@ -81,6 +81,7 @@ template <class V, class Neighbour>
 SO_INLINE V sum_over_neighbours(V n, int k, const Neighbour& neighbour) {
   V sum = 0;
   Scalar<V> weight = k % 2 == 0 ? 1 : -1;
+  SO_NO_UNROLL
   for (int j = 0; j <= k; ++j) {
     const V order = n + Scalar<V>(k - 2 * j);
     const V value = neighbour(abs(order));
@@ -154,7 +155,7 @@ SO_OUTLINE double bessel_high_order(double n, double x, double derivative) {
 }
 
 template <Bessel kKind, class T>
-struct IntegerOrder {
+struct IntegerOrder : Costly {
   int derivative;
   T scale;
 

@@ -21,7 +21,7 @@ struct Rung {
 struct Curvature {
   double x, high, low;
 
-  SO_MEMBER explicit Curvature(double at) : x(at), high(2 / at), low(::fma(-high, at, 2) / at) {}
+  SO_MEMBER explicit Curvature(double at) : x(at), high(2 / at), low(::fma(-high, at, 2.0) / at) {}
   SO_MEMBER double operator()(double k) const { return ::fma(k - x, high, (k - x) * low); }
 };
 

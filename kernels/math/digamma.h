@@ -30,7 +30,7 @@ SO_INLINE V digamma_positive(V x) {
 // pi cot(pi f) for 0 < |f| <= 1/2.
 template <class V>
 SO_INLINE V pi_cot_pi(V f) {
-  return fma(-f, cot_tail(f * f), divide(V(1), f));
+  return divide(fma(-f, f, 0.25) * cot_factor(f * f), f);
 }
 
 // For normal x < 0 in float64.

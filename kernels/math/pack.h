@@ -238,6 +238,10 @@ SO_INLINE V patch(Mask<V> mask, V value, Function function, Arguments... argumen
   return value;
 }
 
+// The base of a functor whose work dwarfs its memory traffic. CUDA then gives each thread one
+// element, which saves registers and most of the compile time.
+struct Costly {};
+
 // What a functor with K outputs returns.
 template <class V, int K>
 struct Outputs {

@@ -1,7 +1,7 @@
 // polygamma(n, x) = (-1)^(n+1) n! zeta(n + 1, x) (DLMF 25.11.12).
 //   n = 0          digamma.h
-//   n = 1          1 / x^2 + a polynomial in 1 / (x + 2); reflection (DLMF 5.15.6) for x < 0
-//   2 <= n <= 170  the sum's first terms, then Euler-Maclaurin (DLMF 5.15.8); for x < 0, the sum
+//   n = 1, 2, 3    the pole at 0 plus a polynomial in 1 / (x + 2); DLMF 5.15.6 for x < 0
+//   4 <= n <= 170  the sum's first terms, then Euler-Maclaurin (DLMF 5.15.8); for x < 0, the sum
 //                  over all integers less the part left of x. Float32 turns to float64 past n = 10.
 //   other n        NaN
 // Error: within 16 ulps + eps |x f'| in float32, and twice that in float64.
@@ -80,29 +80,41 @@ SO_OUTLINE T polygamma_one(T order, T x) {
   return static_cast<T>(polygamma_by_sums<double>(n, x));
 }
 
-// For |x| in [2^-30, 2^60].
+// Where the fits' powers and products stay in range.
 template <class V>
-SO_INLINE V trigamma_moderate(V x) {
+SO_INLINE Mask<V> is_moderate(V x) {
+  return (abs(x) > 0x1p-30) & (abs(x) < 0x1p40);
+}
+
+// For n = 1, 2 or 3, and moderate x.
+template <int n, class V>
+SO_INLINE V polygamma_fitted(V x) {
   const Mask<V> negative = x < 0;
   const V y = select(negative, 1 - x, x);
-  const V both = reciprocal(y * (y + kTrigammaShift<V>));
-  const V inverse = both * (y + kTrigammaShift<V>);
-  const V t = both * y;
-  const V value = fma(inverse, inverse, fma(t * t, trigamma_tail(t), t));
+  const V u = reciprocal(y);
+  const V t = reciprocal(y + kPolygammaShift<V>);
+  const V value = n == 1   ? fma(u, u, t * polygamma1_tail(t))
+                  : n == 2 ? fma(u * u, -2 * u, -(t * t) * polygamma2_tail(t))
+                           : fma(6 * (u * u), u * u, t * t * (t * polygamma3_tail(t)));
   if (!any(negative)) return value;
   const V f = offset_from_integer(x);
   const V cot = pi_cot_pi(f);
-  const V reflected = fma(cot, cot, kPi<V> * kPi<V> - value);
-  return select(negative, select(f == 0, V(infinity()), reflected), value);
+  const V csc_squared = fma(cot, cot, kPi<V> * kPi<V>);
+  const V reflected = n == 1   ? csc_squared - value
+                      : n == 2 ? fma(-2 * cot, csc_squared, value)
+                               : fma(2 * csc_squared, fma(2 * cot, cot, csc_squared), -value);
+  return select(negative, select(f == 0, V(n == 2 ? -infinity() : infinity()), reflected), value);
 }
 
 template <class T>
 struct Polygamma {
   template <class V>
   SO_MEMBER V operator()(V n, V x) const {
-    const Mask<V> fitted = (n == 1) & (abs(x) > 0x1p-30) & (abs(x) < 0x1p60);
-    const V value = any(fitted) ? trigamma_moderate(x) : x;
-    return patch(!fitted, value, polygamma_one<T>, n, x);
+    V value = x;
+    if (any(n == 1)) value = polygamma_fitted<1>(x);
+    if (any(n == 2)) value = select(n == 2, polygamma_fitted<2>(x), value);
+    if (any(n == 3)) value = select(n == 3, polygamma_fitted<3>(x), value);
+    return patch(!((n >= 1) & (n <= 3) & is_moderate(x)), value, polygamma_one<T>, n, x);
   }
 };
 

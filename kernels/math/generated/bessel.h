@@ -15,10 +15,13 @@ template <class V>
 constexpr Scalar<V> kSqrtTwoOverPi = kIsSingle<V> ? 0.7978846f : 0.7978845608028654;
 
 template <class V>
-constexpr Scalar<V> kBesselSeam = kIsSingle<V> ? 3.0f : 5.0;
+constexpr Scalar<V> kJSeam = kIsSingle<V> ? 3.0f : 5.0;
 
 template <class V>
 constexpr Scalar<V> kJ0ZeroSquared = kIsSingle<V> ? 5.783186f : 5.783185962946784;
+
+template <class V>
+constexpr Scalar<V> kY1Lead = kIsSingle<V> ? 0.13187551f : 0.13187550549740892;
 
 template <class V>
 constexpr Scalar<V> kJ0Offset = kIsSingle<V> ? 4.4087345e-10f : 4.450579652724827e-17;
@@ -44,10 +47,10 @@ SO_INLINE V j0_near(V t) {
 template <class V>
 SO_INLINE V j1_near(V t) {
   if constexpr (kIsSingle<V>) {
-    // t in [0, 9]; adds at most 0.82 * 2^-24 to the result's relative error.
-    return polynomial(t - 4.0f,
-        0.2883624f, -0.044104256f, 0.0020147327f, -4.426433e-05f, 5.732931e-07f, -4.95096e-09f,
-        2.5747274e-11f);
+    // t in [0, 9]; adds at most 0.28 * 2^-24 to the result's relative error.
+    return polynomial(t - 6.0f,
+        0.20786774f, -0.03655854f, 0.0017625099f, -3.9872764e-05f, 5.2588524e-07f, -4.5659614e-09f,
+        2.3406329e-11f);
   } else {
     // t in [0, 25]; adds at most 0.27 * 2^-53 to the result's relative error.
     return polynomial(t - 12.0,
@@ -57,6 +60,9 @@ SO_INLINE V j1_near(V t) {
         2.557523357408839e-21, -4.941844512780848e-24, 7.831129040423898e-27);
   }
 }
+
+template <class V>
+constexpr Scalar<V> kY0Seam = kIsSingle<V> ? 2.25f : 5.0;
 
 template <class V>
 constexpr Scalar<V> kY0Zero = kIsSingle<V> ? 0.893577f : 0.8935769662791675;
@@ -71,9 +77,9 @@ constexpr Scalar<V> kY0Offset = kIsSingle<V> ? 7.843573e-09f : -2.34126299858048
 template <class V>
 SO_INLINE V bessel0_modulus(V t) {
   if constexpr (kIsSingle<V>) {
-    // t in [0, 0.1111]; adds at most 0.10 * 2^-24 to the result's relative error.
+    // t in [0, 0.1975]; adds at most 0.28 * 2^-24 to the result's relative error.
     return polynomial(t,
-        -0.062495824f, 0.10261036f, -0.47226378f, 2.8383954f, -12.88962f, 27.578703f);
+        -0.062491346f, 0.102049954f, -0.45085838f, 2.512089f, -11.145288f, 30.037199f, -35.2928f);
   } else {
     // t in [0, 0.04]; adds at most 0.12 * 2^-53 to the result's relative error.
     return polynomial(t,
@@ -89,10 +95,10 @@ SO_INLINE V bessel0_modulus(V t) {
 template <class V>
 SO_INLINE V bessel0_phase(V t) {
   if constexpr (kIsSingle<V>) {
-    // t in [0, 0.1111]; adds at most 0.22 * 2^-24 to the result's relative error.
+    // t in [0, 0.1975]; adds at most 0.31 * 2^-24 to the result's relative error.
     return polynomial(t,
-        0.06510406f, -0.2094861f, 1.6162925f, -20.677193f, 310.85556f, -4139.367f, 41114.715f,
-        -271745.0f, 1.0486225e+06f, -1.7743101e+06f);
+        0.06510406f, -0.2094879f, 1.6170408f, -20.78752f, 318.83597f, -4463.837f, 49040.53f,
+        -391081.8f, 2.1458742e+06f, -7.6121895e+06f, 1.5639351e+07f, -1.4090059e+07f);
   } else {
     // t in [0, 0.04]; adds at most 0.08 * 2^-53 to the result's relative error.
     return polynomial(t,
@@ -108,10 +114,9 @@ SO_INLINE V bessel0_phase(V t) {
 template <class V>
 SO_INLINE V y0_log_factor(V t) {
   if constexpr (kIsSingle<V>) {
-    // t in [0, 9]; adds at most 0.86 * 2^-24 to the result's relative error.
-    return polynomial(t,
-        0.63661975f, -0.15915477f, 0.00994698f, -0.00027621636f, 4.296865e-06f, -4.0990606e-08f,
-        1.9586062e-10f);
+    // t in [0, 5.062]; adds at most 0.56 * 2^-24 to the result's relative error.
+    return polynomial(t - 2.0f,
+        0.35595584f, -0.12254717f, 0.008389572f, -0.00024345958f, 3.9002894e-06f, -3.7726434e-08f);
   } else {
     // t in [0, 25]; adds at most 0.35 * 2^-53 to the result's relative error.
     return polynomial(t - 12.0,
@@ -123,13 +128,13 @@ SO_INLINE V y0_log_factor(V t) {
   }
 }
 
-// (x^0 (Y0(x) - (2 / pi) J0(x) log(x / zero)) - offset) / (t - zero^2) at t = x^2
+// (x^0 (Y0 - (2 / pi) J0 log(x / zero)) - offset) / (t - zero^2) at t = x^2
 template <class V>
 SO_INLINE V y0_rest(V t) {
   if constexpr (kIsSingle<V>) {
-    // t in [0, 9]; adds at most 1.02 * 2^-24 to the result's relative error.
-    return polynomial(t,
-        0.18214428f, -0.01674463f, 0.00056175626f, -9.882174e-06f, 1.0582009e-07f, -6.523609e-10f);
+    // t in [0, 5.062]; adds at most 0.02 * 2^-24 to the result's relative error.
+    return polynomial(t - 3.0f,
+        0.1367078f, -0.013629746f, 0.00047835105f, -8.670832e-06f, 9.644835e-08f, -7.151704e-10f);
   } else {
     // t in [0, 25]; adds at most 0.24 * 2^-53 to the result's relative error.
     return polynomial(t - 12.0,
@@ -139,6 +144,9 @@ SO_INLINE V y0_rest(V t) {
         2.4379854966217324e-22, -4.426476211581829e-25, 6.1053852941590845e-28);
   }
 }
+
+template <class V>
+constexpr Scalar<V> kY1Seam = kIsSingle<V> ? 3.0f : 5.0;
 
 template <class V>
 constexpr Scalar<V> kY1Zero = kIsSingle<V> ? 2.1971414f : 2.197141326031017;
@@ -171,10 +179,10 @@ SO_INLINE V bessel1_modulus(V t) {
 template <class V>
 SO_INLINE V bessel1_phase(V t) {
   if constexpr (kIsSingle<V>) {
-    // t in [0, 0.1111]; adds at most 0.13 * 2^-24 to the result's relative error.
+    // t in [0, 0.1111]; adds at most 0.07 * 2^-24 to the result's relative error.
     return polynomial(t,
-        -0.16406246f, 0.37084204f, -2.3505046f, 27.816418f, -414.25314f, 5623.153f, -57334.44f,
-        388671.6f, -1.5338328e+06f, 2.6459545e+06f);
+        -0.16406243f, 0.37082866f, -2.3490953f, 27.776453f, -415.39633f, 5716.753f, -59623.94f,
+        416060.03f, -1.6967298e+06f, 3.0310835e+06f);
   } else {
     // t in [0, 0.04]; adds at most 0.09 * 2^-53 to the result's relative error.
     return polynomial(t,
@@ -190,10 +198,10 @@ SO_INLINE V bessel1_phase(V t) {
 template <class V>
 SO_INLINE V y1_log_factor(V t) {
   if constexpr (kIsSingle<V>) {
-    // t in [0, 9]; adds at most 0.43 * 2^-24 to the result's relative error.
-    return polynomial(t,
-        0.31830987f, -0.039788675f, 0.0016578023f, -3.4513785e-05f, 4.268834e-07f, -3.1442395e-09f,
-        4.120839e-12f);
+    // t in [0, 9]; adds at most 0.36 * 2^-24 to the result's relative error.
+    return polynomial(t - 5.0f,
+        0.15675437f, -0.025595494f, 0.001200237f, -2.6751648e-05f, 3.4969466e-07f, -3.0277278e-09f,
+        8.985371e-12f);
   } else {
     // t in [0, 25]; adds at most 0.22 * 2^-53 to the result's relative error.
     return polynomial(t - 12.0,
@@ -204,21 +212,21 @@ SO_INLINE V y1_log_factor(V t) {
   }
 }
 
-// (x^1 (Y1(x) - (2 / pi) J1(x) log(x / zero)) - offset) / (t - zero^2) at t = x^2
+// (x^1 (Y1 - (2 / pi) J1 log(x / zero)) - offset) / (t - zero^2) - kY1Lead at t = x^2
 template <class V>
 SO_INLINE V y1_rest(V t) {
   if constexpr (kIsSingle<V>) {
-    // t in [0, 9]; adds at most 0.67 * 2^-24 to the result's relative error.
+    // t in [0, 9]; adds at most 0.06 * 2^-24 to the result's relative error.
     return polynomial(t,
-        0.13187551f, 0.016027683f, -0.0014502081f, 4.142332e-05f, -6.2054505e-07f, 5.5371543e-09f,
-        -2.2346826e-11f);
+        -5.589042e-09f, 0.016027719f, -0.0014502471f, 4.143983e-05f, -6.237995e-07f, 5.838616e-09f,
+        -3.2958438e-11f);
   } else {
-    // t in [0, 25]; adds at most 0.96 * 2^-53 to the result's relative error.
+    // t in [0, 25]; adds at most 0.23 * 2^-53 to the result's relative error.
     return polynomial(t - 12.0,
-        0.17539997138983388, -0.004631672251059712, -0.0004066896974026583, 1.877824012595135e-05,
-        -3.4282043932241843e-07, 3.626809722824932e-09, -2.557028470064504e-11,
-        1.2981398735085542e-13, -4.992082070118811e-16, 1.5078637244156728e-18,
-        -3.676914147559093e-21, 7.402396346169118e-24, -1.2453980208191644e-26);
+        0.04352446589242496, -0.004631672251059712, -0.0004066896974026607, 1.8778240125951436e-05,
+        -3.428204393222804e-07, 3.6268097228197555e-09, -2.5570284703587952e-11,
+        1.2981398745334496e-13, -4.992081791075209e-16, 1.507862907519575e-18,
+        -3.6770307983902394e-21, 7.404668792204056e-24, -1.228764089756803e-26);
   }
 }
 
