@@ -32,8 +32,10 @@ def _zero_if_infinite(x: Array) -> Array:
 
 
 def _sech_squared_formula(x: Array) -> Array:
-    decay = jnp.exp(-jnp.abs(x))
-    return jnp.square(2 * decay / (1 + decay * decay))
+    # 4 exp(-2 |x|), in a form that does not underflow before the result does.
+    root = jnp.exp(-jnp.abs(x))
+    decay = jnp.square(root + root)
+    return decay / jnp.square(1 + decay / 4)
 
 
 _sech_squared = Elementwise(
@@ -48,8 +50,20 @@ def _logistic_slope(z: Array) -> Array:
     return _sech_squared(z / 2) / 4
 
 
+def _decay(z: Array) -> tuple[Array, Array, Array]:
+    """exp(-|z| / 2), e = exp(-|z|) and 1 / (1 + e). XLA shares them between softplus's partials."""
+    root = jnp.exp(jnp.abs(z) * -0.5)
+    decay = jnp.square(root + root) / 4
+    return root, decay, 1 / (1 + decay)
+
+
+def _logistic_formula(z: Array) -> Array:
+    _, decay, upper = _decay(z)
+    return jnp.where(z < 0, decay * upper, upper)
+
+
 _logistic = Elementwise(
-    "logistic", formula=lax.logistic, partials=[lambda _, z: _logistic_slope(z)], kernel=False
+    "logistic", formula=_logistic_formula, partials=[lambda _, z: _logistic_slope(z)], kernel=False
 )
 
 # beta * x. Where a factor is infinite, softplus is flat in the product.
@@ -65,13 +79,12 @@ _product = Elementwise(
 
 
 def _beta_slope_formula(x: Array, beta: Array) -> Array:
-    # -(log1p(e) + |z| e / (1 + e)) / beta^2 with e = exp(-|z|): nothing cancels, and e is split
-    # so that it does not underflow before the result does.
-    size = jnp.minimum(jnp.abs(beta * x), 1e4)
-    root = jnp.exp(-size / 2)
-    decay = root * root
-    ratio = jnp.where(decay < jnp.finfo(x.dtype).eps, 1, jnp.log1p(decay) / decay)
-    return -(root / beta) * (ratio + size / (1 + decay)) * (root / beta)
+    # -(log1p(e) + |z| e / (1 + e)) / beta^2, in which nothing cancels. Far out, e is split so that
+    # it does not underflow before the result does.
+    root, decay, upper = _decay(x * beta)
+    size, scale = jnp.minimum(jnp.abs(x * beta), 1e4), 1 / beta
+    near = (jnp.log1p(decay) + size * decay * upper) * scale * scale
+    return -jnp.where(size > 40, root * scale * (1 + size) * (root * scale), near)
 
 
 def _mixed_slope(x: Array, beta: Array) -> Array:

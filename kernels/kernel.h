@@ -53,8 +53,8 @@ namespace rows {
     static constexpr int kOutputs = outputs;                                        \
     template <int kOperand>                                                         \
     static constexpr bool kIsInteger = kSignature.is_integer(kOperand);             \
-    template <int kOperand> \
-    static constexpr bool kIsParameter = kSignature.is_parameter(kOperand); \
+    template <int kOperand>                                                         \
+    static constexpr bool kIsParameter = kSignature.is_parameter(kOperand);         \
     template <class T>                                                              \
     using Functor = FunctorTemplate<T>;                                             \
   };
@@ -72,10 +72,9 @@ static Functor construct([[maybe_unused]] const double* options, std::index_sequ
   return Functor{options[I]...};
 }
 
-template <class Row, class T>
-static auto make_functor(const double* options) {
-  return construct<typename Row::template Functor<T>>(
-      options, std::make_index_sequence<Row::kSignature.option_count()>());
+template <class Row, class Functor>
+static Functor make_functor(const double* options) {
+  return construct<Functor>(options, std::make_index_sequence<Row::kSignature.option_count()>());
 }
 
 // Lets a driver treat one output as it treats several.

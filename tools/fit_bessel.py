@@ -8,14 +8,14 @@ from fitting import SINGLE, Problem, round_to
 from mpmath import mp, mpf
 
 
-def _seam(bits: int) -> mpf:
-    """Where the modulus and phase take over. In float32 every zero below it is factored out."""
-    return mpf(3 if bits == SINGLE else 5)
+def _j_seam(order: int, bits: int) -> mpf:
+    """Where the modulus and phase take over; in float32, between the first zero and the second."""
+    return mpf([3, 4.5][order] if bits == SINGLE else 5)
 
 
 def _y_seam(order: int, bits: int) -> mpf:
-    """Float32's Y0 changes earlier, before the two terms of its near form start to cancel."""
-    return mpf(2.25) if (order, bits) == (0, SINGLE) else _seam(bits)
+    """Earlier than J's, before the two terms of the near form start to cancel."""
+    return mpf([2.25, 3][order] if bits == SINGLE else 5)
 
 
 @cache
@@ -51,31 +51,21 @@ def _scaled_j(order: int, t: mpf) -> mpf:
     return mp.besselj(order, mp.sqrt(t)) / mp.sqrt(t) ** order
 
 
-def _j0_zero_squared(bits: int) -> mpf:
-    return round_to(mp.besseljzero(0, 1) ** 2, bits)
+def _j_zero_squared(order: int, bits: int) -> mpf:
+    return round_to(mp.besseljzero(order, 1) ** 2, bits)
 
 
-def _j0_offset(bits: int) -> mpf:
-    return _scaled_j(0, _j0_zero_squared(bits))
+def _j_offset(order: int, bits: int) -> mpf:
+    return _scaled_j(order, _j_zero_squared(order, bits))
 
 
-def _j0_near(bits: int) -> Problem:
-    pivot, offset = _j0_zero_squared(bits), _j0_offset(bits)
+def _j_near(order: int, bits: int) -> Problem:
+    pivot, offset = _j_zero_squared(order, bits), _j_offset(order, bits)
 
     def slope(t: mpf) -> mpf:
-        return (_scaled_j(0, pivot - t) - offset) / t
+        return (_scaled_j(order, pivot - t) - offset) / t
 
-    return Problem(slope, pivot - _seam(bits) ** 2, pivot, lambda t: 1 / slope(t))
-
-
-def _j1_near(bits: int) -> Problem:
-    return Problem(
-        partial(_scaled_j, 1),
-        0,
-        _seam(bits) ** 2,
-        lambda t: 2 + t * 0.75,
-        6 if bits == SINGLE else 12,
-    )
+    return Problem(slope, pivot - _j_seam(order, bits) ** 2, pivot, lambda t: 1 / slope(t))
 
 
 def _y_log_factor(order: int, bits: int) -> Problem:
@@ -131,6 +121,9 @@ def _y_rest(order: int, bits: int) -> Problem:
 
 
 def _order_sections(n: int) -> Iterator[str]:
+    yield emit.constant(f"kJ{n}Seam", partial(_j_seam, n))
+    yield emit.constant(f"kJ{n}ZeroSquared", partial(_j_zero_squared, n))
+    yield emit.constant(f"kJ{n}Offset", partial(_j_offset, n))
     yield emit.constant(f"kY{n}Seam", partial(_y_seam, n))
     yield emit.constant(f"kY{n}Zero", lambda _: _y_zero(n))
     yield emit.constant(f"kY{n}ZeroSquared", partial(_y_zero_squared, n))
@@ -144,6 +137,9 @@ def _order_sections(n: int) -> Iterator[str]:
         f"bessel{n}_phase",
         f"x^3 times theta{n}(x) past its 1 / x term, at t = 1 / x^2",
         partial(_phase, n),
+    )
+    yield emit.polynomial(
+        f"j{n}_near", f"(J{n}(x) / x^{n} - offset) / t at t = zero^2 - x^2", partial(_j_near, n)
     )
     yield emit.polynomial(
         f"y{n}_log_factor",
@@ -161,11 +157,6 @@ def _order_sections(n: int) -> Iterator[str]:
 def sections() -> Iterator[str]:
     yield emit.split_constant("kTwoOverPi", 2 / mp.pi)
     yield emit.constant("kSqrtTwoOverPi", lambda _: mp.sqrt(2 / mp.pi))
-    yield emit.constant("kJSeam", _seam)
-    yield emit.constant("kJ0ZeroSquared", _j0_zero_squared)
     yield emit.constant("kY1Lead", _y1_lead)
-    yield emit.constant("kJ0Offset", _j0_offset)
-    yield emit.polynomial("j0_near", "(J0(x) - offset) / t at t = zero^2 - x^2", _j0_near)
-    yield emit.polynomial("j1_near", "J1(x) / x at t = x^2", _j1_near)
     for order in (0, 1):
         yield from _order_sections(order)

@@ -8,6 +8,7 @@ import emit
 from mpmath import mpf
 
 TERMS = 17
+ATANH_TERMS = 33  # Enough for h^2 <= 1/3.
 Polynomial = dict[int, Fraction]
 
 
@@ -29,6 +30,12 @@ def sections() -> Iterator[str]:
     while len(pairs) < TERMS:
         pairs.append(_next_pair(pairs[-1][0]))
     yield f"constexpr int kDebyeTerms = {TERMS};\n"
+    yield f"constexpr int kAtanhTerms = {ATANH_TERMS};\n"
+    yield emit.double_table(
+        "atanh_coefficient",
+        "Entry k is the coefficient of h^(2 k) in (atanh(h) - h) / h^3.",
+        (mpf(1) / (2 * k + 3) for k in range(ATANH_TERMS)),
+    )
     for side, letter in enumerate("UV"):
         exact = [c for pair in pairs for _, c in sorted(pair[side].items())]
         yield emit.double_table(

@@ -7,7 +7,11 @@ namespace specialops::cpu {
 namespace {
 
 // Independent registers per pack, to hide the latency of Horner's rule.
+#if defined(__AVX2__) || !defined(__x86_64__)
 constexpr int kRegistersPerPack = 2;
+#else
+constexpr int kRegistersPerPack = 1;  // Without hardware FMA there is nothing to hide.
+#endif
 
 template <class V>
 SO_INLINE V load(const Scalar<V>* from) {
@@ -33,7 +37,7 @@ SO_INLINE void apply(const T* const* operands, const int* steps, T* const* outpu
                      const double* options, std::index_sequence<I...>) {
   using V = Pack<T, kRegistersPerPack * hardware::kVectorBytes / sizeof(T)>;
   static_assert(kGranule % V::kLanes == 0);
-  const auto functor = make_functor<Row, T>(options);
+  const auto functor = make_functor<Row, typename Row::template Functor<T>>(options);
   // Local copies, which the compiler knows that no store changes.
   const T* const from[] = {operands[I]...};
   const int step[] = {steps[I]...};

@@ -13,8 +13,10 @@ bool is_aligned(const void* pointer) {
 
 template <class Row, class Storage, size_t... I>
 cudaError_t launch_as(Call call, cudaStream_t stream, std::index_sequence<I...>) {
-  auto functor = make_functor<Row, Working<Storage>>(call.options);
-  using Functor = decltype(functor);
+  using Precise = typename Row::template Functor<Working<Storage>>;
+  using Functor = std::conditional_t<std::is_same_v<Storage, __nv_bfloat16>,
+                                     typename Rough<Precise>::Type, Precise>;
+  auto functor = make_functor<Row, Functor>(call.options);
   bool tiled = kIsTiled<Functor> && ((call.is_scalar[I] || is_aligned(call.operands[I])) && ...);
   for (int k = 0; k < Row::kOutputs; ++k) tiled = tiled && is_aligned(call.outputs[k]);
   const int64_t whole_tiles = tiled ? call.size / kTileSize<Storage> : 0;

@@ -12,20 +12,10 @@
 
 namespace specialops::cuda {
 
-#ifndef SO_THREADS
-#define SO_THREADS 128
-#endif
-#ifndef SO_VECTORS
-#define SO_VECTORS 2
-#endif
-#ifndef SO_LANES
-#define SO_LANES 4
-#endif
-#ifndef SO_BOUNDS
-#define SO_BOUNDS __launch_bounds__(kThreads)
-#endif
-constexpr int kThreads = SO_THREADS;
-constexpr int kVectorsPerThread = SO_VECTORS;
+// On an H200, 256 threads or one vector a thread were slower. Four vectors gained up to a tenth on
+// the heavier functions, for twice the code.
+constexpr int kThreads = 128;
+constexpr int kVectorsPerThread = 2;
 constexpr int kVectorBytes = 16;
 
 template <class Storage>
@@ -37,8 +27,7 @@ constexpr int kPerThread = kVectorsPerThread * kVectorLength<Storage>;
 template <class Storage>
 constexpr int kTileSize = kThreads * kPerThread<Storage>;
 // Elements that go through the mathematics together, sharing its branches and constants.
-template <class Storage>
-constexpr int kPackLanes = SO_LANES < kPerThread<Storage> ? SO_LANES : kPerThread<Storage>;
+constexpr int kPackLanes = 4;
 
 template <class Functor>
 constexpr bool kIsTiled = !std::is_base_of_v<Costly, Functor>;
@@ -52,7 +41,8 @@ class Fragment {
  public:
   __device__ void load(const void* array) {
     SO_UNROLL
-    for (int v = 0; v < kVectorsPerThread; ++v) vectors_[v] = static_cast<const Vector*>(array)[index(v)];
+    for (int v = 0; v < kVectorsPerThread; ++v)
+      vectors_[v] = static_cast<const Vector*>(array)[index(v)];
   }
 
   __device__ void store(void* array) const {
@@ -141,7 +131,7 @@ class Operand {
 template <class Row, class Storage, class Functor, class... Operands>
 __device__ __forceinline__ void apply_to_tile(const Functor& functor, const Call& call,
                                               Operands... operands) {
-  using V = Pack<Working<Storage>, kPackLanes<Storage>>;
+  using V = Pack<Working<Storage>, kPackLanes>;
   (operands.load_tile(), ...);
   Fragment<Storage, Storage> outputs[Row::kOutputs];
   SO_UNROLL
@@ -160,11 +150,12 @@ __device__ __forceinline__ void apply_to_tile(const Functor& functor, const Call
 }
 
 template <class Row, class Storage, Scalars kScalars, class Functor, size_t... I>
-__global__ void SO_BOUNDS
+__global__ void __launch_bounds__(kThreads)
     elementwise(const Functor functor, const Call call, const unsigned whole_tiles) {
   if constexpr (kIsTiled<Functor>) {
     if (blockIdx.x < whole_tiles) {
-      return apply_to_tile<Row, Storage>(functor, call, Operand<Row, Storage, kScalars, I>(call)...);
+      return apply_to_tile<Row, Storage>(functor, call,
+                                         Operand<Row, Storage, kScalars, I>(call)...);
     }
   }
   const int64_t i = int64_t{whole_tiles} * kTileSize<Storage> +

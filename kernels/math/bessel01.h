@@ -1,5 +1,5 @@
-// J0, J1, Y0 and Y1. Below the seam (5 in float64; in float32 3, or 2.25 for Y0):
-//   J   a polynomial in x^2, with J0's first zero factored out
+// J0, J1, Y0 and Y1. Below the seam (5 in float64; from 2.25 to 4.5 in float32):
+//   J   a polynomial in x^2, with its first zero factored out
 //   Y   (2 / pi) J log(x / z) + (x^2 - z^2) P(x^2) / x^n, z its first zero (after DLMF 10.8.1)
 // Above it: modulus times the sine of a phase, both fitted in 1 / x^2 (DLMF 10.18.17-18). Float32
 // carries the phase in two parts, and turns to float64 very near a zero and for x >= 2^19.
@@ -21,18 +21,20 @@ template <int kOrder>
 constexpr double kPhaseSlope = (4 * kOrder * kOrder - 1) / 8.0;
 
 template <Bessel kKind, int kOrder, class V>
-constexpr Scalar<V> kBesselSeam = kKind == Bessel::J ? kJSeam<V> : kOrder ? kY1Seam<V> : kY0Seam<V>;
+constexpr Scalar<V> kBesselSeam =
+    kKind == Bessel::J ? (kOrder ? kJ1Seam<V> : kJ0Seam<V>) : (kOrder ? kY1Seam<V> : kY0Seam<V>);
 
 template <Bessel kKind, int kOrder, class V>
 SO_INLINE V bessel01_near(V x) {
   const V t = x * x;
-  if constexpr (kKind == Bessel::J && kOrder == 0) {
-    const V gap = fma(-x, x, kJ0ZeroSquared<V>);
-    // The series' start, where the fit's rounding could put the result above 1.
+  if constexpr (kKind == Bessel::J) {
+    const V gap = fma(-x, x, kOrder ? kJ1ZeroSquared<V> : kJ0ZeroSquared<V>);
+    const V fitted =
+        fma(gap, kOrder ? j1_near(gap) : j0_near(gap), kOrder ? kJ1Offset<V> : kJ0Offset<V>);
+    // At 0 the series takes over: J0 must not round to above 1.
     constexpr Scalar<V> kTiny = kIsSingle<V> ? 0x1p-12 : 0x1p-26;
-    return select(t < kTiny, fma(t, -0.25, 1), fma(gap, j0_near(gap), kJ0Offset<V>));
-  } else if constexpr (kKind == Bessel::J) {
-    return x * j1_near(t);
+    const V scaled = select(t < kTiny, kOrder ? fma(t, -0.0625, 0.5) : fma(t, -0.25, 1), fitted);
+    return kOrder ? x * scaled : scaled;
   } else if constexpr (kOrder == 0) {
     const V regular = fma(fma(x, x, -kY0ZeroSquared<V>), y0_rest(t), kY0Offset<V>);
     return fma(y0_log_factor(t), log_ratio(x, V(kY0Zero<V>)), regular);
@@ -117,7 +119,7 @@ template <Bessel kKind, int kOrder, class V>
 SO_INLINE V bessel01(V signed_x) {
   const V x = kKind == Bessel::J ? abs(signed_x) : signed_x;
   const Mask<V> near = x < kBesselSeam<kKind, kOrder, V>;
-  auto [value, trusted] = bessel01_far<kKind, kOrder>(x);
+  auto [value, trusted] = any(!near) ? bessel01_far<kKind, kOrder>(x) : Estimate<V>{x, near};
   if (any(near)) value = select(near, bessel01_near<kKind, kOrder>(x), value);
   Mask<V> careful = !(near | trusted);
   if constexpr (kKind == Bessel::Y) careful = careful | (x < kSmallest<V>);

@@ -41,8 +41,7 @@ SO_OUTLINE DebyeSums debye_sums(double order, double w, double sign) {
 SO_OUTLINE double debye_distance(double order, double x) {
   const double square = (order - x) / (order + x);
   double series = 0;
-  SO_UNROLL
-  for (int k = 33; k >= 1; --k) series = ::fma(series, square, 1.0 / (2 * k + 1));
+  for (int k = kAtanhTerms - 1; k >= 0; --k) series = ::fma(series, square, atanh_coefficient(k));
   const double leading = ::sqrt(::fabs(square)) * ::fabs(order - x);
   return ::fma(leading, 2 * order / (order + x) * series, leading);
 }
@@ -59,7 +58,7 @@ SO_INLINE ValueAndSlope debye_oscillating(Bessel kind, double order, double x) {
   if (x <= 2 * order) {
     base = debye_distance(order, x);
   } else {
-    lag += ::fmod(order, 4.0) / 2;
+    lag += order / 2 - 2 * ::floor(order / 4);
     extra = order * (::asin(order / x) - order / (x + w));
   }
   const double sine = shifted_sine(base, lag, extra);

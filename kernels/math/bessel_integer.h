@@ -1,5 +1,5 @@
 // J_n and Y_n of integer order, and their derivatives in x.
-//   n <= 16 (32 in float64)   recurrence (DLMF 10.6.1) in the input's precision: upward from
+//   n <= 16 (128 in float64)  recurrence (DLMF 10.6.1) in the input's precision: upward from
 //                             orders 0 and 1, or downward for J with x < n (Miller)
 //   n <= 10^6                 float64: bessel_debye.h, or bessel_turning.h near x = n
 //   beyond                    NaN
@@ -14,7 +14,11 @@ namespace specialops {
 
 constexpr double kHighestBesselOrder = 1e6;
 template <class V>
-constexpr int kHighestLowOrder = kIsSingle<V> ? 16 : 32;
+constexpr int kHighestLowOrder = kIsSingle<V> ? 16 : 128;
+
+// J's neighbouring orders are scaled up by this power of two, lest one underflow before their sum.
+template <Bessel kKind, class V>
+constexpr int kLift = kKind == Bessel::Y ? 0 : kFractionBits<V> + 2;
 
 // x, negated where the integer n is odd.
 template <class V>
@@ -26,37 +30,37 @@ template <class V>
 SO_INLINE V recur_upward(V n, V x, V zeroth, V first) {
   const V high = 2 / x;
   const V low = fma(-high, x, 2) * (high * 0.5);
-  V previous = zeroth, current = first, result = select(n == 0, zeroth, first);
+  V previous = zeroth, current = select(n == 0, zeroth, first);
   for (Scalar<V> k = 1; any(n > k); ++k) {
     const V next = fma(fma(high, k, low * k), current, -previous);
     previous = current;
-    current = next;
-    result = select(n > k, current, result);
+    current = select(n > k, next, current);
   }
-  return result;
+  return current;
 }
 
-// Recurs on h_k = J_k / (x / 2)^k, which neither overflows nor divides.
+// Recurs on h_k = J_k / (x / 2)^k, which stays in range and needs no division.
 template <class V>
-SO_INLINE V recur_downward(V n, V x, V j0, V j1) {
-  constexpr int kHeadStart = kIsSingle<V> ? 12 : 26;
+SO_INLINE V recur_downward(V n, V x, V j0, V j1, Scalar<V> scale) {
+  constexpr int kHeadStart = kIsSingle<V> ? 12 : 41;
   const V half = x * 0.5;
   const V square = half * half;
-  V above = 0, current = 1;
+  V above = 0, current = kIsSingle<V> ? 1 : 0x1p-200;
   for (int i = kHeadStart; i > 0; --i) {
     const V below = fma(n + Scalar<V>(i), current, -(square * above));
     above = current;
     current = below;
   }
-  V wanted = current;
+  const V wanted = current;
   for (V k = n; any(k > 0); k = k - 1) {
     const V below = fma(k, current, -(square * above));
     above = select(k > 0, current, above);
     current = select(k > 0, below, current);
-    wanted = select(k > 0, wanted * half, wanted);
   }
   // Both known orders set the scale, since either may be at a zero.
-  return wanted * fma(j0, j0, j1 * j1) / fma(j0, current, j1 * half * above);
+  V value = wanted / fma(j0, current, j1 * half * above) * (fma(j0, j0, j1 * j1) * scale);
+  for (Scalar<V> k = 0; any(n > k); ++k) value = select(n > k, value * half, value);
+  return value;
 }
 
 // Order 0 <= n <= kHighestLowOrder at x >= 0, times `scale`.
@@ -70,14 +74,14 @@ SO_INLINE V bessel_low_order(V n, V x, V zeroth, V first, Scalar<V> scale) {
     const Mask<V> decays = (x < n) & (n > 1);
     if (any(decays)) {
       value =
-          select(decays, recur_downward(select(decays, n, V(0)), x, zeroth, first) * scale, value);
+          select(decays, recur_downward(select(decays, n, V(0)), x, zeroth, first, scale), value);
     }
   }
   return select(x > kLargest<V>, V(0), value);
 }
 
-// The k-th derivative, from neighbour(m) = C_m / 2^k at orders m >= 0.
-template <class V, class Neighbour>
+// The k-th derivative, from neighbour(m) = 2^(kLift - k) C_m at orders m >= 0.
+template <Bessel kKind, class V, class Neighbour>
 SO_INLINE V sum_over_neighbours(V n, int k, const Neighbour& neighbour) {
   V sum = 0;
   Scalar<V> weight = k % 2 == 0 ? 1 : -1;
@@ -90,7 +94,7 @@ SO_INLINE V sum_over_neighbours(V n, int k, const Neighbour& neighbour) {
     sum = j == 0 ? term * weight : select(abs(sum) > kLargest<V>, sum, fma(term, weight, sum));
     weight = -weight * (k - j) / (j + 1);
   }
-  return sum;
+  return sum * (Scalar<V>(1) / (Unsigned<V>(1) << kLift<kKind, V>));
 }
 
 template <Bessel kKind, class V>
@@ -151,7 +155,7 @@ SO_OUTLINE double bessel_high_order(double n, double x, double derivative) {
   if (k > 0 && n > kHighestLowOrder<V> + 4 * k && is_near_turning(n, x)) {
     return derivative_by_equation(bessel_near_turning<kKind>(n, x), n, x, k);
   }
-  return scalar(sum_over_neighbours(V(n), k, AnyNeighbour<kKind>{x, -k}));
+  return scalar(sum_over_neighbours<kKind>(V(n), k, AnyNeighbour<kKind>{x, kLift<kKind, V> - k}));
 }
 
 template <Bessel kKind, class T>
@@ -160,7 +164,7 @@ struct IntegerOrder : Costly {
   T scale;
 
   SO_MEMBER explicit IntegerOrder(double k)
-      : derivative(static_cast<int>(k)), scale(::ldexp(1.0, -derivative)) {}
+      : derivative(static_cast<int>(k)), scale(::ldexp(1.0, kLift<kKind, One<T>> - derivative)) {}
 
   template <class V>
   SO_MEMBER V operator()(V signed_n, V signed_x) const {
@@ -171,7 +175,7 @@ struct IntegerOrder : Costly {
     if (any(low)) {
       const LowNeighbour<kKind, V> neighbour{x, bessel01<kKind, 0>(x), bessel01<kKind, 1>(x),
                                              scale};
-      value = sum_over_neighbours(select(low, n, V(0)), derivative, neighbour);
+      value = sum_over_neighbours<kKind>(select(low, n, V(0)), derivative, neighbour);
     }
     value = patch(!low, value, bessel_high_order<kKind>, n, x, V(T(derivative)));
     // DLMF 10.4.1 and 10.11.1.

@@ -1,4 +1,5 @@
-// J and Y of integer order n near the turning point x = n, where Debye's expansions fail. Float64.
+// J and Y of integer order n > 128 near the turning point x = n, where Debye's expansions fail.
+// Float64.
 //   Y, and J for x >= n   recur upward (DLMF 10.6.1) from an order at which the expansions hold
 //   J for x < n           J_(n+1) / J_n by recurring downward, then the Wronskian (DLMF 10.5.2)
 // The recurrence runs on differences (Reinsch), so it loses about sqrt(steps) / 2 ulps in its 26
@@ -9,7 +10,7 @@
 
 namespace specialops {
 
-// The highest order at which the oscillating expansion holds; it may be negative.
+// The highest order at which the oscillating expansion holds.
 SO_INLINE double highest_oscillating_order(double x) { return ::floor(x - 9.2 * ::cbrt(x) - 4); }
 
 // C_k and C_(k+1) - C_k.
@@ -27,15 +28,9 @@ struct Curvature {
 
 template <Bessel kKind>
 SO_OUTLINE Rung climb_to(double order, double x) {
-  double k = x < 128 ? 0 : highest_oscillating_order(x);
-  Rung rung;
-  if (k == 0) {
-    rung.value = bessel01_careful<kKind, 0>(x);
-    rung.step = bessel01_careful<kKind, 1>(x) - rung.value;
-  } else {
-    const ValueAndSlope start = debye_oscillating<true>(kKind, k, x);
-    rung = {start.value, (k - x) / x * start.value - start.slope};
-  }
+  double k = highest_oscillating_order(x);
+  const ValueAndSlope start = debye_oscillating<true>(kKind, k, x);
+  Rung rung{start.value, (k - x) / x * start.value - start.slope};
   const Curvature curvature(x);
   while (k < order) {
     rung.value += rung.step;

@@ -5,6 +5,7 @@
 #include "math/exp.h"
 #include "math/log.h"
 #include "math/options.h"
+#include "math/rough.h"
 
 namespace specialops {
 
@@ -56,7 +57,7 @@ struct ClippedSigmoid {
   }
 };
 
-template <class T>
+template <class T, bool kRough = false>
 struct ClippedLog {
   T edge, limit;
 
@@ -64,7 +65,8 @@ struct ClippedLog {
 
   template <class V>
   SO_MEMBER V operator()(V x) const {
-    return select(x <= edge, V(limit), select(x <= kLargest<V>, log_normal(x), x));
+    return select(x <= edge, V(limit),
+                  kRough ? rough_log(x) : select(x <= kLargest<V>, log_normal(x), x));
   }
 };
 

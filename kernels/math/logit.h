@@ -4,10 +4,19 @@
 
 #include "math/log.h"
 #include "math/options.h"
+#include "math/rough.h"
 
 namespace specialops {
 
-template <class T>
+// -logit(p) for normal p <= 1/2.
+template <class V>
+SO_INLINE V log_odds_against(V p) {
+  const V q = 1 - p;
+  const auto [k, scaled] = reduce_toward(p, q);
+  return abs(log_reduced(k, (scaled - q) - ((1 - q) - p), q));
+}
+
+template <class T, bool kRough = false>
 struct Logit {
   T edge, limit, beyond;
 
@@ -22,9 +31,7 @@ struct Logit {
     // logit(1 - x) = -logit(x), and 1 - x is exact wherever it is the smaller of the two.
     const V side = x - 0.5;
     const V p = select(side < 0, x, 1 - x);
-    const V q = 1 - p;
-    const auto [k, scaled] = reduce_toward(p, q);
-    const V inside = abs(log_reduced(k, (scaled - q) - ((1 - q) - p), q));
+    const V inside = kRough ? rough_log(reciprocal(p) - 1) : log_odds_against(p);
     return times_sign_of(select(p <= edge, select(p < 0, V(beyond), V(limit)), inside), side);
   }
 };

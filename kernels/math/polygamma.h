@@ -2,7 +2,7 @@
 //   n = 0          digamma.h
 //   n = 1, 2, 3    the pole at 0 plus a polynomial in 1 / (x + 2); DLMF 5.15.6 for x < 0
 //   4 <= n <= 170  the sum's first terms, then Euler-Maclaurin (DLMF 5.15.8); for x < 0, the sum
-//                  over all integers less the part left of x. Float32 turns to float64 past n = 10.
+//                  over all integers less the negative ones. Float64 for x < 0 or n > 10.
 //   other n        NaN
 // Error: within 16 ulps + eps |x f'| in float32, and twice that in float64.
 #pragma once
@@ -54,21 +54,30 @@ SO_OUTLINE T scaled_zeta(int n, T x, T lower_factorial) {
   return sum + scaled_power(lower_factorial, inverse, n) * (1 + (inverse * n / 2 + series));
 }
 
-// For n >= 1.
 template <class T>
-SO_INLINE T polygamma_by_sums(int n, T x) {
-  T lower_factorial = 1;
-  for (int k = 2; k < n; ++k) lower_factorial *= k;
-  const T sign = n % 2 ? 1 : -1;
-  if (x > 0) return sign * scaled_zeta(n, x, lower_factorial);
-  const T f = scalar(offset_from_integer(One<T>(x)));
-  if (f == 0) return sign * static_cast<T>(infinity());
+SO_INLINE T factorial(int n) {
+  T product = 1;
+  for (int k = 2; k <= n; ++k) product *= k;
+  return product;
+}
+
+// For n >= 1 and x <= 0.
+SO_OUTLINE double polygamma_left_of_zero(int n, double x) {
+  const double sign = n % 2 ? 1 : -1;
+  const double f = scalar(offset_from_integer(One<double>(x)));
+  if (f == 0) return sign * infinity();
   if (f != f) return f;
-  // The poles on x's nearer side and on its farther one; terms left of zero carry `sign`.
-  const T nearer = scaled_zeta(n, hardware::abs(f), lower_factorial);
-  const T farther = scaled_zeta(n, 1 - hardware::abs(f), lower_factorial);
-  const T everywhere = f > 0 ? sign * nearer + farther : nearer + sign * farther;
-  return everywhere - scaled_zeta(n, 1 - x, lower_factorial);
+  // Distances to the poles on either side. Midway the result is insensitive to x, so these two
+  // terms need a better power than repeated squaring; they also cancel there if n is even.
+  const double left = f > 0 ? f : 1 + f;
+  const double right = f > 0 ? 1 - f : -f;
+  const double lower_factorial = factorial<double>(n - 1);
+  const double left_lost = f > 0 ? 0 : f - (left - 1);
+  const double nearest =
+      sign * ::pow(left, -1.0 - n) * (1 - (n + 1) * left_lost / left) + ::pow(right, -1.0 - n);
+  const double farther =
+      sign * scaled_zeta(n, 1 + left, lower_factorial) + scaled_zeta(n, 1 + right, lower_factorial);
+  return lower_factorial * n * nearest + (farther - scaled_zeta(n, 1 - x, lower_factorial));
 }
 
 template <class T>
@@ -76,8 +85,10 @@ SO_OUTLINE T polygamma_one(T order, T x) {
   if (order < 0 || order > kHighestPolygammaOrder) return static_cast<T>(not_a_number());
   const int n = static_cast<int>(order);
   if (n == 0) return scalar(Digamma<T>{}(One<T>(x)));
-  if (n <= 10) return polygamma_by_sums<T>(n, x);
-  return static_cast<T>(polygamma_by_sums<double>(n, x));
+  if (!(x > 0)) return static_cast<T>(polygamma_left_of_zero(n, x));
+  const T size = n <= 10 ? scaled_zeta<T>(n, x, factorial<T>(n - 1))
+                         : static_cast<T>(scaled_zeta<double>(n, x, factorial<double>(n - 1)));
+  return n % 2 ? size : -size;
 }
 
 // Where the fits' powers and products stay in range.

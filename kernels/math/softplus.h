@@ -8,11 +8,14 @@
 #include "math/exp.h"
 #include "math/log.h"
 #include "math/options.h"
+#include "math/rough.h"
 
 namespace specialops {
 
-SO_OUTLINE double softplus_rescaled(double x, double beta) {
-  const double z = x == 0 && beta == beta ? 0 : beta * x;
+template <class T>
+SO_OUTLINE T softplus_rescaled(T x, T beta, T threshold) {
+  if (beta * x > threshold) return x;
+  const double z = x == 0 && beta == beta ? 0 : double{beta} * x;
   if (z > 40) return x;
   if (z < -40) {
     const double root = ::exp(z / 2);
@@ -21,24 +24,33 @@ SO_OUTLINE double softplus_rescaled(double x, double beta) {
   return ::log1p(::exp(z)) / beta;
 }
 
-template <class T>
+template <class T, bool kRough = false>
 struct Softplus {
-  T threshold;
+  // The values of z past which the result is x, includes x, and needs no logarithm.
+  T threshold, linear_from, tail_until;
 
   SO_MEMBER explicit Softplus(double exact_threshold)
-      : threshold(rounded_down<T>(exact_threshold)) {}
+      : threshold(rounded_down<T>(exact_threshold)),
+        linear_from(threshold < 0 ? threshold : 0),
+        tail_until(threshold < -kExpLowest<One<T>> ? threshold : -kExpLowest<One<T>>) {}
 
   template <class V>
   SO_MEMBER V operator()(V x, V beta) const {
-    constexpr T kModerate = kIsSingle<V> ? 0x1p80 : 0x1p900;
     const V z = beta * x;
-    const Mask<V> in_range = abs(z) <= -kExpLowest<V>;
-    const V tail = log1p_unit(exp_in_range(-abs(z)));
-    const V linear = select(z <= 0, V(0), x);
-    const V value = select(in_range, fma(tail, reciprocal(beta), linear), linear);
-    const Mask<V> ordinary =
-        (abs(beta) < kModerate) & (abs(beta) >= select(z < kExpLowest<V>, V(1), V(1 / kModerate)));
-    return select(z > threshold, x, patch(!ordinary, value, softplus_rescaled, x, beta));
+    const V tail = kRough ? rough_log1p(rough_exp(-abs(z))) : log1p_unit(exp_in_range(-abs(z)));
+    const V linear = select(z > linear_from, x, V(0));
+    const Mask<V> has_tail = (z >= kExpLowest<V>)&(z <= tail_until);
+    const V value = select(has_tail, fma(tail, reciprocal(beta), linear), linear);
+    return patch(!(z >= lowest_ordinary(beta)), value, softplus_rescaled<T>, x, beta, V(threshold));
+  }
+
+  // The lowest z that needs no rescaling, or NaN if all do. A scalar beta costs this just once.
+  template <class V>
+  SO_INLINE V lowest_ordinary(V beta) {
+    constexpr T kModerate = kIsSingle<V> ? 0x1p80 : 0x1p900;
+    const Mask<V> moderate = (abs(beta) < kModerate) & (abs(beta) > 1 / kModerate);
+    const V lowest = select(abs(beta) < 1, V(kExpLowest<V>), V(-infinity()));
+    return select(moderate, lowest, V(not_a_number()));
   }
 };
 

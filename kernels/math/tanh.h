@@ -3,16 +3,21 @@
 #pragma once
 
 #include "math/exp.h"
+#include "math/rough.h"
 
 namespace specialops {
 
-template <class T>
+template <class T, bool kRough = false>
 struct Tanh {
   template <class V>
   SO_MEMBER V operator()(V x) const {
     constexpr T kRoundsToOne = kIsSingle<V> ? 9.02 : 19.07;
-    const V e = expm1_in_range(2 * abs(x));
-    return times_sign_of(select(abs(x) > kRoundsToOne, V(1), divide(e, e + 2)), x);
+    if constexpr (kRough) {
+      return rough_tanh(x);
+    } else {
+      const V e = expm1_in_range(2 * abs(x));
+      return times_sign_of(select(abs(x) > kRoundsToOne, V(1), divide(e, e + 2)), x);
+    }
   }
 };
 

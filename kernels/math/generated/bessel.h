@@ -15,51 +15,16 @@ template <class V>
 constexpr Scalar<V> kSqrtTwoOverPi = kIsSingle<V> ? 0.7978846f : 0.7978845608028654;
 
 template <class V>
-constexpr Scalar<V> kJSeam = kIsSingle<V> ? 3.0f : 5.0;
+constexpr Scalar<V> kY1Lead = kIsSingle<V> ? 0.13187551f : 0.13187550549740892;
+
+template <class V>
+constexpr Scalar<V> kJ0Seam = kIsSingle<V> ? 3.0f : 5.0;
 
 template <class V>
 constexpr Scalar<V> kJ0ZeroSquared = kIsSingle<V> ? 5.783186f : 5.783185962946784;
 
 template <class V>
-constexpr Scalar<V> kY1Lead = kIsSingle<V> ? 0.13187551f : 0.13187550549740892;
-
-template <class V>
 constexpr Scalar<V> kJ0Offset = kIsSingle<V> ? 4.4087345e-10f : 4.450579652724827e-17;
-
-// (J0(x) - offset) / t at t = zero^2 - x^2
-template <class V>
-SO_INLINE V j0_near(V t) {
-  if constexpr (kIsSingle<V>) {
-    // t in [-3.217, 5.783]; adds at most 0.37 * 2^-24 to the result's relative error.
-    return polynomial(t,
-        0.1079387f, 0.009332114f, 0.00029810015f, 5.0412173e-06f, 5.3015356e-08f, 4.0396486e-10f);
-  } else {
-    // t in [-19.22, 5.783]; adds at most 0.54 * 2^-53 to the result's relative error.
-    return polynomial(t,
-        0.1079387017549201, 0.0093321140325151, 0.0002980992587132082, 5.041408295988149e-06,
-        5.3065197080178675e-08, 3.8201465092568515e-10, 2.0018137255392826e-12,
-        7.982531199016405e-15, 2.5045220480025114e-17, 6.345749686644524e-20,
-        1.3258159921413517e-22, 2.3108002240874317e-25, 3.0316569390438696e-28);
-  }
-}
-
-// J1(x) / x at t = x^2
-template <class V>
-SO_INLINE V j1_near(V t) {
-  if constexpr (kIsSingle<V>) {
-    // t in [0, 9]; adds at most 0.28 * 2^-24 to the result's relative error.
-    return polynomial(t - 6.0f,
-        0.20786774f, -0.03655854f, 0.0017625099f, -3.9872764e-05f, 5.2588524e-07f, -4.5659614e-09f,
-        2.3406329e-11f);
-  } else {
-    // t in [0, 25]; adds at most 0.27 * 2^-53 to the result's relative error.
-    return polynomial(t - 12.0,
-        0.044001532306266584, -0.019288709202326802, 0.0011490431386702892, -2.877891015888922e-05,
-        4.033759530493336e-07, -3.636631338607255e-09, 2.293042193229228e-11,
-        -1.0698390169554685e-13, 3.8466222358614873e-16, -1.099196110437369e-18,
-        2.557523357408839e-21, -4.941844512780848e-24, 7.831129040423898e-27);
-  }
-}
 
 template <class V>
 constexpr Scalar<V> kY0Seam = kIsSingle<V> ? 2.25f : 5.0;
@@ -110,6 +75,23 @@ SO_INLINE V bessel0_phase(V t) {
   }
 }
 
+// (J0(x) / x^0 - offset) / t at t = zero^2 - x^2
+template <class V>
+SO_INLINE V j0_near(V t) {
+  if constexpr (kIsSingle<V>) {
+    // t in [-3.217, 5.783]; adds at most 0.37 * 2^-24 to the result's relative error.
+    return polynomial(t,
+        0.1079387f, 0.009332114f, 0.00029810015f, 5.0412173e-06f, 5.3015356e-08f, 4.0396486e-10f);
+  } else {
+    // t in [-19.22, 5.783]; adds at most 0.54 * 2^-53 to the result's relative error.
+    return polynomial(t,
+        0.1079387017549201, 0.0093321140325151, 0.0002980992587132082, 5.041408295988149e-06,
+        5.3065197080178675e-08, 3.8201465092568515e-10, 2.0018137255392826e-12,
+        7.982531199016405e-15, 2.5045220480025114e-17, 6.345749686644524e-20,
+        1.3258159921413517e-22, 2.3108002240874317e-25, 3.0316569390438696e-28);
+  }
+}
+
 // (2 / pi) J0(x) / x^0 at t = x^2
 template <class V>
 SO_INLINE V y0_log_factor(V t) {
@@ -144,6 +126,15 @@ SO_INLINE V y0_rest(V t) {
         2.4379854966217324e-22, -4.426476211581829e-25, 6.1053852941590845e-28);
   }
 }
+
+template <class V>
+constexpr Scalar<V> kJ1Seam = kIsSingle<V> ? 4.5f : 5.0;
+
+template <class V>
+constexpr Scalar<V> kJ1ZeroSquared = kIsSingle<V> ? 14.681971f : 14.681970642123893;
+
+template <class V>
+constexpr Scalar<V> kJ1Offset = kIsSingle<V> ? 6.2834127e-10f : -1.352159679591365e-18;
 
 template <class V>
 constexpr Scalar<V> kY1Seam = kIsSingle<V> ? 3.0f : 5.0;
@@ -191,6 +182,24 @@ SO_INLINE V bessel1_phase(V t) {
         -1433909814.0497432, 51893431216.161476, -1556671234796.049, 37188673847376.14,
         -682464780863082.6, 9216943061977478.0, -8.59597544004258e+16, 4.932579535053464e+17,
         -1.310066669640163e+18);
+  }
+}
+
+// (J1(x) / x^1 - offset) / t at t = zero^2 - x^2
+template <class V>
+SO_INLINE V j1_near(V t) {
+  if constexpr (kIsSingle<V>) {
+    // t in [-5.568, 14.68]; adds at most 0.29 * 2^-24 to the result's relative error.
+    return polynomial(t,
+        0.013716122f, 0.0009342153f, 2.4704439e-05f, 3.57015e-07f, 3.2836573e-09f, 2.0895688e-11f,
+        1.0991725e-13f);
+  } else {
+    // t in [-10.32, 14.68]; adds at most 0.11 * 2^-53 to the result's relative error.
+    return polynomial(t,
+        0.013716121817700686, 0.0009342153142813063, 2.470446559150098e-05, 3.5701246595161424e-07,
+        3.2833907132028957e-09, 2.0997646554511358e-11, 9.900947560068725e-14,
+        3.5894242726720284e-16, 1.0325261243495542e-18, 2.415397128986375e-21,
+        4.6893503623253875e-24, 7.922242940347759e-27);
   }
 }
 

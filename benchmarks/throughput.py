@@ -1,0 +1,121 @@
+"""Elements per second on large arrays: ours, a copy's and the peers'."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from cases import Case
+from peers import Library
+from timing import Job, rates
+
+import jax_specialops as so
+
+# Peers that would take seconds, or many gigabytes, are timed on the first part of the input.
+SCIPY_SECONDS = 0.03
+BESSEL_JN_ELEMENTS = {"cpu": 2**17, "gpu": 2**22}
+
+
+def _inputs(case: Case, dtype: str, size: int) -> list[Any]:
+    wide = "float64" if dtype == "float64" else "float32"
+    return [
+        jax.random.uniform(jax.random.key(i), (size,), wide, *spec).astype(dtype)
+        if isinstance(spec, tuple)
+        else spec
+        for i, spec in enumerate(case.arguments)
+    ]
+
+
+def _jitted(function: Callable[..., Any], arguments: list[Any], gradient: bool = False) -> Job:
+    """Python scalars are closed over, as in a user's code. A gradient covers every real one."""
+    positions = [i for i, a in enumerate(arguments) if isinstance(a, jax.Array)]
+    arrays = [arguments[i] for i in positions]
+
+    def run(*traced: jax.Array) -> Any:
+        given = dict(enumerate(arguments)) | dict(zip(positions, traced, strict=True))
+        if not gradient:
+            return function(*given.values())
+        reals = {i: jnp.asarray(a, traced[0].dtype) for i, a in given.items() if type(a) is not int}
+        value, pull_back = jax.vjp(lambda free: function(*(given | free).values()), reals)
+        return value, pull_back(jnp.ones_like(value))
+
+    return Job(partial(jax.jit(run), *arrays), elements=arrays[0].size)
+
+
+def _peer_job(case: Case, name: str, library: Library, arguments: list[Any]) -> Job:
+    size = max(jnp.size(a) for a in arguments)
+    if name == "SciPy":
+        probe = [np.asarray(a[:1024]) if isinstance(a, jax.Array) else a for a in arguments]
+        seconds = Job(partial(case.peers[name], library, *probe), library.wait).seconds(2) / 1024
+        size = min(size, 2**22, 2 ** int(math.log2(max(1, SCIPY_SECONDS / seconds))))
+    elif name == "JAX" and case.name in ("j0", "j1", "jn"):
+        size = min(size, BESSEL_JN_ELEMENTS[jax.default_backend()])
+    adopted = [
+        library.adopt(a[:size].block_until_ready()) if isinstance(a, jax.Array) else a
+        for a in arguments
+    ]
+    function = partial(case.peers[name], library)
+    if name == "JAX":
+        return _jitted(function, adopted)
+    return Job(partial(function, *adopted), library.wait, size)
+
+
+def _jobs(case: Case, dtype: str, libraries: dict[str, Library], shrink: int) -> dict[str, Job]:
+    arrays = sum(isinstance(spec, tuple) for spec in case.arguments)
+    log2_size = case.log2_size or (26 if arrays == 1 else 24)
+    size = 2 ** (22 if jax.default_backend() == "cpu" else log2_size) // shrink
+    arguments = _inputs(case, dtype, size)
+    # The copy moves as many bytes as the function must.
+    words = size * (arrays + 1) * jnp.dtype(dtype).itemsize // 8
+    source = jax.random.uniform(jax.random.key(9), (words,), jnp.float32)
+    jobs = {
+        "ours": _jitted(getattr(so, case.name), arguments),
+        "ours with gradient": _jitted(getattr(so, case.name), arguments, gradient=True),
+        "copy": Job(partial(jax.jit(jnp.negative), source), elements=size),
+    }
+    for name, library in libraries.items():
+        if name in case.peers and (dtype != "bfloat16" or library.has_bfloat16):
+            jobs[name] = _peer_job(case, name, library, arguments)
+    return jobs
+
+
+def _verdicts(case: Case, dtype: str, measured: dict[str, float]) -> str:
+    baselines = dict(measured)
+    if peers := [rate for name, rate in measured.items() if name in case.peers]:
+        baselines["peers"] = max(peers)
+    cells = []
+    for target, name in case.targets(jax.default_backend(), dtype) or [(0, "peers")]:
+        if name in baselines:
+            ratio = measured["ours"] / baselines[name]
+            verdict = f" ({target:g}{', missed' * (ratio < target)})" if target else ""
+            cells.append(f"{ratio:.2f} x {name}{verdict}")
+    return "; ".join(cells)
+
+
+def table(
+    cases: list[Case], dtypes: list[str], libraries: dict[str, Library], shrink: int
+) -> Iterator[str]:
+    unit, scale = ("M", 1e6) if jax.default_backend() == "cpu" else ("G", 1e9)
+    columns = ["ours", "copy", *libraries]
+    for dtype in dtypes:
+        yield f"\n{dtype}, {unit} elements/s:\n"
+        yield f"| function | {' | '.join(columns)} | ratio (target) | time with gradient |"
+        yield "|---" * (len(columns) + 3) + "|"
+        for case in cases:
+            if dtype == "bfloat16" and not case.is_activation:
+                continue
+            if case.log2_size and jax.default_backend() == "cpu":
+                continue
+            measured = rates(_jobs(case, dtype, libraries, shrink))
+            shown = [
+                float(f"{measured[c] / scale:.3g}") if c in measured else None for c in columns
+            ]
+            cells = " | ".join("" if rate is None else f"{rate:g}" for rate in shown)
+            cost = measured["ours"] / measured["ours with gradient"]
+            yield (
+                f"| `{case.label}` | {cells} | {_verdicts(case, dtype, measured)} "
+                f"| {cost:.2f} x{' (3, missed)' * (cost > 3)} |"
+            )

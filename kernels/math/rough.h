@@ -1,0 +1,57 @@
+// CUDA's one-instruction float32 estimates, for results that will be rounded to bfloat16. They are
+// good to 2^-11 or better, an eighth of its ulp, and spare the arithmetic that would otherwise
+// keep a 2-byte kernel from memory speed. A functor opts in with a `bool kRough` parameter.
+#pragma once
+
+#include "math/generated/elementary.h"
+
+namespace specialops {
+
+#if defined(__CUDA_ARCH__)
+#define SO_ESTIMATE(instruction, x) \
+  if constexpr (kIsSingle<V>)       \
+    for (float& part : x.part) asm(instruction " %0, %0;" : "+f"(part))
+#else
+#define SO_ESTIMATE(instruction, x) x = not_a_number()  // No host code uses these.
+#endif
+
+template <class V>
+SO_INLINE V rough_exp(V x) {
+  x = x * kLog2E<V>;
+  SO_ESTIMATE("ex2.approx.ftz.f32", x);
+  return x;
+}
+
+// Beside 1 the error is absolute, 2^-22; no bfloat16 number is near enough for that to show.
+template <class V>
+SO_INLINE V rough_log(V x) {
+  SO_ESTIMATE("lg2.approx.ftz.f32", x);
+  return x * kLn2<V>;
+}
+
+// For x in [0, 1].
+template <class V>
+SO_INLINE V rough_log1p(V x) {
+  return select(x < 0x1p-8, fma(x * x, -0.5, x), rough_log(1 + x));
+}
+
+template <class V>
+SO_INLINE V rough_tanh(V x) {
+  SO_ESTIMATE("tanh.approx.f32", x);
+  return x;
+}
+
+#undef SO_ESTIMATE
+
+// The functor to use for a bfloat16 result.
+template <class Functor>
+struct Rough {
+  using Type = Functor;
+};
+
+template <template <class, bool> class Functor>
+struct Rough<Functor<float, false>> {
+  using Type = Functor<float, true>;
+};
+
+}  // namespace specialops
