@@ -75,4 +75,5 @@ def small_calls(cases: list[Case]) -> Iterator[str]:
         f"\nA jitted call on 16 elements takes at most {ratio:.2f} x `jnp.exp`'s "
         f"{1e6 / measured['exp']:.1f} us (`{slowest}`; target 1.2{', missed' * (ratio > 1.2)})."
     )
-    yield f"A first call takes at most {seconds:.2f} s (`{latest}`; target 1{', missed' * (seconds > 1)})."
+    verdict = f"target 1{', missed' * (seconds > 1)}"
+    yield f"A first call takes at most {seconds:.2f} s (`{latest}`; {verdict})."

@@ -145,7 +145,7 @@ def _logit_formula(x: Array, eps: float) -> Array:
 def _logit_slope(_: Array, x: Array, eps: float) -> Array:
     x = widen(x)
     outside = _logit_is_clamped(x, eps) if eps else (x < 0) | (x > 1)
-    inside = jnp.where(outside, 0.5, x)
+    inside = jnp.where(outside, 0.5, x) if eps else x
     # A factor, unlike a choice, carries its NaN into the higher derivatives.
     factor = jnp.where(outside, 0.0 if eps else jnp.nan, 1.0)
     return factor * (1 / jnp.abs(inside) + 1 / (1 - inside))

@@ -60,12 +60,11 @@ def _clamp_order(n: Any, library: Any) -> Any:
 
 
 def _checked_real(function: str, name: str, x: Any) -> Any:
-    if type(x) in (float, int, bool):
-        return float(x)
     if _has_dtype(x, *_FLOATS, jnp.integer, jnp.bool_):
         return x
     if isinstance(x, float | int):
-        return float(x)
+        # JAX refuses a Python integer that its integer type cannot hold.
+        return x if abs(x) < 2**31 else float(x)
     raise TypeError(
         f"{function}: {name} must be a real number or array (float16, bfloat16, float32, float64 "
         f"or integer); got {_describe(x)}"
@@ -80,8 +79,9 @@ def _promote(function: str, reals: dict[str, Array]) -> dict[str, Array]:
         raise type(error)(f"{function}: cannot promote {dtypes}. {error}") from None
     if dtype not in _FLOATS:
         dtype = jax.dtypes.canonicalize_dtype(np.float64 if dtype.itemsize == 8 else np.float32)
+    # A cast would make a weak type strong.
     return {
-        name: x if x.dtype == dtype else lax.convert_element_type(x, float if weak else dtype)
+        name: x if x.dtype == dtype else x * 1.0 if weak else x.astype(dtype)
         for name, x in reals.items()
     }
 

@@ -47,7 +47,7 @@ class Elementwise:
             that is computed in a wider dtype is rounded only after it meets the tangent.
         with_partials: in place of `partials`, a primitive that returns the value and then the
             partial in each operand, from one launch.
-        formula: the function in plain JAX, for platforms without a kernel. It sees widened operands.
+        formula: the function in plain JAX, on widened operands, for platforms without a kernel.
         kernel: False for a cheap helper that is always its formula, which XLA can fuse.
         outputs: how many arrays it returns.
     """
@@ -65,7 +65,7 @@ class Elementwise:
         self.name = name
         self._partials = partials
         self._with_partials = with_partials
-        self._formula = formula
+        self.formula = formula
         self._outputs = outputs
 
         self.primitive = primitive = Primitive(f"specialops_{name}")
@@ -84,7 +84,7 @@ class Elementwise:
         if formula is None:
             mlir.register_lowering(primitive, partial(_lowering.refuse_platform, name))
         else:
-            mlir.register_lowering(primitive, mlir.lower_fun(self.in_plain_jax, False))
+            mlir.register_lowering(primitive, mlir.lower_fun(self._in_plain_jax, False))
         if kernel:
             mlir.register_lowering(primitive, partial(_lowering.lower_to_kernel, name), "cpu")
             mlir.register_lowering(primitive, partial(_lowering.lower_to_cuda_kernel, name), "cuda")
@@ -92,9 +92,9 @@ class Elementwise:
     def __call__(self, *operands: Array, **options: float) -> Any:
         return self._differentiable(tuple(options.items()), *_vary_together(operands))
 
-    def in_plain_jax(self, *operands: Array, **options: float) -> Array:
-        assert self._formula is not None
-        return self._formula(*map(widen, operands), **options).astype(operands[-1].dtype)
+    def _in_plain_jax(self, *operands: Array, **options: float) -> Array:
+        assert self.formula is not None
+        return self.formula(*map(widen, operands), **options).astype(operands[-1].dtype)
 
     def _bind(self, options: Options, *operands: Array) -> Any:
         result = self.primitive.bind(*operands, **dict(options))

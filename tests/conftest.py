@@ -1,0 +1,29 @@
+import os
+
+# Several test processes, and the programs that they start, share one card.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+import jax
+import pytest
+from hypothesis import settings
+
+jax.config.update("jax_enable_x64", True)
+jax.config.update("jax_num_cpu_devices", 4)
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+def pytest_make_parametrize_id(val):
+    return getattr(val, "label", None)
+
+
+def pytest_report_header():
+    return f"JAX {jax.__version__} on {jax.devices()[0].device_kind}"
+
+
+@pytest.fixture
+def gpu():
+    if jax.default_backend() != "gpu":
+        pytest.skip("needs a GPU")
+    return jax.devices()[0]

@@ -1,0 +1,132 @@
+"""Types, broadcasting, and the errors for bad calls."""
+
+import itertools
+import math
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from catalog import DTYPES, FUNCTIONS
+from flax import nnx
+
+import jax_specialops as so
+
+SAMPLES = [
+    2.0,
+    2,
+    np.float32(2),
+    np.float64(2),
+    *(np.ones(2, dtype) for dtype in [*DTYPES, bool, np.int8, np.uint16, np.int32, np.int64]),
+]
+
+
+def type_of(function, *arguments):
+    result = jax.eval_shape(lambda: function(*arguments))
+    return result.dtype, result.weak_type
+
+
+@pytest.mark.parametrize("x64", [False, True])
+def test_promotion_follows_jax_numpy(x64):
+    with jax.enable_x64(x64):
+        for x in SAMPLES:
+            assert type_of(so.tanh, x) == type_of(so.jn, 1, x) == type_of(jnp.tanh, x), x
+        for x, y in itertools.product(SAMPLES, repeat=2):
+            assert type_of(so.softplus, x, y) == type_of(jnp.arctan2, x, y), (x, y)
+
+
+def test_traced_weak_types_stay_weak():
+    assert jax.jit(so.softplus)(1, 2.0).weak_type
+    assert jax.jit(so.softplus)(jnp.bfloat16(1), 2).dtype == jnp.bfloat16
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("entry", FUNCTIONS)
+def test_strict_promotion_modes_allow_second_derivatives(entry, dtype):
+    arguments = entry.arguments(3, dtype)
+    with jax.numpy_dtype_promotion("strict"), jax.numpy_rank_promotion("raise"):
+        hessian = jax.eval_shape(jax.vmap(jax.hessian(entry, entry.reals)), *arguments)
+    assert {leaf.dtype for leaf in jax.tree.leaves(hessian)} == {np.dtype(dtype)}
+
+
+def test_strict_promotion_modes_refuse_what_jax_numpy_does():
+    with jax.numpy_dtype_promotion("strict"):
+        assert so.softplus(np.ones(2, np.float16), 2).dtype == np.float16
+        with pytest.raises(ValueError, match=r"softplus: .* x \(float16\) and beta \(float32\)"):
+            so.softplus(np.ones(2, np.float16), np.float32(2))
+    with jax.numpy_rank_promotion("raise"), pytest.raises(ValueError, match=r"maximum: .* rank"):
+        so.maximum(np.ones((2, 2)), np.ones(2))
+    with jax.numpy_rank_promotion("warn"), pytest.warns(UserWarning, match=r"maximum: .* rank"):
+        so.maximum(np.ones((2, 2)), np.ones(2))
+
+
+@pytest.mark.parametrize("entry", [entry for entry in FUNCTIONS if len(entry.ranges) == 2])
+def test_broadcasting(entry):
+    for shapes in itertools.product([(), (1, 1), (3,), (2, 1), (2, 1, 3)], repeat=2):
+        arguments = entry.arguments(list(shapes))
+        expected = entry(*np.broadcast_arrays(*arguments))
+        np.testing.assert_array_equal(entry(*arguments), expected, strict=True)
+    first, second = entry.parameters
+    with pytest.raises(ValueError, match=rf"{entry.name}: .* {first} \(2,\) and {second} \(3,\)"):
+        entry(*entry.arguments([2, 3]))
+
+
+@pytest.mark.parametrize("entry", FUNCTIONS)
+@pytest.mark.parametrize(
+    "bad", [1j, np.ones(2, np.complex64), "1", None, [1, 2], np.ones(2, jnp.float8_e5m2)], ids=repr
+)
+def test_an_argument_of_the_wrong_kind(entry, bad):
+    for i, name in enumerate(entry.parameters):
+        arguments = entry.arguments(2)
+        arguments[i] = bad
+        with pytest.raises(TypeError, match=rf"^{entry.name}: {name} must be an? (real|integer)"):
+            entry(*arguments)
+
+
+@pytest.mark.parametrize("n", [2.0, True, np.ones(2)], ids=repr)
+def test_an_order_must_be_an_integer(n):
+    with pytest.raises(TypeError, match="jn: n must be an integer"):
+        so.jn(n, 1.0)
+
+
+@pytest.mark.parametrize("x64", [False, True])
+def test_an_order_never_wraps_around(x64):
+    wide = [2**32 + 1, 10**30, np.int64(2**32 + 1), np.array([2**32 - 1], np.uint32)]
+    with jax.enable_x64(x64):
+        for n in [
+            *wide,
+            jnp.array(2**32 - 1, jnp.uint32),
+            *[jnp.array(2**32 + 1) for _ in range(x64)],
+        ]:
+            assert np.isnan(so.jn(n, 1.0)).all(), n
+        assert so.jn(np.uint8(200), 200.0) == so.jn(jnp.int16(200), 200.0) == so.jn(200, 200.0)
+        assert so.digamma(10**20) == so.digamma(1e20)
+
+
+OPTIONS = [
+    (so.softplus, "threshold", [math.nan]),
+    (so.logit, "eps", [0, 0.5, -1e-3, math.nan]),
+    (so.clipped_exp, "clip", [0, -1.0, math.nan]),
+    (so.clipped_sigmoid, "clip", [0, -math.inf, math.nan]),
+    (so.clipped_log, "floor", [0, -1.0, math.inf, math.nan]),
+]
+
+
+@pytest.mark.parametrize(("function", "name", "out_of_range"), OPTIONS)
+def test_options(function, name, out_of_range):
+    def with_option(value):
+        return function(0.7, **{name: value})
+
+    assert with_option(np.float32(0.25)) == with_option(0.25)
+    for value in out_of_range:
+        with pytest.raises(ValueError, match=rf"^{function.__name__}: {name} must be"):
+            with_option(value)
+    for value in ["0.25", 0.25j, True, jnp.array(0.25)]:
+        with pytest.raises(TypeError, match=rf"^{function.__name__}: {name} must be a plain"):
+            with_option(value)
+    with pytest.raises(TypeError, match=rf"^{function.__name__}: {name} .* traced"):
+        jax.jit(with_option)(0.25)
+
+
+def test_a_flax_parameter_is_an_array():
+    assert so.softplus(0.5, nnx.Param(jnp.array(2.0))) == so.softplus(0.5, 2.0)

@@ -1,0 +1,112 @@
+"""The loops around the mathematics: sizes, threads, instruction sets and the FFI boundary."""
+
+import shutil
+import subprocess
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from catalog import DTYPES, FUNCTIONS
+from programs import ROOT
+
+import jax_specialops as so
+from jax_specialops import _backends
+
+
+def assert_same_numbers(got, expected):
+    with np.errstate(invalid="ignore"):
+        np.testing.assert_array_equal(np.asarray(got, np.float64), np.asarray(expected, np.float64))
+
+
+def mixed_arguments(entry, size, dtype):
+    """Ordinary arguments, with random bits, which take the rare paths, at every fifth place."""
+    arguments = [np.array(a) for a in entry.arguments(size, dtype)]
+    rng = np.random.default_rng(1)
+    for i in entry.reals:
+        arguments[i][i::5] = np.frombuffer(rng.bytes(arguments[i][i::5].nbytes), dtype)
+    return arguments
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("entry", FUNCTIONS)
+def test_a_result_does_not_depend_on_size_or_place(entry, dtype):
+    arguments = mixed_arguments(entry, 70_001, dtype)
+    whole = np.asarray(entry(*arguments))
+    for start, size in [(5, 0), (3, 1), (1, 33), (7, 2049), (11, 17_001)]:
+        part = slice(start, start + size)
+        assert_same_numbers(entry(*(a[part] for a in arguments)), whole[part])
+    assert_same_numbers(entry(*(a[::-1] for a in arguments)), whole[::-1])
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("entry", [entry for entry in FUNCTIONS if len(entry.ranges) == 2])
+def test_a_scalar_operand_acts_as_a_full_one(entry, dtype):
+    first, second = mixed_arguments(entry, 4099, dtype)
+    assert_same_numbers(entry(first[2], second), entry(np.full_like(first, first[2]), second))
+    assert_same_numbers(entry(first, second[2]), entry(first, np.full_like(second, second[2])))
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("entry", FUNCTIONS)
+def test_every_instruction_set_gives_the_same_numbers(entry, dtype):
+    fastest, *slower = _backends.cpu.instruction_sets()
+    if not slower:
+        pytest.skip("this processor has one instruction set")
+    assert _backends.cpu.instruction_set() == fastest
+    arguments = jax.device_put(mixed_arguments(entry, 20_001, dtype), jax.devices("cpu")[0])
+    expected = np.asarray(entry(*arguments))
+    try:
+        for name in slower:
+            _backends.cpu.use_instruction_set(name)
+            assert_same_numbers(entry(*arguments), expected)
+    finally:
+        _backends.cpu.use_instruction_set(fastest)
+
+
+@pytest.mark.parametrize(
+    ("operands", "result", "attributes", "cause"),
+    [
+        ([np.ones(4)] * 2, np.ones(4), {"eps": 0.0}, "takes 1 operands"),
+        ([np.ones(3)], np.ones(4), {"eps": 0.0}, "rank 0 or the result's size"),
+        ([np.ones(4, np.float32)], np.ones(4), {"eps": 0.0}, "must have the result's type"),
+        ([np.ones(4, np.int32)], np.ones(4, np.int32), {"eps": 0.0}, "must be float16"),
+        ([np.ones(4)], np.ones(4), {}, "needs the float64 attribute eps"),
+    ],
+)
+def test_a_malformed_ffi_call_is_an_error(operands, result, attributes, cause):
+    call = jax.ffi.ffi_call(
+        "jax_specialops_logit", jax.ShapeDtypeStruct(result.shape, result.dtype)
+    )
+    with pytest.raises(jax.errors.JaxRuntimeError, match=f"jax_specialops_logit: .*{cause}"):
+        call(*operands, **attributes).block_until_ready()
+
+
+def test_more_than_2_to_the_31_elements(gpu):
+    if gpu.memory_stats()["bytes_limit"] < 20 * 2**30:
+        pytest.skip("needs 20 GiB on the card")
+    row = jnp.linspace(-9, 9, 65_537).astype(jnp.bfloat16)
+    x = jnp.broadcast_to(row, (32_769, row.size))
+    assert x.size > 2**31
+    for function in (so.softplus, lambda x: so.jn(2, x)):
+        assert jax.jit(lambda a, b: (a == b).all())(function(x), function(row))
+
+
+def test_inside_a_cuda_graph(gpu):
+    def chain(x):
+        return so.j0(so.softplus(x * 2) + 1)
+
+    options = {"xla_gpu_graph_min_graph_size": 1}
+    for seed in range(3):
+        x = jax.random.normal(jax.random.key(seed), (5001,))
+        np.testing.assert_array_equal(jax.jit(chain, compiler_options=options)(x), chain(x))
+
+
+def test_cuda_driver_on_buffers_that_xla_would_not_make(gpu, tmp_path):
+    if shutil.which("nvcc") is None:
+        pytest.skip("needs nvcc")
+    program = tmp_path / "check"
+    source = ROOT / "tests" / "cuda_driver_check.cu"
+    flags = ["-std=c++17", "--fmad=false", "-arch=native", f"-I{ROOT / 'kernels'}"]
+    subprocess.run(["nvcc", *flags, source, "-o", program], check=True)
+    subprocess.run([program], check=True)

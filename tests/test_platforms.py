@@ -1,0 +1,78 @@
+"""Lowering for each platform, and what import does."""
+
+import math
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from catalog import ENTRIES, FUNCTIONS
+from programs import run_python
+
+import jax_specialops as so
+from jax_specialops import _activation_primitives, _backends
+from jax_specialops._primitive import Elementwise
+
+ACTIVATIONS = [entry for entry in ENTRIES if hasattr(_activation_primitives, entry.name)]
+
+
+def lower_for(platform, function, *arguments):
+    return jax.jit(function).trace(*arguments).lower(lowering_platforms=(platform,)).as_text()
+
+
+@pytest.mark.parametrize("entry", FUNCTIONS)
+def test_cuda_lowers_to_our_custom_call(entry):
+    if _backends.cuda is None:
+        pytest.skip("built without CUDA")
+    target = f"jax_specialops_{entry.name}"
+    assert f"custom_call @{target}(" in lower_for("cuda", entry, *entry.arguments(3))
+    assert target in _backends.cuda.targets()
+
+
+def test_cuda_without_its_kernels_names_the_cure(monkeypatch):
+    monkeypatch.setattr(_backends, "cuda", None)
+    with pytest.raises(RuntimeError, match=r"tanh: .*no CUDA kernels.*SPECIALOPS_CUDA=ON"):
+        lower_for("cuda", so.tanh, jnp.ones(11))
+
+
+@pytest.mark.parametrize("entry", FUNCTIONS)
+def test_only_the_activations_lower_elsewhere(entry):
+    function, arguments = jax.value_and_grad(entry, entry.reals), entry.arguments(())
+    if entry in ACTIVATIONS:
+        assert "custom_call" not in lower_for("tpu", function, *arguments)
+    else:
+        with pytest.raises(NotImplementedError, match=rf"{entry.name}.*no kernel for tpu"):
+            lower_for("tpu", function, *arguments)
+
+
+@pytest.mark.parametrize("dtype", [jnp.bfloat16, jnp.float32, jnp.float64])
+@pytest.mark.parametrize("entry", ACTIVATIONS)
+def test_the_plain_formula_matches_the_kernel(entry, dtype, monkeypatch):
+    x, *others = entry.arguments(200, dtype)
+    special = jnp.array([0, 0.5, 1, -1, 20, -20, 1e30, math.inf, -math.inf, math.nan], dtype)
+    arguments = [x.at[: special.size].set(special), *others]
+    from_kernel = entry(*arguments)
+    formula = getattr(_activation_primitives, entry.name).formula
+    without_kernel = Elementwise(entry.name, formula=formula, kernel=False)
+    monkeypatch.setattr(_activation_primitives, entry.name, without_kernel)
+    assert "custom_call" not in jax.jit(lambda *a: entry(*a)).lower(*arguments).as_text()
+    plain = entry(*arguments)
+    assert plain.dtype == dtype
+    np.testing.assert_allclose(
+        np.asarray(plain, np.float64),
+        np.asarray(from_kernel, np.float64),
+        rtol=(1 if dtype == jnp.bfloat16 else 20) * float(jnp.finfo(dtype).eps),
+    )
+
+
+def test_import_starts_no_backend_and_changes_no_setting():
+    # JAX refuses to change the device count once a backend has started.
+    program = """
+import jax
+before = dict(jax.config.values)
+import jax_specialops
+assert dict(jax.config.values) == before
+jax.config.update("jax_num_cpu_devices", 3)
+print("devices:", len(jax.devices("cpu")))
+"""
+    assert "devices: 3" in run_python("-c", program)

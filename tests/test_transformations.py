@@ -1,0 +1,98 @@
+"""jit, vmap, grad and scan, alone and composed."""
+
+import itertools
+import re
+from functools import partial
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from catalog import DTYPES, FUNCTIONS
+from numpy.testing import assert_allclose, assert_array_equal
+
+pytestmark = pytest.mark.parametrize("entry", FUNCTIONS)
+
+
+def our_calls(function, *arguments):
+    text = jax.jit(function).lower(*arguments).compile().as_text()
+    assert "while(" not in text
+    return re.findall(r'custom_call_target="jax_specialops_(\w+)"', text)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_compiled_hlo_is_our_custom_call(entry, dtype):
+    assert our_calls(entry, *entry.arguments((3, 5), dtype)) == [entry.name]
+
+
+def test_vmap_over_any_axes(entry):
+    count = len(entry.ranges)
+    # Each argument is a scalar or a vector, and is shared or mapped over one of its axes.
+    layouts = [((), None), ((4,), None), ((3,), 0), ((3, 4), 0), ((4, 3), 1)]
+    for choice in itertools.product(layouts, repeat=count):
+        shapes, axes = map(list, zip(*choice, strict=True))
+        if axes == [None] * count:
+            continue
+        arguments = entry.arguments(shapes)
+        expected = [
+            entry(
+                *(
+                    a if k is None else np.take(np.asarray(a), i, k)
+                    for a, k in zip(arguments, axes, strict=True)
+                )
+            )
+            for i in range(3)
+        ]
+        assert_array_equal(jax.vmap(entry, axes)(*arguments), expected)
+
+
+def test_nested_vmap_is_one_launch(entry):
+    arguments = entry.arguments([(2, 3, 5), (2,)][: len(entry.ranges)])
+    mapped = jax.vmap(jax.vmap(entry, [1, None][: len(arguments)], 1))
+    assert our_calls(mapped, *arguments) == [entry.name]
+    assert_array_equal(
+        mapped(*arguments), entry(arguments[0], *(a[:, None, None] for a in arguments[1:]))
+    )
+
+
+def test_every_route_to_a_gradient_agrees(entry):
+    *others, x = entry.arguments(6, jnp.float64)
+    function = partial(entry, *others)
+    expected = jax.jit(jax.vmap(jax.grad(entry, len(others))))(*others, x)
+    routes = [
+        jax.grad(lambda x: jax.jit(function)(x).sum())(x),
+        jax.grad(lambda x: jax.vmap(entry)(*others, x).sum())(x),
+        jax.grad(lambda x: jax.checkpoint(function)(x).sum())(x),
+        jax.linearize(function, x)[1](jnp.ones_like(x)),
+        jnp.diag(jax.jacfwd(function)(x)),
+    ]
+    assert_allclose(routes, [expected] * len(routes), rtol=1e-14)
+
+
+def test_second_derivative_through_scan(entry):
+    *others, x = entry.arguments(4, jnp.float64)
+
+    def scanned(scale):
+        def step(total, row):
+            return total + entry(*row[:-1], scale * row[-1]) ** 2, None
+
+        return jax.lax.scan(step, 0.0, (*others, x))[0]
+
+    expected = jax.hessian(lambda scale: (entry(*others, scale * x) ** 2).sum())(1.0)
+    assert_allclose(jax.jit(jax.grad(jax.grad(scanned)))(1.0), expected, rtol=1e-12)
+    assert_allclose(jax.jit(jax.hessian(scanned))(1.0), expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_gradients_have_their_arguments_shape_and_dtype(entry, dtype):
+    arguments = entry.arguments([(3, 1), (4,)][: len(entry.ranges)], dtype)
+    gradients = jax.jit(jax.grad(lambda *a: entry(*a).sum(), entry.reals))(*arguments)
+    for i, gradient in zip(entry.reals, gradients, strict=True):
+        assert (gradient.shape, gradient.dtype) == (arguments[i].shape, dtype)
+        assert jnp.isfinite(gradient).all()
+
+
+def test_scalar_operands_are_not_expanded(entry):
+    for shapes in itertools.product([(), (1,), (2**16,)], repeat=len(entry.ranges)):
+        compiled = jax.jit(entry).lower(*entry.arguments(list(shapes))).compile()
+        assert compiled.memory_analysis().temp_size_in_bytes == 0, shapes
