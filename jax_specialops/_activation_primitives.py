@@ -78,13 +78,22 @@ _product = Elementwise(
 )
 
 
+def _log1p_over_argument(e: Array) -> Array:
+    """log1p(e) / e on [0, 1], from the series of atanh (DLMF 4.6.4), which costs XLA far less."""
+    inverse = 1 / (2 + e)
+    square = jnp.square(e * inverse)
+    total = jnp.zeros_like(e)
+    for k in reversed(range(7 if e.dtype == jnp.float32 else 16)):
+        total = total * square + 2 / (2 * k + 1)
+    return total * inverse
+
+
 def _beta_slope_formula(x: Array, beta: Array) -> Array:
-    # -(log1p(e) + |z| e / (1 + e)) / beta^2, in which nothing cancels. Far out, e is split so that
-    # it does not underflow before the result does.
+    # -(log1p(e) + |z| e / (1 + e)) / beta^2, in which nothing cancels. The factor e is taken out
+    # and split, so that it does not underflow before the result does.
     root, decay, upper = _decay(x * beta)
-    size, scale = jnp.minimum(jnp.abs(x * beta), 1e4), 1 / beta
-    near = (jnp.log1p(decay) + size * decay * upper) * scale * scale
-    return -jnp.where(size > 40, root * scale * (1 + size) * (root * scale), near)
+    size, scaled_root = jnp.minimum(jnp.abs(x * beta), 1e4), root * (1 / beta)
+    return -scaled_root * (_log1p_over_argument(decay) + size * upper) * scaled_root
 
 
 def _mixed_slope(x: Array, beta: Array) -> Array:

@@ -29,11 +29,10 @@ def option(
 ) -> float:
     """An option as a float, or an error that says what is accepted."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        got = "a traced value" if isinstance(value, jax.core.Tracer) else type(value).__name__
-        raise TypeError(
-            f"{function}: {name} must be a plain Python number, {accepted}; got {got}. "
-            "Under jax.jit, close over it or make it a static argument."
-        )
+        got = type(value).__name__
+        if isinstance(value, jax.core.Tracer):
+            got = "a traced value. Under jax.jit, close over it or make it a static argument"
+        raise TypeError(f"{function}: {name} must be a plain Python number, {accepted}; got {got}")
     if not is_valid(float(value)):
         raise ValueError(f"{function}: {name} must be {accepted}; got {value!r}")
     return float(value)

@@ -30,7 +30,7 @@ def _sharding_attributes(
     }
 
 
-def _reshape(value: ir.Value, shape: Sequence[int]) -> ir.Value:
+def _reshape(value: Any, shape: Sequence[int]) -> ir.Value:
     element_type = ir.RankedTensorType(value.type).element_type
     return stablehlo.reshape(ir.RankedTensorType.get(shape, element_type), value)
 

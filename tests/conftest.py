@@ -1,4 +1,6 @@
 import os
+import sys
+from pathlib import Path
 
 # Several test processes, and the programs that they start, share one card.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
@@ -12,6 +14,11 @@ jax.config.update("jax_num_cpu_devices", 4)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")
+
+# `python -m pytest` puts the source tree, which has no kernels, ahead of the installed package.
+_ROOT = Path(__file__).resolve().parent.parent
+if not any(_ROOT.glob("jax_specialops/_cpu*")):
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != _ROOT]
 
 
 def pytest_make_parametrize_id(val):

@@ -22,7 +22,7 @@ RECHECKED = 200
 @partial(jax.jit, static_argnums=(0, 2, 3))
 def sweep_chunk(entry, start, blocks, stride):
     """Per block: the worst error, its input, and the input whose value is nearest zero."""
-    bits = start + jnp.arange(blocks * BLOCK // stride, dtype=jnp.uint32) * jnp.uint32(stride)
+    bits = start + jnp.arange(blocks * (BLOCK // stride), dtype=jnp.uint32) * jnp.uint32(stride)
     x = jax.lax.bitcast_convert_type(bits, jnp.float32).reshape(blocks, -1)
     got = entry(x).astype(jnp.float64)
     true = entry.in_float64(x.astype(jnp.float64))

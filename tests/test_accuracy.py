@@ -41,6 +41,8 @@ def exact_derivatives(entry, *arguments):
 def assert_partial(got, true, sensitivity, dtype, *arguments):
     with np.errstate(over="ignore"):
         allowed = PARTIAL_EPSILONS[dtype] * float(np.finfo(dtype).eps) * (abs(true) + sensitivity)
+    # A subnormal result that is not flushed has an absolute precision.
+    allowed = np.maximum(allowed, 2 * float(np.finfo(dtype).smallest_subnormal))
     assert_within(excess(np.asarray(got, np.float64), true, allowed, dtype), *arguments)
 
 

@@ -40,6 +40,14 @@ def test_a_result_does_not_depend_on_size_or_place(entry, dtype):
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("function", [so.j0, so.j1, so.y0, so.y1])
+def test_two_outputs_do_not_depend_on_size_or_place(function, dtype):
+    with_slope = jax.jit(jax.vmap(jax.value_and_grad(function)))
+    x = np.linspace(0.1, 50, 20_001).astype(dtype)
+    assert_same_numbers(with_slope(x[3:2054]), np.asarray(with_slope(x))[:, 3:2054])
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("entry", [entry for entry in FUNCTIONS if len(entry.ranges) == 2])
 def test_a_scalar_operand_acts_as_a_full_one(entry, dtype):
     first, second = mixed_arguments(entry, 4099, dtype)

@@ -3,7 +3,7 @@
 //   Y   (2 / pi) J log(x / z) + (x^2 - z^2) P(x^2) / x^n, z its first zero (after DLMF 10.8.1)
 // Above it: modulus times the sine of a phase, both fitted in 1 / x^2 (DLMF 10.18.17-18). Float32
 // carries the phase in two parts, and turns to float64 very near a zero and for x >= 2^19.
-// Error: under 4 ulps in float32, beside zeros too; under 6 ulps of the envelope in float64.
+// Error: under 4 ulps in float32, beside zeros too; under 8 ulps of the envelope in float64.
 #pragma once
 
 #include "math/generated/bessel.h"
@@ -51,20 +51,16 @@ SO_INLINE V times_modulus(V sine, V x, V t) {
   const V leading = kSqrtTwoOverPi<V> * rsqrt_estimate(x);
   const V residual = fma(-(x * leading), leading, kTwoOverPi<V>);
   const V newton = fma(residual, kPi<V> / 4, kTwoOverPiLow<V> * kPi<V> / 4);
-  const V series = t * (kOrder == 0 ? bessel0_modulus(t) : bessel1_modulus(t));
-  return fma(leading, sine, leading * fma(series, newton, series + newton) * sine);
+  const V series = kOrder == 0 ? bessel0_modulus(t) : bessel1_modulus(t);
+  // Float64's estimate is rough enough for the product of the two corrections to matter.
+  const V correction = fma(kIsSingle<V> ? t : fma(t, newton, t), series, newton);
+  return fma(leading, sine, leading * correction * sine);
 }
 
 template <int kOrder, class V>
 SO_INLINE V phase_tail(V t) {
   return kOrder == 0 ? bessel0_phase(t) : bessel1_phase(t);
 }
-
-template <class V>
-struct Estimate {
-  V value;
-  Mask<V> trusted;
-};
 
 template <class V>
 struct ExactSum {
@@ -78,8 +74,9 @@ SO_INLINE ExactSum<V> fast_two_sum(V a, V b) {
   return {sum, b - (sum - a)};
 }
 
+// NaN where the result might not meet the error bound.
 template <Bessel kKind, int kOrder, class V>
-SO_INLINE Estimate<V> bessel01_far(V x) {
+SO_INLINE V bessel01_far(V x) {
   constexpr Scalar<V> kLag = kBesselLag<kKind, kOrder>;
   constexpr Scalar<V> kSlope = kPhaseSlope<kOrder>;
   const V u = reciprocal(x);
@@ -95,11 +92,12 @@ SO_INLINE Estimate<V> bessel01_far(V x) {
     const V tail = u * fma(t, phase_tail<kOrder>(t), fma(-slope_term, x, kSlope));
     const V lost = fma(turns, -kPiLow<V>, fma(turns, -kPiMiddle<V>, -middle_term));
     const ReducedPhase<V> phase{second.sum + (tail + (first.error + second.error + lost)), rounded};
-    return {times_modulus<kOrder>(phase.sine(), x, t),
-            (abs(phase.r) > fma(abs(tail), 16, 0x1p-20)) & (x < 0x1p19)};
+    const Mask<V> trusted = (abs(phase.r) > fma(abs(tail), 16, 0x1p-20)) & (x < 0x1p19);
+    return select(trusted, times_modulus<kOrder>(phase.sine(), x, t), V(not_a_number()));
   } else {
     const auto phase = reduce_by_pi<V>(x, kLag, u * fma(t, phase_tail<kOrder>(t), kSlope));
-    return {times_modulus<kOrder>(phase.sine(), x, t), x < kCodyWaiteLimit};
+    return select(x < kCodyWaiteLimit, times_modulus<kOrder>(phase.sine(), x, t),
+                  V(not_a_number()));
   }
 }
 
@@ -109,7 +107,7 @@ SO_OUTLINE double bessel01_careful(double x) {
   using V = One<double>;
   if (kKind == Bessel::Y && x < kSmallest<V>) return x < 0 ? not_a_number() : -infinity();
   if (x < kBesselSeam<kKind, kOrder, V>) return scalar(bessel01_near<kKind, kOrder>(V(x)));
-  if (x < kCodyWaiteLimit) return scalar(bessel01_far<kKind, kOrder>(V(x)).value);
+  if (x < kCodyWaiteLimit) return scalar(bessel01_far<kKind, kOrder>(V(x)));
   if (!(x <= kLargest<V>)) return x == x ? 0 : x;
   const double sine = shifted_sine(x, kBesselLag<kKind, kOrder>, kPhaseSlope<kOrder> / x);
   return kSqrtTwoOverPi<V> / ::sqrt(x) * sine;
@@ -119,9 +117,9 @@ template <Bessel kKind, int kOrder, class V>
 SO_INLINE V bessel01(V signed_x) {
   const V x = kKind == Bessel::J ? abs(signed_x) : signed_x;
   const Mask<V> near = x < kBesselSeam<kKind, kOrder, V>;
-  auto [value, trusted] = any(!near) ? bessel01_far<kKind, kOrder>(x) : Estimate<V>{x, near};
+  V value = bessel01_far<kKind, kOrder>(x);
   if (any(near)) value = select(near, bessel01_near<kKind, kOrder>(x), value);
-  Mask<V> careful = !(near | trusted);
+  Mask<V> careful = is_nan(value);
   if constexpr (kKind == Bessel::Y) careful = careful | (x < kSmallest<V>);
   value = patch(careful, value, bessel01_careful<kKind, kOrder>, x);
   return kKind == Bessel::J && kOrder == 1 ? times_sign_of(value, signed_x) : value;

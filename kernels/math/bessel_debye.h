@@ -27,9 +27,9 @@ SO_OUTLINE DebyeSums debye_sums(double order, double w, double sign) {
     double term = 0;
     for (int j = k; j >= 0; --j) {
       const int index = k * (k + 1) / 2 + j;
-      term = ::fma(term, square, kDerivative ? debye_v(index) : debye_u(index));
+      term = hardware::fma(term, square, kDerivative ? debye_v(index) : debye_u(index));
     }
-    const double next = ::fma(other, sign * inverse * inverse, term);
+    const double next = hardware::fma(other, sign * inverse * inverse, term);
     other = current;
     current = next;
   }
@@ -41,9 +41,10 @@ SO_OUTLINE DebyeSums debye_sums(double order, double w, double sign) {
 SO_OUTLINE double debye_distance(double order, double x) {
   const double square = (order - x) / (order + x);
   double series = 0;
-  for (int k = kAtanhTerms - 1; k >= 0; --k) series = ::fma(series, square, atanh_coefficient(k));
-  const double leading = ::sqrt(::fabs(square)) * ::fabs(order - x);
-  return ::fma(leading, 2 * order / (order + x) * series, leading);
+  for (int k = kAtanhTerms - 1; k >= 0; --k)
+    series = hardware::fma(series, square, atanh_coefficient(k));
+  const double leading = ::sqrt(hardware::abs(square)) * hardware::abs(order - x);
+  return hardware::fma(leading, 2 * order / (order + x) * series, leading);
 }
 
 struct ValueAndSlope {
@@ -65,10 +66,10 @@ SO_INLINE ValueAndSlope debye_oscillating(Bessel kind, double order, double x) {
   const double cosine = shifted_sine(base, lag - 0.5, extra);
   const double amplitude = kSqrtTwoOverPi<One<double>> / ::sqrt(w);
   const DebyeSums u = debye_sums<false>(order, w, -1);
-  ValueAndSlope result{amplitude * ::fma(u.even, cosine, u.odd * sine), 0};
+  ValueAndSlope result{amplitude * hardware::fma(u.even, cosine, u.odd * sine), 0};
   if constexpr (kWithSlope) {
     const DebyeSums v = debye_sums<true>(order, w, -1);
-    result.slope = amplitude * (w / x) * ::fma(-v.even, sine, v.odd * cosine);
+    result.slope = amplitude * (w / x) * hardware::fma(-v.even, sine, v.odd * cosine);
   }
   return result;
 }
@@ -88,7 +89,7 @@ SO_INLINE DebyeExponent debye_exponent(double order, double x) {
   const auto sum = fast_two_sum<V>(order, w);
   const auto [k, scaled] = reduce_toward(V(x), sum.sum);
   const double logarithm = scalar(log_reduced<V>(0, (scaled - sum.sum) - sum.error, sum.sum));
-  return {-order * scalar(k), ::fma(-order, logarithm, -w), w};
+  return {-order * scalar(k), hardware::fma(-order, logarithm, -w), w};
 }
 
 // x < order. The result is multiplied by 2^scale before it can overflow.
@@ -96,7 +97,7 @@ SO_INLINE double debye_monotone(Bessel kind, double order, DebyeExponent exponen
   using V = One<double>;
   if (exponent.total() > 4000) return kind == Bessel::J ? 0 : -infinity();
   const double k = ::rint(exponent.rest * kLog2E<V>);
-  const double r = ::fma(k, -kLn2Low<V>, ::fma(k, -kLn2<V>, exponent.rest));
+  const double r = hardware::fma(k, -kLn2Low<V>, hardware::fma(k, -kLn2<V>, exponent.rest));
   const int binades = static_cast<int>(exponent.binades + k);
   const double amplitude = kSqrtTwoOverPi<V> / ::sqrt(exponent.w);
   const DebyeSums u = debye_sums<false>(order, exponent.w, 1);

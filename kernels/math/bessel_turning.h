@@ -22,8 +22,9 @@ struct Rung {
 struct Curvature {
   double x, high, low;
 
-  SO_MEMBER explicit Curvature(double at) : x(at), high(2 / at), low(::fma(-high, at, 2.0) / at) {}
-  SO_MEMBER double operator()(double k) const { return ::fma(k - x, high, (k - x) * low); }
+  SO_MEMBER explicit Curvature(double at)
+      : x(at), high(2 / at), low(hardware::fma(-high, at, 2.0) / at) {}
+  SO_MEMBER double operator()(double k) const { return hardware::fma(k - x, high, (k - x) * low); }
 };
 
 template <Bessel kKind>
@@ -34,7 +35,7 @@ SO_OUTLINE Rung climb_to(double order, double x) {
   const Curvature curvature(x);
   while (k < order) {
     rung.value += rung.step;
-    rung.step = ::fma(curvature(++k), rung.value, rung.step);
+    rung.step = hardware::fma(curvature(++k), rung.value, rung.step);
   }
   return rung;
 }
@@ -44,7 +45,7 @@ SO_INLINE double j_relative_step(double order, double x) {
   const Curvature curvature(x);
   Rung rung{1, -1};
   for (double k = order + ::ceil(7.6 * ::cbrt(order) + 3); k > order; --k) {
-    rung.step = ::fma(-curvature(k), rung.value, rung.step);
+    rung.step = hardware::fma(-curvature(k), rung.value, rung.step);
     rung.value -= rung.step;
   }
   return rung.step / rung.value;
@@ -58,7 +59,7 @@ SO_INLINE ValueAndSlope bessel_near_turning(double order, double x) {
   } else {
     const Rung y = climb_to<Bessel::Y>(order, x);
     const double step = j_relative_step(order, x);
-    rung.value = kTwoOverPi<One<double>> / (x * ::fma(step, y.value, -y.step));
+    rung.value = kTwoOverPi<One<double>> / (x * hardware::fma(step, y.value, -y.step));
     rung.step = step * rung.value;
   }
   return {rung.value, (order - x) / x * rung.value - rung.step};

@@ -1,5 +1,5 @@
 // exp, log and the logistic function of a clamped argument. Where the clamp acts, the result is the
-// function of the exact bound, found once per call. Error: under 2 ulps; the logistic, under 3.
+// function of the exact bound, found once per call. Error: under 1 ulp; the logistic, under 3.
 #pragma once
 
 #include "math/exp.h"

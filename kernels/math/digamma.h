@@ -2,7 +2,7 @@
 //   0 < x < 2   (x - z) (1 / (z x) + P(x - z)), with its zero z and its pole factored out
 //   x >= 2      log(y) + P(1 / y^2) / y^2, y = x - 1/2 (the form of DLMF 5.11.2, fitted)
 //   x < 0       psi(1 - x) - pi cot(pi x) (DLMF 5.5.4), in float64, since the terms cancel
-// Error: under 4 ulps in float32, beside zeros too; under 5 in float64, of the envelope for x < 0.
+// Error: under 3 ulps in float32, beside zeros too; under 8 in float64, of the envelope for x < 0.
 #pragma once
 
 #include "math/generated/gamma.h"
@@ -44,7 +44,7 @@ SO_INLINE V digamma_reflected(V x, V at_one_minus_x) {
 template <class T>
 SO_OUTLINE double digamma_elsewhere(double x) {
   using V = One<double>;
-  if (::fabs(x) < kSmallest<One<T>>) return ::copysign(infinity(), -x);
+  if (hardware::abs(x) < kSmallest<One<T>>) return ::copysign(infinity(), -x);
   if (!(x < 0)) return x;
   return scalar(digamma_reflected(V(x), digamma_positive(V(1 - x))));
 }

@@ -1,6 +1,6 @@
 // Logarithms, through log(p / q) = k log 2 + 2 atanh(s / 2), s = 2 (p' - q) / (p' + q), p' = p /
 // 2^k (DLMF 4.6.4). The quotient p / q is never formed, so accuracy holds where it is near 1, and
-// the rounding of s is compensated. Error: under 1 ulp for |log| < 0.28, under 2 ulps elsewhere.
+// the rounding of s is compensated. Error: under 1 ulp for log(x), under 2 for a ratio.
 #pragma once
 
 #include "math/generated/elementary.h"

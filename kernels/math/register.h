@@ -51,8 +51,21 @@ SO_INLINE To bit_cast(From from) {
   return to;
 }
 
+#if defined(__CUDA_ARCH__)
+// In a large module nvcc's inliner runs out of budget, and leaves even ::fma as a call.
+SO_INLINE float fma(float a, float b, float c) {
+  asm("fma.rn.f32 %0, %1, %2, %3;" : "=f"(a) : "f"(a), "f"(b), "f"(c));
+  return a;
+}
+
+SO_INLINE double fma(double a, double b, double c) {
+  asm("fma.rn.f64 %0, %1, %2, %3;" : "=d"(a) : "d"(a), "d"(b), "d"(c));
+  return a;
+}
+#else
 SO_INLINE float fma(float a, float b, float c) { return ::fmaf(a, b, c); }
 SO_INLINE double fma(double a, double b, double c) { return ::fma(a, b, c); }
+#endif
 SO_INLINE float abs(float x) { return ::fabsf(x); }
 SO_INLINE double abs(double x) { return ::fabs(x); }
 SO_INLINE bool any(bool mask) { return mask; }

@@ -2,7 +2,7 @@
 //   (z > 0 ? x : 0) + log1p(exp(-|z|)) / beta,
 // which cannot overflow or cancel. Where a step would leave the normal range though the result
 // does not (an extreme beta, or a small one far in the tail), a float64 path rescales.
-// Error: under 3 ulps at beta = 1; elsewhere the rounding of z adds |z| ulps in the lower tail.
+// Error: under 2 ulps at beta = 1; elsewhere the rounding of z adds |z| ulps in the lower tail.
 #pragma once
 
 #include "math/exp.h"
