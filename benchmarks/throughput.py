@@ -30,7 +30,10 @@ def _inputs(case: Case, dtype: str, size: int) -> list[Any]:
 
 
 def _jitted(function: Callable[..., Any], arguments: list[Any], gradient: bool = False) -> Job:
-    """Python scalars are closed over, as in a user's code. A gradient covers every real one."""
+    """Python scalars are closed over, as in a user's code, unless they have a gradient."""
+    array = next(a for a in arguments if isinstance(a, jax.Array))
+    if gradient:
+        arguments = [jnp.asarray(a, array.dtype) if type(a) is float else a for a in arguments]
     positions = [i for i, a in enumerate(arguments) if isinstance(a, jax.Array)]
     arrays = [arguments[i] for i in positions]
 
@@ -38,11 +41,11 @@ def _jitted(function: Callable[..., Any], arguments: list[Any], gradient: bool =
         given = dict(enumerate(arguments)) | dict(zip(positions, traced, strict=True))
         if not gradient:
             return function(*given.values())
-        reals = {i: jnp.asarray(a, traced[0].dtype) for i, a in given.items() if type(a) is not int}
+        reals = {i: given[i] for i in positions}
         value, pull_back = jax.vjp(lambda free: function(*(given | free).values()), reals)
         return value, pull_back(jnp.ones_like(value))
 
-    return Job(partial(jax.jit(run), *arrays), elements=arrays[0].size)
+    return Job(partial(jax.jit(run), *arrays), elements=array.size)
 
 
 def _peer_job(case: Case, name: str, library: Library, arguments: list[Any]) -> Job:

@@ -50,20 +50,8 @@ def _logistic_slope(z: Array) -> Array:
     return _sech_squared(z / 2) / 4
 
 
-def _decay(z: Array) -> tuple[Array, Array, Array]:
-    """exp(-|z| / 2), e = exp(-|z|) and 1 / (1 + e). XLA shares them between softplus's partials."""
-    root = jnp.exp(jnp.abs(z) * -0.5)
-    decay = jnp.square(root + root) / 4
-    return root, decay, 1 / (1 + decay)
-
-
-def _logistic_formula(z: Array) -> Array:
-    _, decay, upper = _decay(z)
-    return jnp.where(z < 0, decay * upper, upper)
-
-
 _logistic = Elementwise(
-    "logistic", formula=_logistic_formula, partials=[lambda _, z: _logistic_slope(z)], kernel=False
+    "logistic", formula=lax.logistic, partials=[lambda _, z: _logistic_slope(z)], kernel=False
 )
 
 # beta * x. Where a factor is infinite, softplus is flat in the product.
@@ -89,11 +77,13 @@ def _log1p_over_argument(e: Array) -> Array:
 
 
 def _beta_slope_formula(x: Array, beta: Array) -> Array:
-    # -(log1p(e) + |z| e / (1 + e)) / beta^2, in which nothing cancels. The factor e is taken out
-    # and split, so that it does not underflow before the result does.
-    root, decay, upper = _decay(x * beta)
-    size, scaled_root = jnp.minimum(jnp.abs(x * beta), 1e4), root * (1 / beta)
-    return -scaled_root * (_log1p_over_argument(decay) + size * upper) * scaled_root
+    # -(log1p(e) + |z| e / (1 + e)) / beta^2 with e = exp(-|z|), in which nothing cancels. The
+    # factor e is taken out and split, so that it does not underflow before the result does.
+    size = jnp.minimum(jnp.abs(x * beta), 1e4)
+    root = jnp.exp(size * -0.5)
+    decay = jnp.square(root + root) / 4  # XLA would turn root * root into a second exponential.
+    scaled_root = root * (1 / beta)
+    return -scaled_root * (_log1p_over_argument(decay) + size / (1 + decay)) * scaled_root
 
 
 def _mixed_slope(x: Array, beta: Array) -> Array:

@@ -21,7 +21,7 @@ def test_value_and_gradient_gather_nothing(entry, mode):
         )
         return value, *pull_back(value)
 
-    expected = jax.jit(with_gradient)(arguments[position])
+    expected = jax.jit(with_gradient)(jax.device_put(arguments[position], jax.devices("cpu")[0]))
     axis_type = AxisType.Explicit if mode == "explicit" else AxisType.Auto
     mesh = jax.make_mesh((2, 2), ("a", "b"), (axis_type,) * 2, devices=jax.devices("cpu"))
     spec = P("a", "b")

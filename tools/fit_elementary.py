@@ -39,7 +39,7 @@ def _pi_part(index: int, bits: int) -> mpf:
 
 
 def _inverse_pi_words() -> list[str]:
-    count = 18
+    count = (1023 - 52 + 63) // 64 + 3  # The largest double reads three words from there.
     with mp.workprec(64 * count + 64):
         digits = int(mp.floor(mp.ldexp(1 / mp.pi, 64 * (count - 1))))
     return [f"0x{(digits >> (64 * i)) % 2**64:016x}" for i in reversed(range(count))]

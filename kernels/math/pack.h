@@ -224,6 +224,7 @@ SO_INLINE V patch_lanes(Mask<V> mask, V value, Function function, Arguments... a
   }
 #else
   const Lanes<V> chosen = to_lanes(select(mask, V(1), V(0)));
+  SO_NO_UNROLL
   for (int i = 0; i < V::kLanes; ++i) {
     if (chosen.at[i] != 0) result.at[i] = function(arguments.at[i]...);
   }

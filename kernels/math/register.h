@@ -18,7 +18,7 @@
 #define SO_MEMBER inline __attribute__((always_inline))
 #define SO_OUTLINE [[maybe_unused]] static __attribute__((noinline))
 #define SO_UNROLL _Pragma("GCC unroll 8")
-#define SO_NO_UNROLL
+#define SO_NO_UNROLL _Pragma("GCC unroll 1")
 #define SO_UNLIKELY(condition) __builtin_expect(condition, false)
 #if defined(__AVX2__)
 #pragma GCC diagnostic push
