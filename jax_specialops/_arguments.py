@@ -58,9 +58,17 @@ def _clamp_order(n: Any, library: Any) -> Any:
     return n.astype(np.int32)
 
 
+def _would_wrap(x: Any) -> bool:
+    """Whether x is a NumPy integer that JAX, without x64, would silently cut to 32 bits."""
+    if not isinstance(x, np.ndarray | np.generic) or x.dtype.kind not in "iu":
+        return False
+    narrowed = jax.dtypes.canonicalize_dtype(x.dtype)
+    return narrowed != x.dtype and not np.array_equal(x.astype(narrowed), x)
+
+
 def _checked_real(function: str, name: str, x: Any) -> Any:
     if _has_dtype(x, *_FLOATS, jnp.integer, jnp.bool_):
-        return x
+        return x.astype(np.float64) if _would_wrap(x) else x
     if isinstance(x, float | int):
         # JAX refuses a Python integer that its integer type cannot hold.
         return x if abs(x) < 2**31 else float(x)

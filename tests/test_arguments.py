@@ -90,7 +90,7 @@ def test_an_order_must_be_an_integer(n):
 
 
 @pytest.mark.parametrize("x64", [False, True])
-def test_an_order_never_wraps_around(x64):
+def test_an_integer_never_wraps_around(x64):
     wide = [2**32 + 1, 10**30, np.int64(2**32 + 1), np.array([2**32 - 1], np.uint32)]
     with jax.enable_x64(x64):
         for n in [
@@ -101,6 +101,7 @@ def test_an_order_never_wraps_around(x64):
             assert np.isnan(so.jn(n, 1.0)).all(), n
         assert so.jn(np.uint8(200), 200.0) == so.jn(jnp.int16(200), 200.0) == so.jn(200, 200.0)
         assert so.digamma(10**20) == so.digamma(1e20)
+        assert so.digamma(np.array([2**40])) == so.digamma(np.int64(2**40)) == so.digamma(2.0**40)
 
 
 OPTIONS = [
