@@ -3,7 +3,6 @@
 #include "cpu/driver.h"
 
 #include <algorithm>
-#include <cstring>
 #include <type_traits>
 
 #if defined(__x86_64__)

@@ -17,7 +17,6 @@ struct Format;
 template <>
 struct Format<float> {
   using Unsigned = Uint32;
-  using Signed = int;
   static constexpr int kFractionBits = 23;
   static constexpr float kSmallest = 0x1p-126f;
   static constexpr float kLargest = 0x1.fffffep127f;
@@ -26,7 +25,6 @@ struct Format<float> {
 template <>
 struct Format<double> {
   using Unsigned = Uint64;
-  using Signed = long long;
   static constexpr int kFractionBits = 52;
   static constexpr double kSmallest = 0x1p-1022;
   static constexpr double kLargest = 0x1.fffffffffffffp1023;
@@ -58,7 +56,6 @@ struct Pack {
 
     SO_BINARY(Mask, Mask, &)
     SO_BINARY(Mask, Mask, |)
-    SO_BINARY(Mask, Mask, ^)
     friend SO_MEMBER Mask operator!(Mask a) { SO_EACH_PART(Mask, !a.part[i]); }
 
     friend SO_MEMBER bool any(Mask mask) {
