@@ -50,7 +50,7 @@ def main() -> None:
         model, state, loss = step(model, state)
     beta = jnp.exp(model.log_beta)
     print(f"learned beta {beta:.3f} (true {TRUE_BETA}), mean square error {loss:.1e}")
-    if not abs(beta / TRUE_BETA - 1) < 0.1:
+    if not abs(beta / TRUE_BETA - 1) < 0.05:
         raise SystemExit("beta was not recovered")
 
 
