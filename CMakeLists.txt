@@ -20,7 +20,14 @@ execute_process(
 list(GET jaxlib 0 jaxlib_directory)
 list(GET jaxlib 1 jaxlib_version)
 
-include_directories(kernels)
+# Each table in kernels/ops/ is a family, and is compiled on its own.
+file(GLOB families CONFIGURE_DEPENDS kernels/ops/*.h)
+list(TRANSFORM families REPLACE ".*/(.*)\\.h$" "\\1")
+list(TRANSFORM families REPLACE ".+" "FAMILY(\\0)" OUTPUT_VARIABLE family_list)
+list(JOIN family_list " " family_list)
+configure_file(kernels/families.h.in generated/families.h @ONLY)
+
+include_directories(kernels "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # Results must not depend on what the compiler chooses to fuse.
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-Wall>")
@@ -34,15 +41,30 @@ function(add_backend_module name)
   install(TARGETS ${name} LIBRARY DESTINATION jax_specialops)
 endfunction()
 
+# A source file per family, which names the family and includes `source`.
+function(sources_per_family source result)
+  set(sources "")
+  cmake_path(GET source EXTENSION extension)
+  foreach(family IN LISTS families)
+    set(path "${CMAKE_CURRENT_BINARY_DIR}/generated/${family}${extension}")
+    file(CONFIGURE OUTPUT "${path}" CONTENT "#define SPECIALOPS_FAMILY ${family}
+#define SPECIALOPS_FAMILY_TABLE \"ops/${family}.h\"
+#include \"${source}\"
+")
+    list(APPEND sources "${path}")
+  endforeach()
+  set(${result} "${sources}" PARENT_SCOPE)
+endfunction()
+
 function(add_cpu_loops name)
-  add_library(${name}_loops OBJECT kernels/cpu/loops.cc)
+  sources_per_family(cpu/loops.cc sources)
+  add_library(${name}_loops OBJECT kernels/cpu/conversions.cc ${sources})
   target_compile_options(${name}_loops PRIVATE ${ARGN})
-  target_compile_definitions(${name}_loops PRIVATE
-    SPECIALOPS_LOOPS=${name}_loops SPECIALOPS_INSTRUCTION_SET="${name}")
+  target_compile_definitions(${name}_loops PRIVATE SPECIALOPS_INSTRUCTION_SET=${name})
   target_link_libraries(_cpu PRIVATE ${name}_loops)
 endfunction()
 
-add_backend_module(_cpu kernels/cpu/module.cc kernels/cpu/driver.cc)
+add_backend_module(_cpu kernels/cpu/module.cc kernels/cpu/driver.cc kernels/cpu/instruction_sets.cc)
 add_cpu_loops(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set(avx2_flags -mavx2 -mfma -mf16c -mtune=skylake)
@@ -53,7 +75,8 @@ endif()
 include(cmake/FindCudaCompiler.cmake)
 if(build_cuda)
   enable_language(CUDA)
-  add_backend_module(_cuda kernels/cuda/module.cc kernels/cuda/driver.cu)
+  sources_per_family(cuda/driver.cu cuda_sources)
+  add_backend_module(_cuda kernels/cuda/module.cc ${cuda_sources})
   set_target_properties(_cuda PROPERTIES
     CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
   target_include_directories(_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

@@ -143,6 +143,9 @@ def _untuned(name: str) -> Case:
     return Case(name, tuple(2 if parameter == "n" else (0.01, 1) for parameter in required))
 
 
-_PUBLIC = (name for name in so.__all__ if inspect.isfunction(getattr(so, name)))
+# The utilities, such as show_config, are defined in private modules.
+_PUBLIC = (
+    name for name in so.__all__ if "._" not in getattr(getattr(so, name), "__module__", "._")
+)
 _ROWS = [*_TUNED, *(_untuned(name) for name in _PUBLIC if name not in {c.name for c in _TUNED})]
 CASES = [case for case in _ROWS if case.arguments]

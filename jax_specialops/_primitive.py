@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import jax
 import jax.numpy as jnp
@@ -19,6 +19,12 @@ Options = tuple[tuple[str, float], ...]
 def widen(x: Array) -> Array:
     """x in the precision that it is computed in: float32 for the 16-bit types."""
     return x.astype(jnp.float32) if x.dtype.itemsize == 2 else x
+
+
+def refuse_third_derivative(function: str, parameters: str) -> NoReturn:
+    raise NotImplementedError(
+        f"{function}: derivatives in {parameters} go up to the second order, and this is a third"
+    )
 
 
 def _vary_together(operands: Sequence[Array]) -> list[Array]:
@@ -41,12 +47,13 @@ class Elementwise:
     Real operands share one float dtype; integer operands are int32. Options are Python floats.
 
     Args:
-        name: its row in kernels/ops.h, if it has a kernel.
+        name: its row in kernels/ops/, if it has a kernel.
         partials: per operand, None for an integer, else a function of
             (result, *operands, **options) that gives the partial derivative of each output. One
             that is computed in a wider dtype is rounded only after it meets the tangent.
-        with_partials: in place of `partials`, a primitive that returns the value and then the
-            partial in each operand, from one launch.
+        linearize: in place of `partials`, a function of (moving, *operands, **options) that
+            returns the result and a list of its partials in the operands whose indices are in
+            `moving`. It can get them all from one launch.
         formula: the function in plain JAX, on widened operands, for platforms without a kernel.
         kernel: False for a cheap helper that is always its formula, which XLA can fuse.
         outputs: how many arrays it returns.
@@ -57,14 +64,14 @@ class Elementwise:
         name: str,
         *,
         partials: Sequence[Callable[..., Any] | None] = (),
-        with_partials: "Elementwise | None" = None,
+        linearize: Callable[..., tuple[Any, Sequence[Any]]] | None = None,
         formula: Callable[..., Array] | None = None,
         kernel: bool = True,
         outputs: int = 1,
     ) -> None:
         self.name = name
         self._partials = partials
-        self._with_partials = with_partials
+        self._linearize = linearize
         self.formula = formula
         self._outputs = outputs
 
@@ -137,9 +144,8 @@ class Elementwise:
             if not isinstance(tangent, SymbolicZero | ad.Zero)
             and tangent.dtype != jax.dtypes.float0
         ]
-        if self._with_partials is not None:
-            result, *every_partial = self._with_partials(*operands, **dict(options))
-            slopes = [every_partial[i] for i in moving]
+        if self._linearize is not None and moving:
+            result, slopes = self._linearize(moving, *operands, **dict(options))
         else:
             result = self(*operands, **dict(options))
             rules = (self._partials[i] for i in moving)

@@ -22,7 +22,12 @@ def _fixed_order(name: str, order: int, any_order: Elementwise) -> Elementwise:
         return value_and_slope[1], any_order(jnp.int32(order), x, derivative=2.0)
 
     with_slope = Elementwise(f"{name}_with_slope", partials=[slopes], outputs=2)
-    return Elementwise(name, with_partials=with_slope)
+
+    def linearize(_: list[int], x: Array) -> tuple[Array, list[Array]]:
+        value, slope = with_slope(x)
+        return value, [slope]
+
+    return Elementwise(name, linearize=linearize)
 
 
 _jn = _any_order("jn")

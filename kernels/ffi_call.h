@@ -3,7 +3,10 @@
 
 #include <nanobind/nanobind.h>
 
+#include <stdexcept>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "kernel.h"
 #include "xla/ffi/api/ffi.h"
@@ -75,22 +78,26 @@ XLA_FFI_Error* entry_point(XLA_FFI_CallFrame* frame) {
   return handler->Call(frame);
 }
 
-template <auto bind, int... kKernel>
-nanobind::dict targets(std::integer_sequence<int, kKernel...>) {
+constexpr int kMaxKernels = 128;
+
+template <auto bind, class Kernel, int... kKernel>
+nanobind::dict targets(const std::vector<Kernel>& kernels, std::integer_sequence<int, kKernel...>) {
+  if (kernels.size() > kMaxKernels) throw std::length_error("raise kMaxKernels in ffi_call.h");
   XLA_FFI_Handler* const entries[] = {entry_point<bind, kKernel>...};
   nanobind::dict result;
-  for (int i = 0; i < kKernelCount; ++i) {
-    result[target_name(kSignatures[i]).c_str()] =
+  for (size_t i = 0; i < kernels.size(); ++i) {
+    result[target_name(kernels[i].signature).c_str()] =
         nanobind::capsule(reinterpret_cast<void*>(entries[i]));
   }
   return result;
 }
 
-// What every back end's module offers.
-template <auto bind>
-void define_module(nanobind::module_& module) {
-  module.def("targets",
-             [] { return targets<bind>(std::make_integer_sequence<int, kKernelCount>()); });
+// What every back end's module offers. `kernels` must outlive it.
+template <auto bind, class Kernel>
+void define_module(nanobind::module_& module, const std::vector<Kernel>& kernels) {
+  module.def("targets", [&kernels] {
+    return targets<bind>(kernels, std::make_integer_sequence<int, kMaxKernels>());
+  });
   module.attr("version") = SPECIALOPS_VERSION;
   module.attr("jaxlib_headers") = SPECIALOPS_JAXLIB_HEADERS;
 }

@@ -1,16 +1,13 @@
-// What the table says about a kernel, and one call of it, free of XLA's types.
+// What a table says about a kernel, and one call of it, free of XLA's types.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
-
-#include "ops.h"
 
 namespace specialops {
 
 constexpr int kMaxOperands = 3;
-constexpr int kMaxOutputs = 4;
+constexpr int kMaxOutputs = 6;
 constexpr int kMaxOptions = 2;
 
 struct Signature {
@@ -44,48 +41,15 @@ struct Call {
   double options[kMaxOptions];
 };
 
-// Each row of the table as a type: rows::softplus, rows::logit, ...
-namespace rows {
-#define SO_ROW(name, FunctorTemplate, operands, outputs, ...)                       \
-  struct name {                                                                     \
-    static constexpr Signature kSignature{#name, operands, outputs, {__VA_ARGS__}}; \
-    static constexpr int kOperands = kSignature.operand_count();                    \
-    static constexpr int kOutputs = outputs;                                        \
-    template <int kOperand>                                                         \
-    static constexpr bool kIsInteger = kSignature.is_integer(kOperand);             \
-    template <int kOperand>                                                         \
-    static constexpr bool kIsParameter = kSignature.is_parameter(kOperand);         \
-    template <class T>                                                              \
-    using Functor = FunctorTemplate<T>;                                             \
-  };
-SPECIALOPS_KERNELS(SO_ROW)
-#undef SO_ROW
-}  // namespace rows
+// What one table in ops/ compiles to. It is constant data, so no code runs to make it.
+template <class Kernel>
+struct Family {
+  const Kernel* kernels;
+  size_t count;
+};
 
-#define SO_ROW(name, ...) rows::name::kSignature,
-constexpr Signature kSignatures[] = {SPECIALOPS_KERNELS(SO_ROW)};
-#undef SO_ROW
-constexpr int kKernelCount = sizeof(kSignatures) / sizeof(Signature);
-
-template <class Functor, size_t... I>
-static Functor construct([[maybe_unused]] const double* options, std::index_sequence<I...>) {
-  return Functor{options[I]...};
-}
-
-template <class Row, class Functor>
-static Functor make_functor(const double* options) {
-  return construct<Functor>(options, std::make_index_sequence<Row::kSignature.option_count()>());
-}
-
-// Lets a driver treat one output as it treats several.
-template <class T, int N>
-SO_INLINE Outputs<Pack<T, N>, 1> as_outputs(Pack<T, N> value) {
-  return {value};
-}
-
-template <class V, int K>
-SO_INLINE Outputs<V, K> as_outputs(Outputs<V, K> values) {
-  return values;
-}
+// The name of the family that is being compiled: activations_family, ...
+#define SO_PASTE(a, b) a##b
+#define SO_FAMILY_SYMBOL(family) SO_PASTE(family, _family)
 
 }  // namespace specialops

@@ -1,13 +1,18 @@
 // Drives the CUDA kernels directly, for what XLA cannot be made to do: unaligned buffers, guard
 // bytes around the output, an explicit graph capture, and a launch that fails.
-#include "ops.h"
+#include "math/bessel01.h"
+#include "math/bessel_integer.h"
+#include "math/polygamma.h"
+#include "math/softplus.h"
 
 // One row of each shape keeps this quick to compile.
-#undef SPECIALOPS_KERNELS
+#define SPECIALOPS_FAMILY check
+#define SPECIALOPS_FAMILY_TABLE "math/pack.h"
 #define SPECIALOPS_KERNELS(ROW)                 \
   ROW(softplus, Softplus, "xp", 1, "threshold") \
   ROW(polygamma, Polygamma, "nx", 1)            \
-  ROW(j0_with_slope, J0WithSlope, "x", 2)
+  ROW(j0_with_slope, J0WithSlope, "x", 2)       \
+  ROW(jn, Jn, "nx", 1, "derivative")
 
 #include <cstdio>
 #include <cstdlib>
@@ -28,8 +33,9 @@ constexpr int kGuard = 64;
 constexpr unsigned char kUnwritten = 0xff;
 
 // The outputs with their guard bytes, when buffer number `shifted` starts one element late.
-Bytes run(int kernel, Dtype dtype, int width, int size, int shifted, bool in_graph) {
-  const Signature& signature = kSignatures[kernel];
+Bytes run(const cuda::Kernel& kernel, Dtype dtype, int width, int size, int shifted,
+          bool in_graph) {
+  const Signature& signature = kernel.signature;
   std::vector<void*> allocations;
   const auto upload = [&](const Bytes& bytes, int element_width) {
     const int shift = static_cast<int>(allocations.size()) == shifted ? element_width : 0;
@@ -60,7 +66,7 @@ Bytes run(int kernel, Dtype dtype, int width, int size, int shifted, bool in_gra
   cudaStream_t stream;
   cudaStreamCreate(&stream);
   if (in_graph) REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
-  REQUIRE(specialops::cuda::launch(kernel, call, stream) == cudaSuccess);
+  REQUIRE(kernel.launch(call, stream) == cudaSuccess);
   if (in_graph) {
     cudaGraph_t graph;
     cudaGraphExec_t executable;
@@ -90,7 +96,7 @@ Bytes run(int kernel, Dtype dtype, int width, int size, int shifted, bool in_gra
 int main() {
   const std::pair<Dtype, int> dtypes[] = {
       {Dtype::kFloat16, 2}, {Dtype::kBfloat16, 2}, {Dtype::kFloat32, 4}, {Dtype::kFloat64, 8}};
-  for (int kernel = 0; kernel < kKernelCount; ++kernel) {
+  for (const cuda::Kernel& kernel : cuda::kKernels) {
     for (const auto [dtype, width] : dtypes) {
       for (const int size : {1, 7, 511, 1025, 2048, 4099}) {
         const Bytes aligned = run(kernel, dtype, width, size, -1, false);
@@ -100,8 +106,8 @@ int main() {
         }
       }
     }
+    const Call too_large{Dtype::kFloat32, int64_t{1} << 50};
+    REQUIRE(kernel.launch(too_large, nullptr) == cudaErrorInvalidConfiguration);
   }
-  const Call too_large{Dtype::kFloat32, int64_t{1} << 50};
-  REQUIRE(specialops::cuda::launch(0, too_large, nullptr) == cudaErrorInvalidConfiguration);
   std::puts("passed");
 }

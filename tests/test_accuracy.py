@@ -72,7 +72,8 @@ def unary_inputs(entry, dtype):
 
 
 def test_catalog_covers_every_function():
-    assert set(BY_NAME) == set(so.__all__) - {"__version__"}
+    modules = {name: getattr(getattr(so, name), "__module__", "._") for name in so.__all__}
+    assert set(BY_NAME) == {name for name, module in modules.items() if "._" not in module}
 
 
 @WIDE_DTYPES
@@ -93,7 +94,7 @@ def test_one_argument(entry, dtype):
 def test_every_16_bit_input(entry, dtype):
     """Float64 is the reference here; the other tests hold it to mpmath."""
     x = np.arange(2**16, dtype=np.uint16).view(dtype)
-    position = entry.parameters.index("x")
+    position = entry.variable
 
     def at(x):
         arguments = entry.arguments(x.shape, dtype)

@@ -32,7 +32,7 @@ def test_second_order_in_both_modes(entry):
 @pytest.mark.parametrize("entry", FUNCTIONS)
 def test_fourth_derivative_in_x(entry):
     arguments = entry.arguments((), jnp.float64)
-    position = entry.parameters.index("x")
+    position = entry.variable
     point = [mpf(float(a)) for a in arguments]
 
     def slope(x):

@@ -48,11 +48,14 @@ def test_two_outputs_do_not_depend_on_size_or_place(function, dtype):
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
-@pytest.mark.parametrize("entry", [entry for entry in FUNCTIONS if len(entry.ranges) == 2])
+@pytest.mark.parametrize("entry", [entry for entry in FUNCTIONS if len(entry.ranges) > 1])
 def test_a_scalar_operand_acts_as_a_full_one(entry, dtype):
-    first, second = mixed_arguments(entry, 4099, dtype)
-    assert_same_numbers(entry(first[2], second), entry(np.full_like(first, first[2]), second))
-    assert_same_numbers(entry(first, second[2]), entry(first, np.full_like(second, second[2])))
+    arguments = mixed_arguments(entry, 4099, dtype)
+    for i, array in enumerate(arguments):
+        before, after = arguments[:i], arguments[i + 1 :]
+        assert_same_numbers(
+            entry(*before, array[3], *after), entry(*before, np.full_like(array, array[3]), *after)
+        )
 
 
 @pytest.mark.parametrize("dtype", DTYPES)

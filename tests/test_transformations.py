@@ -29,26 +29,28 @@ def test_vmap_over_any_axes(entry):
     count = len(entry.ranges)
     # Each argument is a scalar or a vector, and is shared or mapped over one of its axes.
     layouts = [((), None), ((4,), None), ((3,), 0), ((3, 4), 0), ((4, 3), 1)]
-    for choice in itertools.product(layouts, repeat=count):
+    choices = list(itertools.product(layouts, repeat=count))
+    calls, expected = [], []
+    # With three arguments, every seventh choice still gives each argument every layout.
+    for choice in choices[:: 7 if count == 3 else 1]:
         shapes, axes = map(list, zip(*choice, strict=True))
         if axes == [None] * count:
             continue
-        arguments = entry.arguments(shapes)
-        expected = [
-            entry(
-                *(
-                    a if k is None else np.take(np.asarray(a), i, k)
-                    for a, k in zip(arguments, axes, strict=True)
-                )
-            )
+        arguments = list(map(np.asarray, entry.arguments(shapes)))
+        calls.append((axes, arguments))
+        rows = [
+            [a if k is None else np.take(a, i, k) for a, k in zip(arguments, axes, strict=True)]
             for i in range(3)
         ]
-        assert_array_equal(jax.vmap(entry, axes)(*arguments), expected)
+        expected.append([entry(*row) for row in rows])
+    results = jax.jit(lambda: [jax.vmap(entry, axes)(*arguments) for axes, arguments in calls])()
+    for result, rows in zip(results, expected, strict=True):
+        assert_array_equal(result, rows)
 
 
 def test_nested_vmap_is_one_launch(entry):
-    arguments = entry.arguments([(2, 3, 5), (2,)][: len(entry.ranges)])
-    mapped = jax.vmap(jax.vmap(entry, [1, None][: len(arguments)], 1))
+    arguments = entry.arguments([(2, 3, 5), (2,), (2,)][: len(entry.ranges)])
+    mapped = jax.vmap(jax.vmap(entry, [1, None, None][: len(arguments)], 1))
     assert our_calls(mapped, *arguments) == [entry.name]
     assert_array_equal(
         mapped(*arguments), entry(arguments[0], *(a[:, None, None] for a in arguments[1:]))
@@ -85,7 +87,7 @@ def test_second_derivative_through_scan(entry):
 
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_gradients_have_their_arguments_shape_and_dtype(entry, dtype):
-    arguments = entry.arguments([(3, 1), (4,)][: len(entry.ranges)], dtype)
+    arguments = entry.arguments([(3, 1), (4,), ()][: len(entry.ranges)], dtype)
     gradients = jax.jit(jax.grad(lambda *a: entry(*a).sum(), entry.reals))(*arguments)
     for i, gradient in zip(entry.reals, gradients, strict=True):
         assert (gradient.shape, gradient.dtype) == (arguments[i].shape, dtype)

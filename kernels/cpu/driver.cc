@@ -126,36 +126,20 @@ class Runner {
 
 }  // namespace
 
-std::vector<const Loops*> supported_loops() {
-  std::vector<const Loops*> supported;
-#if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
-    supported.push_back(&avx512_loops);
-  }
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    supported.push_back(&avx2_loops);
-  }
-#endif
-  supported.push_back(&portable_loops);
-  return supported;
-}
-
-void run(const Loops& loops, int kernel, const Call& call, int64_t begin, int64_t end) {
+void run(const InstructionSet& set, int kernel, const Call& call, int64_t begin, int64_t end) {
   [[maybe_unused]] const FlushSubnormals flush;
-  const Signature& signature = kSignatures[kernel];
-  const Loop<float> single = loops.float32[kernel];
+  const auto& [signature, float32, float64] = set.kernels[kernel];
+  const Conversions& convert = set.conversions;
   using Half = Runner<uint16_t, float>;
   switch (call.dtype) {
     case Dtype::kFloat16:
-      return Half(single, signature, call, loops.widen_float16, loops.narrow_float16)
+      return Half(float32, signature, call, convert.widen_float16, convert.narrow_float16)
           .run(begin, end);
     case Dtype::kBfloat16:
-      return Half(single, signature, call, loops.widen_bfloat16, loops.narrow_bfloat16)
+      return Half(float32, signature, call, convert.widen_bfloat16, convert.narrow_bfloat16)
           .run(begin, end);
-    case Dtype::kFloat32: return Runner<float, float>(single, signature, call).run(begin, end);
-    case Dtype::kFloat64:
-      return Runner<double, double>(loops.float64[kernel], signature, call).run(begin, end);
+    case Dtype::kFloat32: return Runner<float, float>(float32, signature, call).run(begin, end);
+    case Dtype::kFloat64: return Runner<double, double>(float64, signature, call).run(begin, end);
   }
 }
 

@@ -1,17 +1,25 @@
-// Compiled once per instruction set; SPECIALOPS_LOOPS names the one symbol that each copy exports.
+// Compiled once per instruction set and family, each copy exporting one table.
 #include "cpu/loops.h"
 
-#include "cpu/half.h"
+#include "rows.h"
 
-namespace specialops::cpu {
+namespace specialops::cpu::SPECIALOPS_INSTRUCTION_SET {
 namespace {
 
-// Independent registers per pack, to hide the latency of Horner's rule.
-#if defined(__AVX2__) || !defined(__x86_64__)
-constexpr int kRegistersPerPack = 2;
+// Two independent registers per pack hide the latency of Horner's rule. Without hardware FMA there
+// is nothing to hide, and a Costly functor's lanes all wait for the slowest, so it takes fewer.
+template <class Row, class T>
+constexpr int lanes() {
+  constexpr int kWidth = hardware::kVectorBytes / sizeof(T);
+  if (Row::kIsSeldom) return 1;
+#if defined(__AVX512F__)
+  return Row::kIsCostly ? kWidth : 2 * kWidth;
+#elif defined(__AVX2__) || !defined(__x86_64__)
+  return 2 * kWidth;
 #else
-constexpr int kRegistersPerPack = 1;  // Without hardware FMA there is nothing to hide.
+  return Row::kIsCostly ? 1 : kWidth;
 #endif
+}
 
 template <class V>
 SO_INLINE V load(const Scalar<V>* from) {
@@ -35,7 +43,7 @@ SO_INLINE void store(V pack, Scalar<V>* to) {
 template <class Row, class T, size_t... I>
 SO_INLINE void apply(const T* const* operands, const int* steps, T* const* outputs, int count,
                      const double* options, std::index_sequence<I...>) {
-  using V = Pack<T, kRegistersPerPack * hardware::kVectorBytes / sizeof(T)>;
+  using V = Pack<T, lanes<Row, T>()>;
   static_assert(kGranule % V::kLanes == 0);
   const auto functor = make_functor<Row, typename Row::template Functor<T>>(options);
   // Local copies, which the compiler knows that no store changes.
@@ -51,21 +59,43 @@ SO_INLINE void apply(const T* const* operands, const int* steps, T* const* outpu
 }
 
 template <class Row, class T>
-void loop(const T* const* operands, const int* steps, T* const* outputs, int count,
-          const double* options) {
+__attribute__((noinline)) void loop(const T* const* operands, const int* steps, T* const* outputs,
+                                    int count, const double* options) {
   apply<Row>(operands, steps, outputs, count, options, std::make_index_sequence<Row::kOperands>());
 }
 
+template <class Row>
+void loop_in_float64(const float* const* operands, const int* steps, float* const* outputs,
+                     int count, const double* options) {
+  double from[Row::kOperands], to[Row::kOutputs];
+  const double* wide_operands[Row::kOperands];
+  double* wide_outputs[Row::kOutputs];
+  for (int j = 0; j < Row::kOperands; ++j) wide_operands[j] = &from[j];
+  for (int k = 0; k < Row::kOutputs; ++k) wide_outputs[k] = &to[k];
+  for (int i = 0; i < count; ++i) {
+    for (int j = 0; j < Row::kOperands; ++j) from[j] = operands[j][i * steps[j]];
+    loop<Row, double>(wide_operands, steps, wide_outputs, 1, options);
+    for (int k = 0; k < Row::kOutputs; ++k) outputs[k][i] = static_cast<float>(to[k]);
+  }
+}
+
+template <class Row>
+constexpr Kernel make_kernel() {
+  if constexpr (!Row::kIsSeldom) {
+    return {Row::kSignature, loop<Row, float>, loop<Row, double>};
+  } else if constexpr (hardware::kVectorBytes < 64) {
+    return {Row::kSignature, loop_in_float64<Row>, loop<Row, double>};
+  } else {
+    return {Row::kSignature, nullptr, nullptr};  // Scalar code gains nothing from AVX-512.
+  }
+}
+
+#define SO_ROW(name, ...) make_kernel<rows::name>(),
+constexpr Kernel kKernels[] = {SPECIALOPS_KERNELS(SO_ROW)};
+
 }  // namespace
 
-#define SO_FLOAT32(name, ...) loop<rows::name, float>,
-#define SO_FLOAT64(name, ...) loop<rows::name, double>,
-const Loops SPECIALOPS_LOOPS = {SPECIALOPS_INSTRUCTION_SET,
-                                {SPECIALOPS_KERNELS(SO_FLOAT32)},
-                                {SPECIALOPS_KERNELS(SO_FLOAT64)},
-                                widen_float16,
-                                widen_bfloat16,
-                                narrow_float16,
-                                narrow_bfloat16};
+extern const Family<Kernel> SO_FAMILY_SYMBOL(SPECIALOPS_FAMILY) = {
+    kKernels, sizeof(kKernels) / sizeof(Kernel)};
 
-}  // namespace specialops::cpu
+}  // namespace specialops::cpu::SPECIALOPS_INSTRUCTION_SET

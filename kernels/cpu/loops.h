@@ -12,21 +12,20 @@ constexpr int kGranule = 32;
 template <class T>
 using Loop = void (*)(const T* const* operands, const int* steps, T* const* outputs, int count,
                       const double* options);
+
+// Null loops leave the kernel to the next instruction set down.
+struct Kernel {
+  Signature signature;
+  Loop<float> float32;
+  Loop<double> float64;
+};
+
 using Widen = void (*)(const uint16_t* from, float* to, int count);
 using Narrow = void (*)(const float* from, uint16_t* to, int count);
 
-struct Loops {
-  const char* instruction_set;
-  Loop<float> float32[kKernelCount];
-  Loop<double> float64[kKernelCount];
+struct Conversions {
   Widen widen_float16, widen_bfloat16;
   Narrow narrow_float16, narrow_bfloat16;
 };
-
-extern const Loops portable_loops;
-#if defined(__x86_64__)
-extern const Loops avx2_loops;
-extern const Loops avx512_loops;
-#endif
 
 }  // namespace specialops::cpu

@@ -13,10 +13,10 @@ namespace {
 constexpr int64_t kSmallestShare = 1 << 13;
 constexpr int64_t kLargestShare = 1 << 18;
 
-std::atomic<const Loops*> active_loops;
+std::atomic<const InstructionSet*> active_set;
 
 struct SharedCall {
-  const Loops& loops;
+  const InstructionSet& set;
   const int kernel;
   const Call call;
   const int64_t share;
@@ -27,7 +27,7 @@ struct SharedCall {
   void work() {
     for (int64_t begin; (begin = next.fetch_add(share)) < call.size;) {
       const int64_t end = std::min(begin + share, call.size);
-      run(loops, kernel, call, begin, end);
+      run(set, kernel, call, begin, end);
       unfinished.CountDown(end - begin);
     }
   }
@@ -41,15 +41,15 @@ ffi::Future finished(ffi::Error error = ffi::Error::Success()) {
 }
 
 ffi::Future execute(int kernel, const Call& call, ffi::ThreadPool pool) {
-  const Loops& loops = *active_loops.load();
+  const InstructionSet& set = *active_set.load();
   const int64_t threads = std::min(pool.num_threads(), call.size / kSmallestShare);
   if (threads <= 1) {
-    if (call.size > 0) run(loops, kernel, call, 0, call.size);
+    if (call.size > 0) run(set, kernel, call, 0, call.size);
     return finished();
   }
   const int64_t even_share = call.size / (4 * threads) / kGranule * kGranule;
   const std::shared_ptr<SharedCall> shared(new SharedCall{
-      loops, kernel, call, std::min(even_share, kLargestShare), ffi::CountDownPromise(call.size)});
+      set, kernel, call, std::min(even_share, kLargestShare), ffi::CountDownPromise(call.size)});
   ffi::Future future(shared->unfinished);
   for (int64_t i = 1; i < threads; ++i) pool.Schedule([shared] { shared->work(); });
   shared->work();
@@ -64,7 +64,8 @@ ffi::Ffi* bind(int kernel) {
       .Attrs()
       .To([kernel](ffi::ThreadPool pool, ffi::RemainingArgs operands, ffi::RemainingRets outputs,
                    ffi::Dictionary options) {
-        auto call = decode_call(kSignatures[kernel], operands, outputs, options);
+        auto call =
+            decode_call(active_set.load()->kernels[kernel].signature, operands, outputs, options);
         return call ? execute(kernel, *call, pool) : finished(call.error());
       })
       .release();
@@ -72,13 +73,13 @@ ffi::Ffi* bind(int kernel) {
 
 nanobind::list instruction_sets() {
   nanobind::list names;
-  for (const Loops* loops : supported_loops()) names.append(loops->instruction_set);
+  for (const InstructionSet& set : supported_instruction_sets()) names.append(set.name);
   return names;
 }
 
 void use_instruction_set(const char* name) {
-  for (const Loops* loops : supported_loops()) {
-    if (std::string(name) == loops->instruction_set) return active_loops.store(loops);
+  for (const InstructionSet& set : supported_instruction_sets()) {
+    if (std::string(name) == set.name) return active_set.store(&set);
   }
   throw nanobind::value_error((std::string("this processor cannot run ") + name).c_str());
 }
@@ -88,10 +89,10 @@ void use_instruction_set(const char* name) {
 
 NB_MODULE(_cpu, module) {
   using namespace specialops::cpu;
-  active_loops = supported_loops().front();
-  specialops::define_module<bind>(module);
+  active_set = &supported_instruction_sets().front();
+  specialops::define_module<bind>(module, active_set.load()->kernels);
   module.def("instruction_sets", instruction_sets,
              "Those that this processor runs, fastest first.");
-  module.def("instruction_set", [] { return active_loops.load()->instruction_set; });
+  module.def("instruction_set", [] { return active_set.load()->name; });
   module.def("use_instruction_set", use_instruction_set, "Lets tests reach the slower loops.");
 }

@@ -6,7 +6,10 @@
 
 namespace specialops::cuda {
 
-// Queues one kernel on the stream. It neither allocates nor waits, so a CUDA graph can record it.
-cudaError_t launch(int kernel, const Call& call, cudaStream_t stream);
+struct Kernel {
+  Signature signature;
+  // Queues the work on the stream. It neither allocates nor waits, so a CUDA graph can record it.
+  cudaError_t (*launch)(const Call& call, cudaStream_t stream);
+};
 
 }  // namespace specialops::cuda

@@ -8,7 +8,8 @@
 
 #include <type_traits>
 
-#include "kernel.h"
+#include "math/rough.h"
+#include "rows.h"
 
 namespace specialops::cuda {
 
@@ -28,9 +29,6 @@ template <class Storage>
 constexpr int kTileSize = kThreads * kPerThread<Storage>;
 // Elements that go through the mathematics together, sharing its branches and constants.
 constexpr int kPackLanes = 4;
-
-template <class Functor>
-constexpr bool kIsTiled = !std::is_base_of_v<Costly, Functor>;
 
 // Which operands a kernel takes to be scalars. Knowing lets the compiler hoist work on them.
 enum class Scalars { kParameters, kAny };
@@ -152,11 +150,8 @@ __device__ __forceinline__ void apply_to_tile(const Functor& functor, const Call
 template <class Row, class Storage, Scalars kScalars, class Functor, size_t... I>
 __global__ void __launch_bounds__(kThreads)
     elementwise(const Functor functor, const Call call, const unsigned whole_tiles) {
-  if constexpr (kIsTiled<Functor>) {
-    if (blockIdx.x < whole_tiles) {
-      return apply_to_tile<Row, Storage>(functor, call,
-                                         Operand<Row, Storage, kScalars, I>(call)...);
-    }
+  if (blockIdx.x < whole_tiles) {
+    return apply_to_tile<Row, Storage>(functor, call, Operand<Row, Storage, kScalars, I>(call)...);
   }
   const int64_t i = int64_t{whole_tiles} * kTileSize<Storage> +
                     int64_t{blockIdx.x - whole_tiles} * kThreads + threadIdx.x;

@@ -1,12 +1,20 @@
 // jax_specialops._cuda: the FFI handlers, which launch on XLA's stream.
 #include "cuda/driver.h"
+#include "families.h"
 #include "ffi_call.h"
 
 namespace specialops::cuda {
+
+#define SO_DECLARE(family) extern const Family<Kernel> family##_family;
+SPECIALOPS_FAMILIES(SO_DECLARE)
+
 namespace {
 
+#define SO_LIST(family) family##_family,
+const std::vector<Kernel> kernels = join<Kernel>({SPECIALOPS_FAMILIES(SO_LIST)});
+
 ffi::Error launch_error(int kernel, cudaError_t status) {
-  std::string message = target_name(kSignatures[kernel]) +
+  std::string message = target_name(kernels[kernel].signature) +
                         ": the CUDA launch failed: " + cudaGetErrorString(status) + " (" +
                         cudaGetErrorName(status) + ").";
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
@@ -25,9 +33,9 @@ ffi::Ffi* bind(int kernel) {
       .To(
           [kernel](cudaStream_t stream, ffi::RemainingArgs operands, ffi::RemainingRets outputs,
                    ffi::Dictionary options) {
-            auto call = decode_call(kSignatures[kernel], operands, outputs, options);
+            auto call = decode_call(kernels[kernel].signature, operands, outputs, options);
             if (!call) return call.error();
-            const cudaError_t status = launch(kernel, *call, stream);
+            const cudaError_t status = kernels[kernel].launch(*call, stream);
             return status == cudaSuccess ? ffi::Error::Success() : launch_error(kernel, status);
           },
           {ffi::Traits::kCmdBufferCompatible})
@@ -38,6 +46,6 @@ ffi::Ffi* bind(int kernel) {
 }  // namespace specialops::cuda
 
 NB_MODULE(_cuda, module) {
-  specialops::define_module<specialops::cuda::bind>(module);
+  specialops::define_module<specialops::cuda::bind>(module, specialops::cuda::kernels);
   module.attr("architectures") = SPECIALOPS_CUDA_ARCHITECTURES;
 }

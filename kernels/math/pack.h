@@ -30,12 +30,18 @@ struct Format<double> {
   static constexpr double kLargest = 0x1.fffffffffffffp1023;
 };
 
+// Written out, since a loop in every operator would double the compile time.
+#define SO_PART(index, expression) \
+  if constexpr (index < kParts) {  \
+    constexpr int i = index;       \
+    result.part[i] = (expression); \
+  }
 #define SO_EACH_PART(Result, expression) \
   Result result;                         \
-  SO_UNROLL                              \
-  for (int i = 0; i < kParts; ++i) {     \
-    result.part[i] = (expression);       \
-  }                                      \
+  SO_PART(0, expression)                 \
+  SO_PART(1, expression)                 \
+  SO_PART(2, expression)                 \
+  SO_PART(3, expression)                 \
   return result
 
 #define SO_BINARY(Result, Operand, symbol)                        \
@@ -50,6 +56,7 @@ struct Pack {
   using Part = typename Register::Type;
   static constexpr int kLanes = N;
   static constexpr int kParts = N / Register::kWidth;
+  static_assert(kParts == 1 || kParts == 2 || kParts == 4);
 
   struct Mask {
     decltype(Part{} < Part{}) part[kParts];
@@ -70,8 +77,9 @@ struct Pack {
 
   Pack() = default;
   SO_MEMBER Pack(T value) {
-    SO_UNROLL
-    for (int i = 0; i < kParts; ++i) part[i] = Register::splat(value);
+    part[0] = Register::splat(value);
+    if constexpr (kParts > 1) part[1] = part[0];
+    if constexpr (kParts > 2) part[2] = part[3] = part[0];
   }
 
   SO_BINARY(Pack, Pack, +)
@@ -121,6 +129,7 @@ struct Pack {
 
 #undef SO_BINARY
 #undef SO_EACH_PART
+#undef SO_PART
 
 template <class V>
 using Scalar = typename V::Scalar;
@@ -211,39 +220,64 @@ SO_INLINE Lanes<V> to_lanes(V x) {
   return hardware::bit_cast<Lanes<V>>(x);
 }
 
-template <class V, class Function, class... Arguments>
-SO_INLINE V patch_lanes(Mask<V> mask, V value, Function function, Arguments... arguments) {
-  Lanes<V> result = to_lanes(value);
+// What a functor with K outputs returns.
+template <class V, int K>
+struct Outputs {
+  V at[K];
+};
+
+template <class T>
+SO_INLINE T output(T result, int) {
+  return result;
+}
+
+template <class T, int K>
+SO_INLINE T output(Outputs<One<T>, K> results, int k) {
+  return scalar(results.at[k]);
+}
+
+template <class V, int K, class Function, class... Arguments>
+SO_INLINE Outputs<V, K> patch_lanes(Mask<V> mask, Outputs<V, K> values, Function function,
+                                    Arguments... arguments) {
+  auto lanes = hardware::bit_cast<Outputs<Lanes<V>, K>>(values);
 #if defined(__CUDACC__)
   SO_UNROLL
   for (int i = 0; i < V::kLanes; ++i) {
-    if (mask.part[i]) result.at[i] = function(arguments.at[i]...);
-  }
+    if (!mask.part[i]) continue;
 #else
   const Lanes<V> chosen = to_lanes(select(mask, V(1), V(0)));
   SO_NO_UNROLL
   for (int i = 0; i < V::kLanes; ++i) {
-    if (chosen.at[i] != 0) result.at[i] = function(arguments.at[i]...);
-  }
+    if (chosen.at[i] == 0) continue;
 #endif
-  return hardware::bit_cast<V>(result);
+    const auto results = function(arguments.at[i]...);
+    SO_UNROLL
+    for (int k = 0; k < K; ++k) lanes.at[k].at[i] = output(results, k);
+  }
+  return hardware::bit_cast<Outputs<V, K>>(lanes);
 }
 
-// The rare slow path: `value`, but function(arguments...) in the masked lanes, one at a time.
+// The rare slow path: `values`, but function(arguments...) in the masked lanes, one at a time. The
+// function takes numbers, and returns Outputs<One<T>, K> in either precision.
+template <class V, int K, class Function, class... Arguments>
+SO_INLINE Outputs<V, K> patch(Mask<V> mask, Outputs<V, K> values, Function function,
+                              Arguments... arguments) {
+  if (SO_UNLIKELY(any(mask))) return patch_lanes(mask, values, function, to_lanes(arguments)...);
+  return values;
+}
+
+// The same for one output, from a function that returns a number.
 template <class V, class Function, class... Arguments>
 SO_INLINE V patch(Mask<V> mask, V value, Function function, Arguments... arguments) {
-  if (SO_UNLIKELY(any(mask))) return patch_lanes(mask, value, function, to_lanes(arguments)...);
-  return value;
+  return patch(mask, Outputs<V, 1>{value}, function, arguments...).at[0];
 }
 
 // The base of a functor whose work dwarfs its memory traffic. CUDA then gives each thread one
 // element, which saves registers and most of the compile time.
 struct Costly {};
 
-// What a functor with K outputs returns.
-template <class V, int K>
-struct Outputs {
-  V at[K];
-};
+// The base of a functor that is seldom called, such as a second derivative. It is compiled for
+// One<double> alone, whatever the arrays' type.
+struct Seldom : Costly {};
 
 }  // namespace specialops

@@ -4,7 +4,7 @@
 // In float64 r errs by under 2 ulps + 1e-18 for every x, and its sine by 2 ulps more.
 #pragma once
 
-#include "math/generated/elementary.h"
+#include "math/elementary.h"
 
 namespace specialops {
 
@@ -15,10 +15,7 @@ struct ReducedPhase {
   V r;
   V rounded;  // k + kRounder
 
-  SO_MEMBER V sine() const {
-    const V t = r * r;
-    return times_parity_of(fma(r * t, sin_tail(t), r), rounded);
-  }
+  SO_MEMBER V sine() const { return times_parity_of(sine_in_range(r), rounded); }
 };
 
 // x - lag * pi + small in float64, for |x| < kCodyWaiteLimit, |small| < 2 and a lag in quarters.

@@ -1,12 +1,10 @@
 // Conversions between float32 and the 16-bit types, rounding to nearest even, in forms that
-// vectorise and that work while subnormal float32 numbers are flushed to zero.
-#pragma once
-
-#include <cstdint>
-
+// vectorise and that work while subnormal float32 numbers are flushed to zero. Compiled once per
+// instruction set.
+#include "cpu/loops.h"
 #include "math/register.h"
 
-namespace specialops::cpu {
+namespace specialops::cpu::SPECIALOPS_INSTRUCTION_SET {
 
 static void widen_bfloat16(const uint16_t* from, float* to, int count) {
   for (int i = 0; i < count; ++i) to[i] = hardware::bit_cast<float>(uint32_t{from[i]} << 16);
@@ -64,4 +62,7 @@ static void narrow_float16(const float* from, uint16_t* to, int count) {
 
 #endif
 
-}  // namespace specialops::cpu
+extern const Conversions conversions = {widen_float16, widen_bfloat16, narrow_float16,
+                                        narrow_bfloat16};
+
+}  // namespace specialops::cpu::SPECIALOPS_INSTRUCTION_SET

@@ -1,0 +1,49 @@
+// Gathers every family's loops, for each instruction set that the processor has.
+#include "cpu/instruction_sets.h"
+
+#include "families.h"
+
+namespace specialops::cpu {
+
+#define SO_DECLARE(family) extern const Family<Kernel> family##_family;
+#define SO_LIST(family) family##_family,
+#define SO_INSTRUCTION_SET(name)                                               \
+  namespace name {                                                             \
+  extern const Conversions conversions;                                        \
+  SPECIALOPS_FAMILIES(SO_DECLARE)                                              \
+  static InstructionSet gather() {                                             \
+    return {#name, conversions, join<Kernel>({SPECIALOPS_FAMILIES(SO_LIST)})}; \
+  }                                                                            \
+  }
+
+SO_INSTRUCTION_SET(portable)
+#if defined(__x86_64__)
+SO_INSTRUCTION_SET(avx2)
+SO_INSTRUCTION_SET(avx512)
+#endif
+
+static std::vector<InstructionSet> find_supported() {
+  std::vector<InstructionSet> supported = {portable::gather()};
+  [[maybe_unused]] const auto add_faster = [&](InstructionSet faster) {
+    for (size_t i = 0; i < faster.kernels.size(); ++i) {
+      if (!faster.kernels[i].float64) faster.kernels[i] = supported.front().kernels[i];
+    }
+    supported.insert(supported.begin(), faster);
+  };
+#if defined(__x86_64__)
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return supported;
+  add_faster(avx2::gather());
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
+    add_faster(avx512::gather());
+  }
+#endif
+  return supported;
+}
+
+const std::vector<InstructionSet>& supported_instruction_sets() {
+  static const std::vector<InstructionSet> supported = find_supported();
+  return supported;
+}
+
+}  // namespace specialops::cpu

@@ -1,0 +1,36 @@
+// The two pieces from which other functions build the gamma function, on packs or dual numbers.
+// Both are fits, tight enough to be differentiated twice. Error: about 1 ulp.
+#pragma once
+
+#include "math/dual.h"
+#include "math/generated/gamma_parts.h"
+
+namespace specialops {
+
+// 1 / gamma(1 + m) = even + m * odd, where both are even in m (DLMF 5.7.1).
+template <class V>
+struct ReciprocalGamma {
+  V even, odd;
+};
+
+// For |m| <= 1/2.
+template <class V>
+SO_INLINE ReciprocalGamma<V> reciprocal_gamma_parts(V m) {
+  const V t = m * m;
+  return {fma(t, reciprocal_gamma_even(t), 1), reciprocal_gamma_odd(t)};
+}
+
+// 1 / gamma(1 + m) - 1 for |m| <= 1/2.
+template <class V>
+SO_INLINE V reciprocal_gamma_minus_one(V m) {
+  const V t = m * m;
+  return m * fma(m, reciprocal_gamma_even(t), reciprocal_gamma_odd(t));
+}
+
+// log gamma(x) - ((x - 1/2) log(x) - x + log(2 pi) / 2) (DLMF 5.11.1), given 1 / x, for x >= 4.
+template <class V>
+SO_INLINE V stirling_remainder(V inverse) {
+  return inverse * stirling_series(inverse * inverse);
+}
+
+}  // namespace specialops

@@ -1,0 +1,17 @@
+// The activations' kernels; rows.h explains the columns.
+#pragma once
+
+#include "math/clipped.h"
+#include "math/logit.h"
+#include "math/maximum.h"
+#include "math/softplus.h"
+#include "math/tanh.h"
+
+#define SPECIALOPS_KERNELS(ROW)                        \
+  ROW(softplus, Softplus, "xp", 1, "threshold")        \
+  ROW(logit, Logit, "x", 1, "eps")                     \
+  ROW(clipped_exp, ClippedExp, "x", 1, "clip")         \
+  ROW(clipped_log, ClippedLog, "x", 1, "floor")        \
+  ROW(clipped_sigmoid, ClippedSigmoid, "x", 1, "clip") \
+  ROW(tanh, Tanh, "x", 1)                              \
+  ROW(maximum, Maximum, "xx", 1)
