@@ -1,6 +1,8 @@
 """Special functions and parameterised activations for JAX, on CUDA and CPU kernels."""
 
 from jax_specialops._backends import VERSION as __version__
+from jax_specialops._config import show_config
+from jax_specialops._export import custom_call_checks
 from jax_specialops.activations import (
     clipped_exp,
     clipped_log,
@@ -18,6 +20,7 @@ __all__ = [
     "clipped_exp",
     "clipped_log",
     "clipped_sigmoid",
+    "custom_call_checks",
     "digamma",
     "j0",
     "j1",
@@ -25,6 +28,7 @@ __all__ = [
     "logit",
     "maximum",
     "polygamma",
+    "show_config",
     "softplus",
     "tanh",
     "y0",

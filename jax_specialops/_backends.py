@@ -2,24 +2,46 @@
 
 import importlib
 import importlib.util
+import platform
 import re
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 
 import jax
 import jaxlib
 
+DIRECTORY = Path(__file__).parent
+# Without --no-cache-dir, pip may reuse the wheel that it built last time.
+_REINSTALL = "pip install --force-reinstall --no-deps --no-cache-dir ."
+ADD_CUDA = f"Reinstall it from source: SPECIALOPS_CUDA=ON {_REINSTALL}"
+_REBUILD = f"Reinstall it from source, on this machine: {_REINSTALL}"
+
 
 def _release(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", version)[:3]]
 
 
-def _load(name: str, platform: str) -> ModuleType | None:
-    """The registered module, or None if the build left it out. A broken one raises."""
+def _import(name: str) -> ModuleType | None:
+    """The compiled module, or None if the build left it out. A broken one raises."""
     qualified = f"jax_specialops.{name}"
     if importlib.util.find_spec(qualified) is None:
+        if foreign := next(DIRECTORY.glob(f"{name}.*.so"), None):
+            raise ImportError(
+                f"jax_specialops has {foreign}, which was built for another Python or machine "
+                f"than this one ({platform.python_version()}, {platform.machine()}). {_REBUILD}"
+            )
         return None
-    module = importlib.import_module(qualified)
+    try:
+        return importlib.import_module(qualified)
+    except ImportError as error:
+        raise ImportError(f"jax_specialops cannot load {name}: {error}. {_REBUILD}") from error
+
+
+def _load(name: str, xla_platform: str) -> ModuleType | None:
+    module = _import(name)
+    if module is None:
+        return None
     # Registering a handler that is too new would break JAX's whole backend.
     if _release(module.jaxlib_headers) > _release(jaxlib.__version__):
         raise ImportError(
@@ -27,7 +49,7 @@ def _load(name: str, platform: str) -> ModuleType | None:
             f"the older {jaxlib.__version__}. Upgrade jaxlib, or reinstall jax_specialops."
         )
     for target, handler in module.targets().items():
-        jax.ffi.register_ffi_target(target, handler, platform=platform)
+        jax.ffi.register_ffi_target(target, handler, platform=xla_platform)
     return module
 
 
@@ -35,13 +57,35 @@ def _load_cpu() -> ModuleType:
     module = _load("_cpu", "cpu")
     if module is None:
         raise ImportError(
-            f"jax_specialops has no compiled kernels in {Path(__file__).parent}. If that is the "
+            f"jax_specialops has no compiled kernels in {DIRECTORY}. If that is the "
             "source tree, it hides the installed package: start Python in another directory, or "
             "install with `pip install -e .`. Otherwise reinstall the package."
         )
     for target in module.targets():
         jax.ffi.register_ffi_target_as_batch_partitionable(target)
     return module
+
+
+def target_name(kernel: str) -> str:
+    return f"jax_specialops_{kernel}"
+
+
+@cache
+def targets(module: ModuleType) -> frozenset[str]:
+    return frozenset(module.targets())
+
+
+def require_kernel(kernel: str, back_end: str, module: ModuleType | None) -> None:
+    """Say why a kernel is missing, where XLA would only say that it has no such handler."""
+    if module is None:
+        raise RuntimeError(
+            f"{kernel}: this build of jax_specialops has no {back_end} kernels. {ADD_CUDA}"
+        )
+    if target_name(kernel) not in targets(module):
+        raise RuntimeError(
+            f"{kernel}: the compiled {back_end} module of jax_specialops lacks this kernel, so it "
+            "is older than the Python source. Build it again: pip install -e ."
+        )
 
 
 cpu = _load_cpu()

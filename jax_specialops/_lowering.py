@@ -35,8 +35,7 @@ def _reshape(value: Any, shape: Sequence[int]) -> ir.Value:
     return stablehlo.reshape(ir.RankedTensorType.get(shape, element_type), value)
 
 
-def lower_to_kernel(name: str, ctx: Any, *operands: ir.Value, **options: float) -> Sequence[Any]:
-    target = f"jax_specialops_{name}"
+def _custom_call(target: str, ctx: Any, *operands: ir.Value, **options: float) -> Sequence[Any]:
     shape = ctx.avals_out[0].shape
     if not shape or not all(isinstance(size, int) and size > 0 for size in shape):
         return jax.ffi.ffi_lowering(target)(ctx, *operands, **options)
@@ -62,16 +61,18 @@ def lower_to_kernel(name: str, ctx: Any, *operands: ir.Value, **options: float) 
     return [_reshape(result, shape) for result in results]
 
 
+def lower_to_kernel(name: str, ctx: Any, *operands: ir.Value, **options: float) -> Sequence[Any]:
+    _backends.require_kernel(name, "CPU", _backends.cpu)
+    return _custom_call(_backends.target_name(name), ctx, *operands, **options)
+
+
 def lower_to_cuda_kernel(
     name: str, ctx: Any, *operands: ir.Value, **options: float
 ) -> Sequence[Any]:
     # An exported program may run under another build.
-    if _backends.cuda is None and not ctx.module_context.lowering_parameters.for_export:
-        raise RuntimeError(
-            f"{name}: this build of jax_specialops has no CUDA kernels. With nvcc on PATH, "
-            "reinstall it from source: SPECIALOPS_CUDA=ON pip install --force-reinstall --no-deps ."
-        )
-    return lower_to_kernel(name, ctx, *operands, **options)
+    if not ctx.module_context.lowering_parameters.for_export:
+        _backends.require_kernel(name, "CUDA", _backends.cuda)
+    return _custom_call(_backends.target_name(name), ctx, *operands, **options)
 
 
 def refuse_platform(name: str, ctx: Any, *operands: ir.Value, **options: float) -> Sequence[Any]:

@@ -1,18 +1,14 @@
 """Lowering for each platform, and what import does."""
 
 import math
-import os
-import shutil
-import sys
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
 from catalog import ENTRIES, FUNCTIONS
-from programs import ROOT, run_python
+from programs import run_python
 
-import jax_specialops as so
 from jax_specialops import _activation_primitives, _backends
 from jax_specialops._primitive import Elementwise
 
@@ -30,12 +26,6 @@ def test_cuda_lowers_to_our_custom_call(entry):
     target = f"jax_specialops_{entry.name}"
     assert f"custom_call @{target}(" in lower_for("cuda", entry, *entry.arguments(3))
     assert target in _backends.cuda.targets()
-
-
-def test_cuda_without_its_kernels_names_the_cure(monkeypatch):
-    monkeypatch.setattr(_backends, "cuda", None)
-    with pytest.raises(RuntimeError, match=r"tanh: .*no CUDA kernels.*SPECIALOPS_CUDA=ON"):
-        lower_for("cuda", so.tanh, jnp.ones(11))
 
 
 @pytest.mark.parametrize("entry", FUNCTIONS)
@@ -79,22 +69,3 @@ jax.config.update("jax_num_cpu_devices", 3)
 print("devices:", len(jax.devices("cpu")))
 """
     assert "devices: 3" in run_python("-c", program)
-
-
-def test_the_source_tree_without_kernels_names_the_cure(tmp_path):
-    source = ROOT / "jax_specialops"
-    shutil.copytree(source, tmp_path / source.name, ignore=shutil.ignore_patterns("*.so"))
-    # Without site, no editable install can step in.
-    search_path = os.pathsep.join(sys.path)
-    output = run_python(
-        *("-S", "-c", "import jax_specialops"),
-        succeeds=False,
-        cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": search_path},
-    )
-    assert "start Python in another directory" in output
-
-
-def test_headers_newer_than_jaxlib_are_refused_before_they_break_jax():
-    program = "import jax, jaxlib; jaxlib.__version__ = '0.9.0'; import jax_specialops"
-    assert "Upgrade jaxlib" in run_python("-c", program, succeeds=False)

@@ -13,15 +13,22 @@ namespace {
 #define SO_LIST(family) family##_family,
 const std::vector<Kernel> kernels = join<Kernel>({SPECIALOPS_FAMILIES(SO_LIST)});
 
-ffi::Error launch_error(int kernel, cudaError_t status) {
-  std::string message = target_name(kernels[kernel].signature) +
-                        ": the CUDA launch failed: " + cudaGetErrorString(status) + " (" +
-                        cudaGetErrorName(status) + ").";
+std::string explain_launch_failure(cudaError_t status) {
+  std::string message = std::string("the CUDA launch failed: ") + cudaGetErrorString(status) +
+                        " (" + cudaGetErrorName(status) + ").";
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
     message += " This build holds code for the architectures " SPECIALOPS_CUDA_ARCHITECTURES
                ". Reinstall with CMAKE_CUDA_ARCHITECTURES set to this card's compute capability.";
+  } else if (status == cudaErrorInsufficientDriver) {
+    message +=
+        " Update the NVIDIA driver, or reinstall with CUDACXX set to an nvcc that it supports.";
   }
-  return ffi::Error::Internal(message);
+  return message;
+}
+
+ffi::Error launch_error(int kernel, cudaError_t status) {
+  return ffi::Error::Internal(target_name(kernels[kernel].signature) + ": " +
+                              explain_launch_failure(status));
 }
 
 ffi::Ffi* bind(int kernel) {
@@ -48,4 +55,13 @@ ffi::Ffi* bind(int kernel) {
 NB_MODULE(_cuda, module) {
   specialops::define_module<specialops::cuda::bind>(module, specialops::cuda::kernels);
   module.attr("architectures") = SPECIALOPS_CUDA_ARCHITECTURES;
+  module.attr("runtime_version") =
+      nanobind::str("{}.{}").format(CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+  module.def(
+      "explain_launch_failure",
+      [](int status) {
+        const auto error = static_cast<cudaError_t>(status);
+        return nanobind::str(specialops::cuda::explain_launch_failure(error).c_str());
+      },
+      "Lets tests read the message for a card that they do not have.");
 }

@@ -1,0 +1,54 @@
+"""Describes this build and the machine that it runs on."""
+
+import platform
+from collections import Counter
+
+import jax
+import jaxlib
+
+from jax_specialops import _backends
+
+
+def _cpu_kernels() -> str:
+    cpu = _backends.cpu
+    return f"{cpu.instruction_set()} (this processor runs {', '.join(cpu.instruction_sets())})"
+
+
+def _cuda_kernels() -> str:
+    cuda = _backends.cuda
+    if cuda is None:
+        return f"not built. {_backends.ADD_CUDA}"
+    return f"CUDA {cuda.runtime_version}, architectures {cuda.architectures}"
+
+
+def _describe_device(device: jax.Device) -> str:
+    capability = getattr(device, "compute_capability", None)
+    return device.device_kind + (f" (compute capability {capability})" if capability else "")
+
+
+def _devices() -> str:
+    # The rest of the report matters most when the backend is broken.
+    try:
+        kinds = Counter(map(_describe_device, jax.local_devices()))
+    except RuntimeError as error:
+        return f"none, since JAX could not start: {error}"
+    return ", ".join(f"{count} x {kind}" for kind, count in kinds.items())
+
+
+def show_config() -> None:
+    """Print the versions, back ends, CUDA architectures and vector instructions in use.
+
+    It starts JAX's backend to list the devices, so call it after jax.distributed.initialize.
+    `python -m jax_specialops` prints the same.
+    """
+    report = {
+        "jax_specialops": f"{_backends.VERSION} in {_backends.DIRECTORY}",
+        "Python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
+        "jax": jax.__version__,
+        "jaxlib": f"{jaxlib.__version__} (built against {_backends.cpu.jaxlib_headers})",
+        "CPU kernels": _cpu_kernels(),
+        "CUDA kernels": _cuda_kernels(),
+        "devices": _devices(),
+    }
+    for label, value in report.items():
+        print(f"{label + ':':16}{value}")
