@@ -82,8 +82,8 @@ if(build_cuda)
   target_include_directories(_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
   # nvcc only warns when device code calls a host function, and then emits wrong code.
   target_compile_options(_cuda PRIVATE
-    "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0;--diag-error=20011,20013,20014>")
-  list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+    "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0;--diag-error=20011,20013,20014>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:${extra_cuda_targets}>")
   target_compile_definitions(_cuda PRIVATE
-    "$<$<COMPILE_LANGUAGE:CXX>:SPECIALOPS_CUDA_ARCHITECTURES=\"${architectures}\">")
+    "$<$<COMPILE_LANGUAGE:CXX>:SPECIALOPS_CUDA_ARCHITECTURES=\"${cuda_architectures}\">")
 endif()

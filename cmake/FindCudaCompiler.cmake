@@ -12,21 +12,55 @@ if(cuda_switch STREQUAL "OFF")
   return()
 endif()
 
-if(DEFINED ENV{CUDACXX})
+if(NOT "$ENV{CUDACXX}" STREQUAL "")
   set(CMAKE_CUDA_COMPILER "$ENV{CUDACXX}")
 endif()
 find_program(CMAKE_CUDA_COMPILER nvcc
   HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
+
+# With no toolkit, look for NVIDIA's compiler wheels, which pyproject.toml asks for under ON.
+if(NOT CMAKE_CUDA_COMPILER)
+  execute_process(
+    COMMAND "${Python_EXECUTABLE}" -c "import sys; print(*sys.path, sep=';', end='')"
+    OUTPUT_VARIABLE python_path COMMAND_ERROR_IS_FATAL ANY)
+  find_program(CMAKE_CUDA_COMPILER nvcc
+    PATHS ${python_path} PATH_SUFFIXES nvidia/cu13/bin NO_DEFAULT_PATH)
+endif()
+
 if(NOT CMAKE_CUDA_COMPILER)
   if(cuda_switch STREQUAL "ON")
-    message(FATAL_ERROR "SPECIALOPS_CUDA is ON, but there is no nvcc. Put it on PATH, or set CUDACXX.")
+    message(FATAL_ERROR "SPECIALOPS_CUDA is ON, but there is no nvcc. Put it on PATH, set CUDACXX, "
+                        "or build with isolation, so that pip fetches NVIDIA's compiler wheels.")
   endif()
+  # A container or WSL may show one part of the driver without the others.
+  find_program(driver_tool nvidia-smi PATHS /usr/lib/wsl/lib NO_CACHE)
+  find_library(driver_library libcuda.so.1 PATHS ENV LD_LIBRARY_PATH /usr/lib/wsl/lib NO_CACHE)
+  find_file(driver_module version PATHS /proc/driver/nvidia NO_DEFAULT_PATH NO_CACHE)
+  if(driver_tool OR driver_library OR driver_module)
+    message(FATAL_ERROR "This machine has an NVIDIA driver, but no nvcc. Set SPECIALOPS_CUDA=ON to "
+                        "build the CUDA kernels with NVIDIA's compiler wheels, or "
+                        "SPECIALOPS_CUDA=OFF to build for the CPU alone.")
+  endif()
+  message(STATUS "No nvcc and no NVIDIA driver: building for the CPU alone")
   return()
 endif()
 set(build_cuda ON)
+message(STATUS "Building the CUDA kernels with ${CMAKE_CUDA_COMPILER}")
 
-if(DEFINED ENV{CMAKE_CUDA_ARCHITECTURES})
+# The wheels keep the runtime in lib, while their nvcc looks in lib64.
+if(CMAKE_CUDA_COMPILER MATCHES "^(.*/nvidia/cu13)/bin/nvcc$")
+  set(ENV{CUDAFLAGS} "$ENV{CUDAFLAGS} \"-L${CMAKE_MATCH_1}/lib\"")
+endif()
+
+if(NOT "$ENV{CMAKE_CUDA_ARCHITECTURES}" STREQUAL "")
   set(CMAKE_CUDA_ARCHITECTURES "$ENV{CMAKE_CUDA_ARCHITECTURES}")
-elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+endif()
+if(DEFINED CMAKE_CUDA_ARCHITECTURES)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES " " cuda_architectures)
+else()
+  # The front end, which is half of nvcc's time, runs once for each virtual architecture. 7.5's has
+  # no bfloat16 conversions, but 8.0's serves 9.0 as well as its own does.
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80)
+  set(extra_cuda_targets --generate-code=arch=compute_80,code=sm_90)
+  set(cuda_architectures "75-real 80-real 90-real 80-virtual")
 endif()
