@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from jax_specialops._primitive import Elementwise, Options
+from jax_specialops._primitive import Elementwise, Options, vary_together
 
 _FLOATS = tuple(map(jnp.dtype, (jnp.float16, jnp.bfloat16, jnp.float32, jnp.float64)))
 # Far past every kernel's limit on an order, so that clamping to it cannot make an order valid.
@@ -124,7 +124,9 @@ def _apply(operation: Elementwise, names: tuple[str, ...], options: Options, *va
     arguments |= _promote(operation.name, {k: x for k, x in arguments.items() if k != _ORDER})
     if _ORDER in arguments:
         arguments[_ORDER] = _clamp_order(arguments[_ORDER], jnp)
-    return operation(*_broadcast(list(arguments.values()), shape), **dict(options))
+    # Before the broadcast, so that under shard_map a gradient crosses devices at its own size.
+    operands = vary_together(list(arguments.values()))
+    return operation(*_broadcast(operands, shape), **dict(options))
 
 
 def call(operation: Elementwise, arguments: dict[str, Any], **options: float) -> Array:

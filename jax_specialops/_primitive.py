@@ -1,7 +1,7 @@
 """Turns a declaration into a JAX primitive with all its rules."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any, NoReturn
 
 import jax
@@ -27,7 +27,7 @@ def refuse_third_derivative(function: str, parameters: str) -> NoReturn:
     )
 
 
-def _vary_together(operands: Sequence[Array]) -> list[Array]:
+def vary_together(operands: Sequence[Array]) -> list[Array]:
     """Under shard_map, mark every operand as varying over the axes that any varies over."""
     varying = [jax.typeof(x).manual_axis_type.varying for x in operands]
     everywhere = frozenset().union(*varying)
@@ -35,6 +35,16 @@ def _vary_together(operands: Sequence[Array]) -> list[Array]:
         x if axes == everywhere else lax.pcast(x, tuple(everywhere - axes), to="varying")
         for x, axes in zip(operands, varying, strict=True)
     ]
+
+
+def _shard_together(operands: Sequence[Array]) -> Sequence[Array]:
+    """On an Explicit mesh, give every array the sharding that jax.numpy would give the result."""
+    arrays = [x for x in operands if x.ndim]
+    if len({jax.typeof(x).sharding.spec for x in arrays}) <= 1:
+        return operands
+    # Only this value's type is used, so it is never computed.
+    common = jax.typeof(reduce(jnp.logical_or, arrays)).sharding
+    return [jax.sharding.reshard(x, common) if x.ndim else x for x in operands]
 
 
 def _sharded_dimensions(aval: Any) -> int:
@@ -97,7 +107,8 @@ class Elementwise:
             mlir.register_lowering(primitive, partial(_lowering.lower_to_cuda_kernel, name), "cuda")
 
     def __call__(self, *operands: Array, **options: float) -> Any:
-        return self._differentiable(tuple(options.items()), *_vary_together(operands))
+        alike = _shard_together(vary_together(operands))
+        return self._differentiable(tuple(options.items()), *alike)
 
     def _in_plain_jax(self, *operands: Array, **options: float) -> Array:
         assert self.formula is not None
