@@ -21,6 +21,26 @@ if not any(_ROOT.glob("jax_specialops/_cpu*")):
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != _ROOT]
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--sample",
+        action="store_true",
+        help="run each per-function test on one function of each family and signature",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--sample"):
+        from bundles import SAMPLE  # It imports the package, so sys.path must be ready.
+
+        def is_sampled(item):
+            entry = item.callspec.params.get("entry") if hasattr(item, "callspec") else None
+            return entry is None or entry in SAMPLE
+
+        config.hook.pytest_deselected(items=[item for item in items if not is_sampled(item)])
+        items[:] = filter(is_sampled, items)
+
+
 def pytest_make_parametrize_id(val):
     return getattr(val, "label", None)
 

@@ -1,0 +1,57 @@
+# The steps of .ci/run that install the package in clean environments outside the checkout.
+checkout=$PWD
+oldest_jax=$(sed -n 's/^dependencies = \["jax>=\([0-9.]*\)".*/\1/p' pyproject.toml)
+
+# new_environment NAME PYTHON [REQUIREMENT...]
+new_environment() {
+  uv venv --python "$2" "$scratch/$1"
+  uv pip install --python "$scratch/$1/bin/python" "${@:3}"
+}
+
+# install_for_cpu NAME SOURCE
+install_for_cpu() {
+  SPECIALOPS_CUDA=OFF uv pip install --python "$scratch/$1/bin/python" "$2"
+}
+
+# Prints the configuration to NAME/config too.
+quick_start() (
+  cd "$scratch/$1"
+  bin/python -W error -m jax_specialops | tee config
+  bin/python -W error "$checkout/examples/quick_start.py"
+)
+
+# The one wheel that the README's command built.
+wheel_under_each_jax() {
+  local wheel jax
+  wheel=$(find "$scratch"/pip-ephem-wheel-cache-* -name 'jax_specialops-*-abi3-*.whl')
+  for jax in "jax==$oldest_jax" jax==0.11.2 jax; do
+    new_environment "wheel-$jax" "$newest_python" "$jax" "$wheel"
+    quick_start "wheel-$jax"
+    grep -q '^CUDA kernels:.*architectures 75' "$scratch/wheel-$jax/config"
+  done
+  # No library in the test extra may hold the suite back from the newest JAX.
+  .venv/bin/python -P -m jax_specialops | grep -Fx "$(grep '^jax:' "$scratch/wheel-jax/config")"
+}
+
+sdist_install() {
+  uv build --python "$newest_python" --sdist --out-dir "$scratch/dist" .
+  local sdist=("$scratch"/dist/*.tar.gz)
+  # The build below leaves out the CUDA sources, so look for them here.
+  tar --list --file "$sdist" | cut -d / -f 2- | sort > "$scratch/dist/files"
+  diff /dev/null <(git ls-files kernels cmake | sort | comm -23 - "$scratch/dist/files")
+  new_environment sdist "$newest_python" jax
+  install_for_cpu sdist "$sdist"
+  quick_start sdist
+}
+
+git_install_on_the_oldest_python() {
+  new_environment git "$oldest_python" "jax==$oldest_jax"
+  install_for_cpu git "git+file://$checkout@$(git rev-parse HEAD)"
+  quick_start git
+  grep -q "^jax: *$oldest_jax$" "$scratch/git/config"
+}
+
+transformations_on_the_oldest_jax() {
+  uv pip install --python "$scratch/git/bin/python" flatbuffers hypothesis mpmath pytest pytest-xdist
+  "$scratch/git/bin/pytest" --quiet --sample tests/test_{transformations,sharding,jax_features}.py
+}
