@@ -60,15 +60,18 @@ def test_strict_promotion_modes_refuse_what_jax_numpy_does():
         so.maximum(np.ones((2, 2)), np.ones(2))
 
 
-@pytest.mark.parametrize("entry", [entry for entry in FUNCTIONS if len(entry.ranges) == 2])
+@pytest.mark.parametrize("entry", [entry for entry in FUNCTIONS if len(entry.ranges) > 1])
 def test_broadcasting(entry):
-    for shapes in itertools.product([(), (1, 1), (3,), (2, 1), (2, 1, 3)], repeat=2):
-        arguments = entry.arguments(list(shapes))
-        expected = entry(*np.broadcast_arrays(*arguments))
-        np.testing.assert_array_equal(entry(*arguments), expected, strict=True)
-    first, second = entry.parameters
+    count = len(entry.ranges)
+    choices = list(itertools.product([(), (1, 1), (3,), (2, 1), (2, 1, 3)], repeat=count))
+    # With three arguments, every seventh choice still gives each argument every shape.
+    cases = [entry.arguments(list(shapes)) for shapes in choices[:: 7 if count == 3 else 1]]
+    results = jax.jit(lambda cases: [entry(*arguments) for arguments in cases])(cases)
+    for result, arguments in zip(results, cases, strict=True):
+        np.testing.assert_array_equal(result, entry(*np.broadcast_arrays(*arguments)), strict=True)
+    first, second = entry.parameters[:2]
     with pytest.raises(ValueError, match=rf"{entry.name}: .* {first} \(2,\) and {second} \(3,\)"):
-        entry(*entry.arguments([2, 3]))
+        entry(*entry.arguments([2, 3, 3][:count]))
 
 
 @pytest.mark.parametrize("entry", FUNCTIONS)

@@ -1,6 +1,7 @@
 """Lowering for each platform, and what import does."""
 
 import math
+import re
 
 import jax
 import jax.numpy as jnp
@@ -33,9 +34,13 @@ def test_only_the_activations_lower_elsewhere(entry):
     function, arguments = jax.value_and_grad(entry, entry.reals), entry.arguments(())
     if entry in ACTIVATIONS:
         assert "custom_call" not in lower_for("tpu", function, *arguments)
-    else:
-        with pytest.raises(NotImplementedError, match=rf"{entry.name}.*no kernel for tpu"):
-            lower_for("tpu", function, *arguments)
+        return
+    with pytest.raises(NotImplementedError, match=rf"^{entry.name}: .*no kernel for tpu"):
+        lower_for("tpu", entry, *arguments)
+    # A gradient names the first kernel that it needs, which several functions may share.
+    kernel = re.search(r"custom_call @jax_specialops_(\w+)", lower_for("cpu", function, *arguments))
+    with pytest.raises(NotImplementedError, match=rf"^{kernel[1]}: .*no kernel for tpu"):
+        lower_for("tpu", function, *arguments)
 
 
 @pytest.mark.parametrize("dtype", [jnp.bfloat16, jnp.float32, jnp.float64])
