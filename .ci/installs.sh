@@ -52,6 +52,11 @@ git_install_on_the_oldest_python() {
 }
 
 transformations_on_the_oldest_jax() {
-  uv pip install --python "$scratch/git/bin/python" flatbuffers hypothesis mpmath pytest pytest-xdist
+  # The test extra, without the examples' libraries, which may bring a newer JAX.
+  "$oldest_python" -c '
+import tomllib
+extra = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["test"]
+print(*(name for name in extra if not name.startswith("jax_specialops")), sep="\n")
+' | uv pip install --python "$scratch/git/bin/python" --requirements -
   "$scratch/git/bin/pytest" --quiet --sample tests/test_{transformations,sharding,jax_features}.py
 }
