@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from flint import arb, arb_mat, ctx
 from mpmath import mp, mpf
 
 mp.dps = 90  # The normal equations of a degree-30 monomial basis lose about 50 digits.
+ctx.prec = mp.prec
 
 RealFunction = Callable[[mpf], mpf]
 SINGLE, DOUBLE = 24, 53
@@ -42,57 +44,63 @@ class Fit:
     error: float
 
 
-def _residuals(
-    nodes: Sequence[mpf], values: Sequence[mpf], coefficients: Sequence[mpf]
-) -> list[mpf]:
-    residuals = []
-    for node, value in zip(nodes, values, strict=True):
-        total = mpf(0)
-        for coefficient in reversed(coefficients):
-            total = total * node + coefficient
-        residuals.append(value - total)
-    return residuals
+class _Sample:
+    """A problem at Chebyshev's nodes. Arb's linear algebra is far quicker than mpmath's."""
+
+    def __init__(self, problem: Problem, bits: int) -> None:
+        middle, radius = mpf(problem.high + problem.low) / 2, mpf(problem.high - problem.low) / 2
+        points = [middle + radius * mp.cospi((i + mpf(0.5)) / _NODES) for i in range(_NODES)]
+        weights = [arb(mpf(abs(problem.weight(point)) * 2**bits)) for point in points]
+        self._rows = [
+            [weight * arb(point - problem.centre) ** k for k in range(_MAX_TERMS)]
+            for point, weight in zip(points, weights, strict=True)
+        ]
+        self._values = arb_mat(
+            [[w * arb(mpf(problem.function(p)))] for p, w in zip(points, weights, strict=True)]
+        )
+
+    def _columns(self, start: int, stop: int) -> arb_mat:
+        return arb_mat([row[start:stop] for row in self._rows])
+
+    def _residuals(self, coefficients: Sequence[mpf]) -> arb_mat:
+        if not coefficients:
+            return self._values
+        column = arb_mat([[arb(c)] for c in coefficients])
+        return self._values - self._columns(0, len(coefficients)) * column
+
+    def errors(self, coefficients: Sequence[mpf]) -> list[mpf]:
+        return [abs(_midpoint(r)) for r in self._residuals(coefficients).entries()]
+
+    def lawson(self, fixed: list[mpf], terms: int, steps: int) -> tuple[list[mpf], mpf]:
+        """Lawson's reweighted least squares for the coefficients that follow `fixed`."""
+        wanted, basis = self._residuals(fixed), self._columns(len(fixed), terms)
+        emphasis = [mpf(1)] * _NODES
+        candidates = []
+        for _ in range(steps):
+            pairs = zip(map(arb, emphasis), basis.tolist(), strict=True)
+            scaled = arb_mat([[e * entry for entry in row] for e, row in pairs]).transpose()
+            solution = (scaled * basis).solve(scaled * wanted, algorithm="approx")
+            coefficients = [*fixed, *map(_midpoint, solution.entries())]
+            errors = self.errors(coefficients)
+            worst = max(errors)
+            candidates.append((coefficients, worst))
+            emphasis = [
+                e * (error / worst + 0.01) for e, error in zip(emphasis, errors, strict=True)
+            ]
+        return min(candidates, key=lambda candidate: candidate[1])
 
 
-def _lawson(
-    nodes: Sequence[mpf],
-    values: Sequence[mpf],
-    weights: Sequence[mpf],
-    fixed: list[mpf],
-    terms: int,
-    steps: int,
-) -> tuple[list[mpf], mpf]:
-    """Lawson's reweighted least squares for the coefficients that follow `fixed`."""
-    wanted = _residuals(nodes, values, fixed)
-    free = range(len(fixed), terms)
-    powers = [[node**k for node in nodes] for k in range(2 * terms - 1)]
-    emphasis = [weight**2 for weight in weights]
-    candidates = []
-    for _ in range(steps):
-        moments = [mp.fdot(emphasis, row) for row in powers]
-        scaled = [e * w for e, w in zip(emphasis, wanted, strict=True)]
-        matrix = mp.matrix([[moments[i + j] for j in free] for i in free])
-        solution = mp.lu_solve(matrix, [mp.fdot(scaled, powers[i]) for i in free])
-        coefficients = [*fixed, *solution]
-        residuals = _residuals(nodes, values, coefficients)
-        errors = [abs(r * w) for r, w in zip(residuals, weights, strict=True)]
-        worst = max(errors)
-        candidates.append((coefficients, worst))
-        emphasis = [e * (error / worst + 0.01) for e, error in zip(emphasis, errors, strict=True)]
-    return min(candidates, key=lambda candidate: candidate[1])
+def _midpoint(ball: arb) -> mpf:
+    return mp.ldexp(*map(int, ball.mid().man_exp()))
 
 
 def fit(problem: Problem, bits: int) -> Fit:
     """The shortest polynomial that meets the tolerance, rounded to `bits` bits."""
-    middle, radius = mpf(problem.high + problem.low) / 2, mpf(problem.high - problem.low) / 2
-    points = [middle + radius * mp.cospi((i + mpf(0.5)) / _NODES) for i in range(_NODES)]
-    nodes = [point - problem.centre for point in points]
-    values = [problem.function(point) for point in points]
-    weights = [abs(problem.weight(point)) * 2**bits for point in points]
+    sample = _Sample(problem, bits)
     for terms in range(2, _MAX_TERMS):
-        if _lawson(nodes, values, weights, [], terms, 1)[1] > 8 * problem.tolerance:
+        if sample.lawson([], terms, 1)[1] > 8 * problem.tolerance:
             continue
-        coefficients, error = _lawson(nodes, values, weights, [], terms, _LAWSON_STEPS)
+        coefficients, error = sample.lawson([], terms, _LAWSON_STEPS)
         if error <= problem.tolerance:
             break
     else:
@@ -100,8 +108,6 @@ def fit(problem: Problem, bits: int) -> Fit:
     # Later coefficients absorb most of what rounding the leading ones costs.
     for count in range(1, min(_REFITTED_COEFFICIENTS + 1, terms)):
         fixed = [round_to(c, bits) for c in coefficients[:count]]
-        coefficients, _ = _lawson(nodes, values, weights, fixed, terms, _LAWSON_STEPS)
+        coefficients, _ = sample.lawson(fixed, terms, _LAWSON_STEPS)
     rounded = [round_to(c, bits) for c in coefficients]
-    residuals = _residuals(nodes, values, rounded)
-    error = max(abs(r * w) for r, w in zip(residuals, weights, strict=True))
-    return Fit(problem, rounded, float(error))
+    return Fit(problem, rounded, float(max(sample.errors(rounded))))
