@@ -8,7 +8,7 @@ namespace specialops {
 
 constexpr int kMaxOperands = 3;
 constexpr int kMaxOutputs = 6;
-constexpr int kMaxOptions = 2;
+constexpr int kMaxOptions = 3;
 
 struct Signature {
   const char* name;

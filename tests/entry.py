@@ -26,6 +26,8 @@ class Entry:
     plain: Callable | None = None
     # The size of its oscillation at x, against which float64 errors are measured.
     envelope: Callable = lambda x: 0
+    # Its error bound over that of other functions of one argument.
+    slack: int = 1
 
     def __call__(self, *arguments):
         return getattr(so, self.name)(*arguments, **self.options)

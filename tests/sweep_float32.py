@@ -2,7 +2,8 @@
 
 Each result is compared with float64: plain JAX for the activations, our own float64 kernels for
 the rest. mpmath then rechecks the worst inputs, and in every binade those nearest a zero, where
-float64 itself is hardest pressed. Prints a Markdown table; exits with 1 if an error exceeds 4 ulps.
+float64 itself is hardest pressed. Prints a Markdown table; exits with 1 if an error exceeds 4 ulps
+(8 for jinc).
 """
 
 import argparse
@@ -65,7 +66,7 @@ def main():
     for name in options.names or entries:
         error, x, rechecked, rechecked_x = sweep(entries[name], options.stride)
         print(f"| `{name}` | {error:.2f} | {x!s} | {rechecked:.2f} | {rechecked_x!s} |", flush=True)
-        passed &= max(error, rechecked) <= ONE_ARGUMENT_ULPS["float32"]
+        passed &= max(error, rechecked) <= entries[name].slack * ONE_ARGUMENT_ULPS["float32"]
     return 0 if passed else 1
 
 

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 import references
 from catalog import ENTRIES, FUNCTIONS, UNARY
+from checks import assert_partial, assert_value, assert_within
 from contract import (
     ONE_ARGUMENT_ULPS,
-    PARTIAL_EPSILONS,
-    SEVERAL_ARGUMENTS,
     error_in_ulps,
     excess,
     ulp,
@@ -22,12 +21,6 @@ WIDE_DTYPES = pytest.mark.parametrize("dtype", ["float32", "float64"])
 BY_NAME = {entry.name: entry for entry in FUNCTIONS}
 
 
-def assert_within(ratio, *arguments):
-    worst = np.argmax(ratio)
-    where = [a[worst] for a in arguments]
-    assert ratio[worst] <= 1, f"{ratio[worst]:.3g} times the allowed error at {where}"
-
-
 def exact_derivatives(entry, *arguments):
     """The value, f' and x f'', then x f', each rounded to float64 only at the end."""
     rows = []
@@ -36,20 +29,6 @@ def exact_derivatives(entry, *arguments):
         x = mpf(float(point[-1]))
         rows.append([float(v) for v in (f, slope, abs(x * curvature), abs(x * slope))])
     return np.array(rows).T
-
-
-def assert_partial(got, true, sensitivity, dtype, *arguments):
-    with np.errstate(over="ignore"):
-        allowed = PARTIAL_EPSILONS[dtype] * float(np.finfo(dtype).eps) * (abs(true) + sensitivity)
-    # A subnormal result that is not flushed has an absolute precision.
-    allowed = np.maximum(allowed, 2 * float(np.finfo(dtype).smallest_subnormal))
-    assert_within(excess(np.asarray(got, np.float64), true, allowed, dtype), *arguments)
-
-
-def assert_value(got, true, sensitivity, dtype, *arguments):
-    ulps, epsilons = SEVERAL_ARGUMENTS[dtype]
-    allowed = ulps * ulp(true, dtype) + epsilons * float(np.finfo(dtype).eps) * sensitivity
-    assert_within(excess(np.asarray(got, np.float64), true, allowed, dtype), *arguments)
 
 
 def unary_inputs(entry, dtype):
@@ -82,7 +61,7 @@ def test_one_argument(entry, dtype):
     x = unary_inputs(entry, dtype)
     true, slope, sensitivity, _ = exact_derivatives(entry, x)
     scale = np.fmax(abs(true), entry.envelope(x)) if dtype == "float64" else true
-    allowed = ONE_ARGUMENT_ULPS[dtype] * ulp(scale, dtype)
+    allowed = entry.slack * ONE_ARGUMENT_ULPS[dtype] * ulp(scale, dtype)
     value, gradient = jax.jit(jax.vmap(jax.value_and_grad(entry)))(x)
     assert_within(excess(np.asarray(entry(x), np.float64), true, allowed, dtype), x)
     np.testing.assert_array_equal(value, entry(x))

@@ -7,18 +7,13 @@ import numpy as np
 import pytest
 import references
 from catalog import ENTRIES, FUNCTIONS
+from checks import differentiated
 from jax.test_util import check_grads
 from mpmath import mp, mpf
 
 import jax_specialops as so
 
 inf, nan = math.inf, math.nan
-
-
-def differentiated(function, positions):
-    for position in positions:
-        function = jax.grad(function, position)
-    return jax.jit(function)
 
 
 @pytest.mark.parametrize("entry", ENTRIES)

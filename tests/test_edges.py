@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import scipy.special
 from catalog import DTYPES, ENTRIES
+from checks import assert_special_values
 
 import jax_specialops as so
 
@@ -46,13 +47,7 @@ VALUES = {
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("name", VALUES)
 def test_special_values(name, dtype):
-    arguments, expected = zip(*VALUES[name], strict=True)
-    columns = zip(*arguments, strict=True)
-    arrays = [np.array(c, np.int32 if isinstance(c[0], int) else dtype) for c in columns]
-    got = np.asarray(getattr(so, name)(*arrays), np.float64)
-    expected = np.array(expected, dtype).astype(np.float64)
-    np.testing.assert_array_equal(got, expected)
-    np.testing.assert_array_equal(np.signbit(got[got == 0]), np.signbit(expected[got == 0]))
+    assert_special_values(getattr(so, name), VALUES[name], dtype)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)

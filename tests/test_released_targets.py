@@ -3,14 +3,36 @@
 import jax
 import numpy as np
 import pytest
+from checks import differentiated
 
 import jax_specialops as so
+from jax_specialops import _backends
 
 X, N = np.array([0.1, 0.6, 30.0]), np.array([0, 2, 5], np.int32)
 
 
-def with_slope(function):
-    return lambda: jax.vmap(jax.value_and_grad(function))(X)
+V = np.array([0.3, 2.0, 7.5])
+
+
+def with_slope(function, *orders):
+    return lambda: jax.vmap(jax.value_and_grad(function, len(orders)))(*orders, X)
+
+
+def with_partials(function):
+    return lambda: jax.tree.leaves(jax.vmap(jax.value_and_grad(function, (0, 1)))(V, X))
+
+
+def mixed(function):
+    return lambda: jax.vmap(differentiated(function, [0, 1, 1]))(V, X)
+
+
+def plain(name, *operands):
+    return operands, {}, lambda: getattr(so, name)(*operands)
+
+
+ONE_ARGUMENT = ["i0", "i1", "i0e", "i1e", "k0", "k1", "k0e", "k1e", "jinc"]
+REAL_ORDER = ["jv", "yv", "iv", "ive", "log_iv", "kv", "kve", "log_kv", "matern"]
+COUNTS = {"in_order": 1.0, "in_x": 2.0}
 
 
 # name: operands, attributes, and the public call that gives the same results.
@@ -34,7 +56,26 @@ RELEASED = {
     "yn": ((N, X), {"derivative": 1.0}, lambda: jax.vmap(jax.grad(so.yn, 1))(N, X)),
     "digamma": ((X,), {}, lambda: so.digamma(X)),
     "polygamma": ((N, X), {}, lambda: so.polygamma(N, X)),
+    **{name: plain(name, X) for name in ONE_ARGUMENT},
+    **{f"{name}_with_slope": ((X,), {}, with_slope(getattr(so, name))) for name in ONE_ARGUMENT},
+    **{name: plain(name, V, X) for name in REAL_ORDER},
+    "spherical_jn": plain("spherical_jn", N, X),
+    "spherical_yn": plain("spherical_yn", N, X),
+    "spherical_with_slope": ((N, X), {"function": 1.0}, with_slope(so.spherical_yn, N)),
+    "cylinder_with_slope": ((V, X), {"function": 0.0}, with_slope(so.jv, V)),
+    "cylinder_with_partials": ((V, X), {"function": 1.0}, with_partials(so.yv)),
+    "cylinder_derivative": ((V, X), {"function": 1.0, **COUNTS}, mixed(so.yv)),
+    "modified_with_slope": ((V, X), {"function": 2.0}, with_slope(so.iv, V)),
+    "modified_with_partials": ((V, X), {"function": 7.0}, with_partials(so.kve)),
+    "modified_derivative": ((V, X), {"function": 10.0, **COUNTS}, mixed(so.log_iv)),
+    "matern_with_slope": ((V, X), {}, with_slope(so.matern, V)),
+    "matern_with_partials": ((V, X), {}, with_partials(so.matern)),
+    "matern_derivative": ((V, X), COUNTS, mixed(so.matern)),
 }
+
+
+def test_every_target_is_listed():
+    assert {f"jax_specialops_{name}" for name in RELEASED} == set(_backends.cpu.targets())
 
 
 @pytest.mark.parametrize("name", RELEASED)

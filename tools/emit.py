@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 from fitting import DOUBLE, SINGLE, Fit, Problem, fit, round_to
+from fitting_surface import Surface, fit_surface
 from mpmath import mpf
 
 
@@ -34,6 +35,30 @@ def polynomial(name: str, meaning: str, problem: Callable[[int], Problem]) -> st
     single, double = (_evaluation(fit(problem(bits), bits), bits) for bits in (SINGLE, DOUBLE))
     return (
         f"// {meaning}\ntemplate <class V>\nSO_INLINE V {name}(V t) {{\n"
+        f"  if constexpr (kIsSingle<V>) {{\n{single}  }} else {{\n{double}  }}\n}}\n"
+    )
+
+
+def _surface_evaluation(problem: Surface, bits: int) -> str:
+    fitted = fit_surface(problem, bits)
+    middle_m, middle_t = (_literal(centre, bits) for centre in fitted.centres)
+    top, *rows = (
+        f"polynomial(t,\n{_listing((_literal(c, bits) for c in row), 8)})"
+        for row in reversed(fitted.rows)
+    )
+    return (
+        f"    // The terms left out add up to {fitted.error:.1f} * 2^-{bits}.\n"
+        f"    m = m - {middle_m};\n    t = t - {middle_t};\n    D sum = {top};\n"
+        + "".join(f"    sum = fma(sum, m, {row});\n" for row in rows)
+        + "    return sum;\n"
+    )
+
+
+def surface(name: str, meaning: str, problem: Surface) -> str:
+    """A polynomial in m and t, of which only m may be a dual number."""
+    single, double = (_surface_evaluation(problem, bits) for bits in (SINGLE, DOUBLE))
+    return (
+        f"// {meaning}\ntemplate <class D, class V>\nSO_INLINE D {name}(D m, V t) {{\n"
         f"  if constexpr (kIsSingle<V>) {{\n{single}  }} else {{\n{double}  }}\n}}\n"
     )
 

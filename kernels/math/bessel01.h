@@ -6,13 +6,12 @@
 // Error: under 4 ulps in float32, beside zeros too; under 8 ulps of the envelope in float64.
 #pragma once
 
+#include "math/bessel_kind.h"
+#include "math/extended.h"
 #include "math/generated/bessel.h"
-#include "math/log.h"
 #include "math/sine.h"
 
 namespace specialops {
-
-enum class Bessel { J, Y };
 
 // The function is modulus * sin(x - kBesselLag * pi + kPhaseSlope / x + O(1 / x^3)).
 template <Bessel kKind, int kOrder>
@@ -60,18 +59,6 @@ SO_INLINE V times_modulus(V sine, V x, V t) {
 template <int kOrder, class V>
 SO_INLINE V phase_tail(V t) {
   return kOrder == 0 ? bessel0_phase(t) : bessel1_phase(t);
-}
-
-template <class V>
-struct ExactSum {
-  V sum, error;
-};
-
-// Dekker's sum, exact if a is a multiple of b's ulp.
-template <class V>
-SO_INLINE ExactSum<V> fast_two_sum(V a, V b) {
-  const V sum = a + b;
-  return {sum, b - (sum - a)};
 }
 
 // NaN where the result might not meet the error bound.

@@ -1,109 +1,197 @@
-// Debye's expansions of J and Y (DLMF 10.19.3-4, 10.19.6-7) in float64, with w = sqrt|x^2 - v^2|.
-// They hold away from the turning point x = v: once the phase (x > v) or the exponent (x < v)
-// exceeds kDebyeReach, truncation costs under 1 ulp. Rounding costs about 2 w ulps, which is within
-// what the rounding of x itself does.
+// Debye's expansions (DLMF 10.19.3-7, 10.41.3-6), on packs or dual numbers, with w = sqrt|x^2 +-
+// v^2|. Truncation costs under 1 ulp once kDebyeReach is exceeded: by w for I and K, and for J and
+// Y by the phase or the exponent, which grow with the distance from the turning point x = v.
+// Rounding costs less than the rounding of x itself does.
 #pragma once
 
-#include "math/bessel01.h"
+#include "math/bessel_kind.h"
+#include "math/generated/bessel.h"
+#include "math/generated/bessel_order.h"
 #include "math/generated/debye.h"
+#include "math/sine.h"
 
 namespace specialops {
 
-constexpr double kDebyeReach = 26;
+template <class V>
+constexpr Scalar<V> kDebyeReach = kIsSingle<V> ? 12 : 26;
+template <class V>
+constexpr int kDebyeTerms = kIsSingle<V> ? 8 : 17;
 
-// The terms of sum_k c_k(p) / v^k, p = v / w, of even and of odd k. Where sign = -1 the argument is
-// ip, and the odd sum lacks its factor i.
-struct DebyeSums {
-  double even, odd;
+// The terms of even and of odd k.
+template <class D>
+struct DebyeSum {
+  D even, odd;
 };
 
-template <bool kDerivative>
-SO_OUTLINE DebyeSums debye_sums(double order, double w, double sign) {
-  const double inverse = 1 / w;
-  const double square = sign * (order * inverse) * (order * inverse);
-  double current = 0, other = 0;
-  SO_NO_UNROLL
-  for (int k = kDebyeTerms - 1; k >= 0; --k) {
-    double term = 0;
+// The sum of U_k(p) / v^k with p = v / w. With kForSlope, of (U_k / 2 + p U_k') / v^k, from which
+// V_k follows (DLMF 10.41.11). Where sign = -1, p is imaginary and the odd sum lacks its factor i.
+template <bool kForSlope, class D>
+SO_INLINE DebyeSum<D> debye_sum(D p, D inverse_w, Scalar<D> sign) {
+  const D square = p * p * sign, step = inverse_w * inverse_w * sign;
+  D current = 0, other = 0;
+  SO_UNROLL_IF(kDepth<D> < 2)
+  for (int k = kDebyeTerms<D> - 1 - kForSlope; k >= 0; --k) {
+    D term = 0;
+    SO_UNROLL_IF(kDepth<D> < 2)
     for (int j = k; j >= 0; --j) {
-      const int index = k * (k + 1) / 2 + j;
-      term = hardware::fma(term, square, kDerivative ? debye_v(index) : debye_u(index));
+      const Scalar<D> c = debye_u(k * (k + 1) / 2 + j) * (kForSlope ? k + 2 * j + 0.5 : 1);
+      term = j == k ? D(c) : fma(term, square, c);
     }
-    const double next = hardware::fma(other, sign * inverse * inverse, term);
+    const D next = fma(other, step, term);
     other = current;
     current = next;
   }
-  return {current, other * inverse};
+  return {current, other * inverse_w};
 }
 
-// The phase w - v atan(w / v), or the exponent v atanh(w / v) - w, for x between v / 2 and 2 v.
-// In the half angle h = w / (x + v) it is a sum in which little cancels.
-SO_OUTLINE double debye_distance(double order, double x) {
-  const double square = (order - x) / (order + x);
-  double series = 0;
-  for (int k = kAtanhTerms - 1; k >= 0; --k)
-    series = hardware::fma(series, square, atanh_coefficient(k));
-  const double leading = ::sqrt(hardware::abs(square)) * hardware::abs(order - x);
-  return hardware::fma(leading, 2 * order / (order + x) * series, leading);
-}
-
-struct ValueAndSlope {
-  double value, slope;
+// The series of a solution that grows with x (sign = 1) or decays (-1), and what that series adds
+// to the logarithmic derivative, over x / w^2.
+template <class D>
+struct DebyeSeries {
+  D value, slope;
 };
 
-// x > order. The slope shares the value's phase, so a recurrence started here keeps its amplitude.
-template <bool kWithSlope>
-SO_INLINE ValueAndSlope debye_oscillating(Bessel kind, double order, double x) {
-  const double w = x > 1e100 ? x : ::sqrt((x - order) * (x + order));
-  double base = x, lag = kind == Bessel::J ? 0.25 : 0.75, extra = 0;
-  if (x <= 2 * order) {
-    base = debye_distance(order, x);
-  } else {
-    lag += order / 2 - 2 * ::floor(order / 4);
-    extra = order * (::asin(order / x) - order / (x + w));
+template <class D>
+SO_INLINE DebyeSeries<D> debye_series(D p, D inverse_w, Scalar<D> sign, bool with_slope) {
+  const DebyeSum<D> u = debye_sum<false>(p, inverse_w, 1);
+  DebyeSeries<D> series{fma(u.odd, sign, u.even), 0};
+  if (with_slope) {
+    const DebyeSum<D> t = debye_sum<true>(p, inverse_w, 1);
+    series.slope = -divide(fma(t.odd, sign, t.even), series.value);
   }
-  const double sine = shifted_sine(base, lag, extra);
-  const double cosine = shifted_sine(base, lag - 0.5, extra);
-  const double amplitude = kSqrtTwoOverPi<One<double>> / ::sqrt(w);
-  const DebyeSums u = debye_sums<false>(order, w, -1);
-  ValueAndSlope result{amplitude * hardware::fma(u.even, cosine, u.odd * sine), 0};
-  if constexpr (kWithSlope) {
-    const DebyeSums v = debye_sums<true>(order, w, -1);
-    result.slope = amplitude * (w / x) * hardware::fma(-v.even, sine, v.odd * cosine);
+  return series;
+}
+
+// The exponent of I (sign = 1) or J (-1), and the angle t = log((v + w) / x) by which it falls with
+// v.
+template <class V>
+struct DebyeExponent {
+  Extended<V> exponent;
+  V angle;
+};
+
+// For x well below v. As x cosh(t) - v t, or x sinh(t) - v t, it is stationary in t, so the
+// rounding of w does not matter.
+template <class V>
+SO_INLINE DebyeExponent<V> exponent_by_logarithm(V v, V x, V w, Scalar<V> sign) {
+  const V sum = v + w;
+  const Extended<V> logarithm = log_extended(x, sum);
+  const auto [hyperbolic, error] = fast_two_sum(sum * 0.5, x * divide(x, sum) * (sign / 2));
+  return {v * logarithm + Extended<V>{hyperbolic, error}, -logarithm.high};
+}
+
+// For h = tanh(t / 2) <= 1/3: h lead - v (t - 2 h), in which little cancels.
+template <class V>
+SO_INLINE DebyeExponent<V> exponent_by_series(V v, V h, V lead) {
+  const V s = h + h;
+  const V excess = s * (s * s) * log1p_tail(s * s);
+  return {{h * lead, fma(h, lead, -(h * lead)) - v * excess}, s + excess};
+}
+
+// I (sign = 1) or K (-1) is value * exp(exponent + sign x). `slope` is the logarithmic derivative
+// of the function without that exp(sign x), or with it unless `scaled`; so is the exponent.
+template <class D, class V>
+SO_INLINE Scaled<D> modified_debye(D v, V x, Scalar<V> sign, bool scaled, bool with_slope) {
+  constexpr Scalar<V> kHuge = kIsSingle<V> ? 0x1p63 : 0x1p500;
+  const D w = select(x < kHuge, sqrt_normal(fma(v, v, x * x)), D(x));
+  const D inverse = reciprocal(w);
+  const D h = divide(v * 0.5, fma(w, 0.5, x * 0.5));
+  const Mask<V> steep = plain(h) > Scalar<V>(1) / 3;
+  DebyeExponent<V> e = exponent_by_series(plain(v), plain(h), -plain(v));
+  const Extended<V> whole_x{x, 0};
+  if (!scaled) e.exponent = e.exponent + whole_x;
+  if (any(steep)) {
+    const DebyeExponent<V> other = exponent_by_logarithm(plain(v), x, plain(w), 1);
+    e = {select(steep, scaled ? other.exponent + -whole_x : other.exponent, e.exponent),
+         select(steep, other.angle, e.angle)};
+  }
+  const D high = with_derivatives(v, e.exponent.high, -e.angle, -plain(inverse));
+  const DebyeSeries<D> series = debye_series(v * inverse, inverse, sign, with_slope);
+  const Scalar<V> constant = sign > 0 ? kSqrtTwoOverPi<V> / 2 : kSqrtHalfPi<V>;
+  return {rsqrt_normal(w) * constant * series.value,
+          fma(x * inverse, inverse * series.slope, (scaled ? v * h : w) * sign / x),
+          {high * sign, e.exponent.low * sign}};
+}
+
+// For x < v: J's exponent, which is negative.
+template <class V>
+SO_INLINE DebyeExponent<V> decay_exponent(V v, V x, V w) {
+  const V h = divide(w, v + x);
+  const DebyeExponent<V> near = exponent_by_series(v, h, x - v);
+  const DebyeExponent<V> far = exponent_by_logarithm(v, x, w, -1);
+  const Mask<V> steep = h > Scalar<V>(1) / 3;
+  return {select(steep, far.exponent, near.exponent), select(steep, far.angle, near.angle)};
+}
+
+// J or Y for x < v.
+template <class D, class V>
+SO_INLINE Scaled<D> monotone_debye(Bessel kind, D v, V x, D w, DebyeExponent<V> e,
+                                   bool with_slope) {
+  const Scalar<V> sign = kind == Bessel::J ? 1 : -1;
+  const D inverse = reciprocal(w);
+  const DebyeSeries<D> series = debye_series(v * inverse, inverse, sign, with_slope);
+  const D value = rsqrt_normal(w) * (kSqrtTwoOverPi<V> * (sign > 0 ? 0.5f : -1)) * series.value;
+  const D high = with_derivatives(v, e.exponent.high, -e.angle, -plain(inverse));
+  return {value,
+          value * fma(-x * inverse, inverse * series.slope, w * sign / x),
+          {high * sign, e.exponent.low * sign}};
+}
+
+// w - v angle = base + extra, up to whole turns, with angle = acos(v / x).
+template <class V>
+struct DebyePhase {
+  V base, extra, angle;
+};
+
+// In h, the tangent of half that angle, or for x > 2 v of half its complement.
+template <class V>
+SO_INLINE DebyePhase<V> debye_phase(V v, V x, V w) {
+  const Mask<V> near = x < v + v;
+  const auto [sum, sum_low] = fast_two_sum(x * 0.5, select(near, v, w) * 0.5);
+  const V top = select(near, w, v) * 0.5, inverse = reciprocal(sum), rough = top * inverse;
+  const V h = fma(fma(-rough, sum_low, fma(-rough, sum, top)), inverse, rough);
+  const V square = h * h, tail = atan_tail(square * 4);
+  const V deficit = h * square * fma(square * 32, tail, Scalar<V>(2) / 3);  // 2 h - 2 atan(h)
+  const V far = fma(v, h - deficit, offset_from_integer(v * 0.25) * (-2 * kPi<V>));
+  // Here it is h (x - v) (4/3 + ...), in two parts: a recurrence carries its error to the turning
+  // point, where the rounding of x excuses little.
+  const V gap = x - v;
+  const V residual = fma(-square, sum, gap * 0.5) - fma(fma(h, h, -square), sum, square * sum_low);
+  const Extended<V> lead = gap * Extended<V>{h, 0} + Extended<V>{h * residual, 0};
+  const V base = lead.high * kFourThirds<V>;
+  const V rest = fma(square, fma(fma(square, -16, 16), tail, Scalar<V>(-1) / 3), kFourThirdsLow<V>);
+  const V extra = fma(lead.high, rest,
+                      fma(lead.low, kFourThirds<V> + rest, fma(lead.high, kFourThirds<V>, -base)));
+  const V angle = h + h - deficit;
+  return {select(near, base, x), select(near, extra, far), select(near, angle, kPi<V> / 2 - angle)};
+}
+
+// Y is J a quarter turn later. This turns the lanes `second` back, so one formula serves both.
+template <class D>
+SO_INLINE SineAndCosine<D> turned(Mask<D> second, SineAndCosine<D> phase) {
+  return {select(second, -phase.cosine, phase.sine), select(second, phase.sine, phase.cosine)};
+}
+
+// Y where `second`, and J elsewhere, for x > v. The slope shares the value's phase, so a recurrence
+// keeps its amplitude.
+template <class D, class V>
+SO_INLINE ValueAndSlope<D> oscillating_debye(Mask<V> second, D v, V x, bool with_slope) {
+  constexpr Scalar<V> kHuge = kIsSingle<V> ? 0x1p63 : 0x1p500;
+  const D w = select(x < kHuge, sqrt_normal((x - v) * (x + v)), D(x));
+  const D inverse = reciprocal(w);
+  const DebyePhase<V> phase = debye_phase(plain(v), x, plain(w));
+  const D extra = with_derivatives(v, phase.extra, -phase.angle, plain(inverse));
+  const auto [sine, cosine] = turned(second, sin_cos_of_phase(phase.base, extra));
+  const D amplitude = rsqrt_normal(w) * kSqrtTwoOverPi<V>;
+  const DebyeSum<D> u = debye_sum<false>(v * inverse, inverse, -1);
+  ValueAndSlope<D> result{amplitude * fma(u.even, cosine, u.odd * sine), 0};
+  if (with_slope) {
+    const DebyeSum<D> t = debye_sum<true>(v * inverse, inverse, -1);
+    const D turning = w / x * fma(u.odd, cosine, -(u.even * sine));
+    result.slope =
+        amplitude * fma(-x * inverse, inverse * fma(t.even, cosine, t.odd * sine), turning);
   }
   return result;
-}
-
-// For x < order: J decays as 2^-binades exp(-rest), and Y grows as its inverse.
-struct DebyeExponent {
-  double binades, rest, w;
-
-  SO_MEMBER double total() const { return binades * kLn2<One<double>> + rest; }
-};
-
-SO_INLINE DebyeExponent debye_exponent(double order, double x) {
-  using V = One<double>;
-  const double w = ::sqrt((order - x) * (order + x));
-  if (2 * x >= order) return {0, debye_distance(order, x), w};
-  // v log((v + w) / x) - w. The powers of two stay apart, where they are exact.
-  const auto sum = fast_two_sum<V>(order, w);
-  const auto [k, scaled] = reduce_toward(V(x), sum.sum);
-  const double logarithm = scalar(log_reduced<V>(0, (scaled - sum.sum) - sum.error, sum.sum));
-  return {-order * scalar(k), hardware::fma(-order, logarithm, -w), w};
-}
-
-// x < order. The result is multiplied by 2^scale before it can overflow.
-SO_INLINE double debye_monotone(Bessel kind, double order, DebyeExponent exponent, int scale) {
-  using V = One<double>;
-  if (exponent.total() > 4000) return kind == Bessel::J ? 0 : -infinity();
-  const double k = ::rint(exponent.rest * kLog2E<V>);
-  const double r = hardware::fma(k, -kLn2Low<V>, hardware::fma(k, -kLn2<V>, exponent.rest));
-  const int binades = static_cast<int>(exponent.binades + k);
-  const double amplitude = kSqrtTwoOverPi<V> / ::sqrt(exponent.w);
-  const DebyeSums u = debye_sums<false>(order, exponent.w, 1);
-  if (kind == Bessel::J)
-    return ::ldexp(amplitude * ::exp(-r) * (u.even + u.odd), scale - binades - 1);
-  return ::ldexp(amplitude * ::exp(r) * (u.odd - u.even), scale + binades);
 }
 
 }  // namespace specialops

@@ -1,68 +1,118 @@
-// J and Y of integer order n > 128 near the turning point x = n, where Debye's expansions fail.
-// Float64.
-//   Y, and J for x >= n   recur upward (DLMF 10.6.1) from an order at which the expansions hold
-//   J for x < n           J_(n+1) / J_n by recurring downward, then the Wronskian (DLMF 10.5.2)
-// The recurrence runs on differences (Reinsch), so it loses about sqrt(steps) / 2 ulps in its 26
-// n^(1/3) steps at most.
+// J and Y by recurrence in the order (DLMF 10.6.1), on packs or dual numbers.
+//   from mu in [-1/2, 1/2]    where modulus and phase (DLMF 10.18.4) are fits in mu^2 and x
+//   from Debye's expansion    near the turning point x = v, at the last order where that holds
+//   J for x < v               J_(v+1) / J_v by recurring downward, then the Wronskian (DLMF 10.5.2)
+// Near the turning point the recurrence runs on differences (Reinsch), so it loses about
+// sqrt(steps) / 2 ulps in its 26 v^(1/3) steps at most.
 #pragma once
 
 #include "math/bessel_debye.h"
 
 namespace specialops {
 
-// The highest order at which the oscillating expansion holds.
-SO_INLINE double highest_oscillating_order(double x) { return ::floor(x - 9.2 * ::cbrt(x) - 4); }
-
 // C_k and C_(k+1) - C_k.
+template <class D>
 struct Rung {
-  double value, step;
+  D value, step;
+
+  // With the derivative in x (DLMF 10.6.2), where k = v.
+  SO_MEMBER ValueAndSlope<D> with_slope(D v, Plain<D> x) const {
+    return {value, fma((v - x) / x, value, -step)};
+  }
+
+  friend SO_MEMBER Rung select(Mask<D> mask, Rung a, Rung b) {
+    return {select(mask, a.value, b.value), select(mask, a.step, b.step)};
+  }
 };
 
-// C_(k+1) - 2 C_k + C_(k-1) = curvature(k) C_k. Rounding 2 / x alone would bias every step alike.
-struct Curvature {
-  double x, high, low;
+// Multiplies by 2 / x. Rounding that once would bias every step of a recurrence alike.
+template <class V>
+class TwoOver {
+ public:
+  SO_MEMBER explicit TwoOver(V x)
+      : high_(reciprocal(x * 0.5)), low_(fma(-high_, x, 2) * (high_ * 0.5)) {}
 
-  SO_MEMBER explicit Curvature(double at)
-      : x(at), high(2 / at), low(hardware::fma(-high, at, 2.0) / at) {}
-  SO_MEMBER double operator()(double k) const { return hardware::fma(k - x, high, (k - x) * low); }
+  template <class D>
+  SO_MEMBER D times(D a) const {
+    return fma(a, high_, a * low_);
+  }
+
+ private:
+  V high_, low_;
 };
 
-template <Bessel kKind>
-SO_OUTLINE Rung climb_to(double order, double x) {
-  double k = highest_oscillating_order(x);
-  const ValueAndSlope start = debye_oscillating<true>(kKind, k, x);
-  Rung rung{start.value, (k - x) / x * start.value - start.slope};
-  const Curvature curvature(x);
-  while (k < order) {
-    rung.value += rung.step;
-    rung.step = hardware::fma(curvature(++k), rung.value, rung.step);
+// Up to 7% above the cube root: the bits of a number are a piecewise linear log2 of it.
+template <class V>
+SO_INLINE V rough_cube_root(V x) {
+  Bits<V> third = to_bits(x) >> 2;
+  SO_UNROLL
+  for (int shift = 2; shift <= 16; shift *= 2) third = third + (third >> shift);
+  constexpr Unsigned<V> kOne = (kSignBit<V> >> 1) - (Unsigned<V>(1) << kFractionBits<V>);
+  return from_bits<V>(third + kOne / 3 * 2);
+}
+
+// The highest order at which the oscillating expansion holds.
+template <class V>
+SO_INLINE V highest_oscillating_order(V x) {
+  return x - fma(rough_cube_root(x), kIsSingle<V> ? 5.5 : 9.2, kIsSingle<V> ? 2 : 4);
+}
+
+// From the orders mu and mu + 1 to mu + steps.
+template <class D, class V>
+SO_INLINE Rung<D> recur_upward(D lower, D upper, D mu, V steps, V x) {
+  const TwoOver<V> two_over_x(x);
+  for (Scalar<V> k = 1; any(steps >= k); ++k) {
+    const D next = fma(two_over_x.times(mu + k), upper, -lower);
+    lower = select(steps >= k, upper, lower);
+    upper = select(steps >= k, next, upper);
+  }
+  return {lower, upper - lower};
+}
+
+// Y where `second`, and J elsewhere, for x >= kCylinderSeam. Its cost grows with the order.
+template <class D, class V>
+SO_INLINE Rung<D> climb_from_lowest(Mask<V> second, D v, V x) {
+  const auto [whole, mu] = split_order(v);
+  const D m = mu * mu;
+  const V t = reciprocal(x + kCylinderShift), inverse = reciprocal(x);
+  const D size = fma(mu, mu, -0.25) * t;
+  const D excess = size * t * modulus_surface(m, t);
+  const D extra = fma(size, phase_surface(m, t), mu * (-kPi<V> / 2));
+  const auto [sine, cosine] = turned(second, sin_cos_of_phase(x, extra));
+  const V leading = rsqrt_normal(x) * kSqrtTwoOverPi<V>;
+  const D lower = fma(excess, leading, leading) * cosine;
+  const D upper = fma(fma(size * t, -modulus_slope_surface(m, t), mu + 0.5) * inverse, lower,
+                      divide(leading * sine, 1 + excess));
+  return recur_upward(lower, upper, mu, whole, x);
+}
+
+// From `start`, at the order v - steps.
+template <class D, class V>
+SO_INLINE Rung<D> climb(ValueAndSlope<D> start, D v, V steps, V x) {
+  const TwoOver<V> two_over_x(x);
+  const D gap = v - x;
+  Rung<D> rung{start.value, fma(two_over_x.times(gap - steps) * 0.5, start.value, -start.slope)};
+  for (V left = steps - 1; any(left >= 0); left = left - 1) {
+    const D value = rung.value + rung.step;
+    rung = select(left >= 0, {value, fma(two_over_x.times(gap - left), value, rung.step)}, rung);
   }
   return rung;
 }
 
-// J_(n+1) / J_n - 1 for x < n. The start is far enough up for its error to decay by 2^-55.
-SO_INLINE double j_relative_step(double order, double x) {
-  const Curvature curvature(x);
-  Rung rung{1, -1};
-  for (double k = order + ::ceil(7.6 * ::cbrt(order) + 3); k > order; --k) {
-    rung.step = hardware::fma(-curvature(k), rung.value, rung.step);
-    rung.value -= rung.step;
+// J from Y, in the lanes `decays`, where x < v. The start is high enough for its error to die out.
+template <class D, class V>
+SO_INLINE Rung<D> first_kind_by_wronskian(Mask<V> decays, Rung<D> y, D v, V x) {
+  const TwoOver<V> two_over_x(x);
+  const D gap = v - x;
+  const V reach = fma(rough_cube_root(plain(v)), kIsSingle<V> ? 4.4 : 7.6, 3);
+  Rung<D> rung{1, -1};
+  for (V k = select(decays, split_order(reach).whole, V(0)); any(k > 0); k = k - 1) {
+    const D step = fma(-two_over_x.times(gap + k), rung.value, rung.step);
+    rung = select(k > 0, {rung.value - step, step}, rung);
   }
-  return rung.step / rung.value;
-}
-
-template <Bessel kKind>
-SO_INLINE ValueAndSlope bessel_near_turning(double order, double x) {
-  Rung rung;
-  if (kKind == Bessel::Y || x >= order) {
-    rung = climb_to<kKind>(order, x);
-  } else {
-    const Rung y = climb_to<Bessel::Y>(order, x);
-    const double step = j_relative_step(order, x);
-    rung.value = kTwoOverPi<One<double>> / (x * hardware::fma(step, y.value, -y.step));
-    rung.step = step * rung.value;
-  }
-  return {rung.value, (order - x) / x * rung.value - rung.step};
+  const D ratio = divide(rung.step, rung.value);
+  const D value = divide(D(two_over_x.times(V(kInversePi<V>))), fma(ratio, y.value, -y.step));
+  return {value, ratio * value};
 }
 
 }  // namespace specialops

@@ -60,6 +60,42 @@ SO_INLINE D variable(Plain<D> x, int index = 0) {
   return result;
 }
 
+// x with another value and the same slopes.
+template <class D>
+SO_INLINE D with_plain(D x, Plain<D> value) {
+  if constexpr (kDepth<D> == 0) {
+    return value;
+  } else {
+    x.value = with_plain(x.value, value);
+    return x;
+  }
+}
+
+// function(a, b) on the values, and on each pair of slopes.
+template <class D, class Function>
+SO_INLINE D each_part(D a, D b, Function function) {
+  if constexpr (kDepth<D> == 0) {
+    return function(a, b);
+  } else {
+    a.value = each_part(a.value, b.value, function);
+    SO_EACH_SLOPE(D) a.slope[k] = each_part(a.slope[k], b.slope[k], function);
+    return a;
+  }
+}
+
+// `value`, as a function of the variable x that has these first and second derivatives.
+template <class D>
+SO_INLINE D with_derivatives(D x, Plain<D> value, Plain<D> first, Plain<D> second) {
+  if constexpr (kDepth<D> == 0) {
+    return value;
+  } else if constexpr (kDepth<D> == 1) {
+    return with_plain(x * first, value);
+  } else {
+    const D change = with_plain(x, 0);
+    return with_plain(change * fma(change, second * 0.5, first), value);
+  }
+}
+
 // f(x), given f and f' at x.value.
 template <class V, int K>
 SO_INLINE Dual<V, K> chain(Dual<V, K> x, V f, V derivative) {

@@ -11,12 +11,18 @@
 #if defined(__CUDACC__)
 #define SO_MEMBER __host__ __device__ __forceinline__
 #define SO_OUTLINE static __host__ __device__ __noinline__
+#define SO_SHARED static SO_MEMBER
+#define SO_PRAGMA(text) _Pragma(#text)
+#define SO_UNROLL_IF(condition) SO_PRAGMA(unroll(condition) ? 64 : 1)
 #define SO_UNROLL _Pragma("unroll")
 #define SO_NO_UNROLL _Pragma("unroll 1")
 #define SO_UNLIKELY(condition) (condition)
 #else
 #define SO_MEMBER inline __attribute__((always_inline))
 #define SO_OUTLINE [[maybe_unused]] static __attribute__((noinline))
+// A long function on packs, which several kernels call. On a CPU one copy serves them all.
+#define SO_SHARED SO_OUTLINE
+#define SO_UNROLL_IF(condition)
 #define SO_UNROLL _Pragma("GCC unroll 8")
 #define SO_NO_UNROLL _Pragma("GCC unroll 1")
 #define SO_UNLIKELY(condition) __builtin_expect(condition, false)
@@ -171,7 +177,12 @@ SO_INLINE Doubles rsqrt_estimate(Doubles x) { return 1 / SO_X86(sqrt_pd)(x); }
 #undef SO_X86
 #else
 template <class R>
-SO_INLINE R fma(R a, R b, R c) {
+#if defined(__x86_64__)
+SO_OUTLINE  // Each lane is a call anyway, and inlining them doubles the compile time.
+#else
+SO_INLINE
+#endif
+    R fma(R a, R b, R c) {
   for (unsigned i = 0; i < sizeof(R) / sizeof(a[0]); ++i) a[i] = fma(a[i], b[i], c[i]);
   return a;
 }

@@ -18,7 +18,8 @@ struct ReducedPhase {
   SO_MEMBER V sine() const { return times_parity_of(sine_in_range(r), rounded); }
 };
 
-// x - lag * pi + small in float64, for |x| < kCodyWaiteLimit, |small| < 2 and a lag in quarters.
+// x - lag * pi + small, for a lag in quarters and |x| < kCodyWaiteLimit (2^19 in float32). It also
+// errs by the rounding of `small`.
 template <class V>
 SO_INLINE ReducedPhase<V> reduce_by_pi(V x, V lag, V small) {
   const V rounded = fma(x + small, kInversePi<V>, -lag) + kRounder<V>;
@@ -52,6 +53,18 @@ SO_OUTLINE double shifted_sine(double x, double lag, double extra) {
   using V = One<double>;
   const auto first = x < kCodyWaiteLimit ? reduce_by_pi<V>(x, lag, 0) : reduce_huge_by_pi(x, lag);
   return scalar(times_parity_of(reduce_by_pi<V>(extra, 0, first.r).sine(), first.rounded));
+}
+
+// Of x - pi / 4 + extra, for finite x >= 0, and |extra| < 2^19 in either precision.
+template <class D, class V = Plain<D>>
+SO_INLINE SineAndCosine<D> sin_cos_of_phase(V x, D extra) {
+  const auto phase = reduce_by_pi<V>(x, 0.25, plain(extra));
+  const V complement = (kPiHigh<V> / 2 - abs(phase.r)) + kPiMiddle<V> / 2;
+  const Mask<V> huge = x >= (kIsSingle<V> ? 0x1p19 : kCodyWaiteLimit);
+  const V sine = patch(huge, phase.sine(), shifted_sine, x, V(0.25), plain(extra));
+  const V cosine = ReducedPhase<V>{complement, phase.rounded}.sine();
+  return with_slopes_of(extra,
+                        {sine, patch(huge, cosine, shifted_sine, x, V(-0.25), plain(extra))});
 }
 
 }  // namespace specialops

@@ -3,6 +3,14 @@
 
 #include "math/bessel_integer.h"
 
-#define SPECIALOPS_KERNELS(ROW)      \
-  ROW(jn, Jn, "nx", 1, "derivative") \
-  ROW(yn, Yn, "nx", 1, "derivative")
+#define SPECIALOPS_KERNELS(ROW)                                          \
+  ROW(jn, Jn, "nx", 1, "derivative")                                     \
+  ROW(yn, Yn, "nx", 1, "derivative")                                     \
+  ROW(jv, Jv, "px", 1)                                                   \
+  ROW(yv, Yv, "px", 1)                                                   \
+  ROW(spherical_jn, SphericalJ, "nx", 1)                                 \
+  ROW(spherical_yn, SphericalY, "nx", 1)                                 \
+  ROW(spherical_with_slope, SphericalWithSlope, "nx", 2, "function")     \
+  ROW(cylinder_with_slope, CylinderWithSlope, "px", 2, "function")       \
+  ROW(cylinder_with_partials, CylinderWithPartials, "px", 3, "function") \
+  ROW(cylinder_derivative, CylinderDerivative, "px", 1, "function", "in_order", "in_x")

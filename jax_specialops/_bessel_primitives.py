@@ -1,0 +1,92 @@
+"""How the Bessel functions' kernels make up each other's derivative rules."""
+
+from collections.abc import Callable
+from functools import partial
+
+from jax import Array
+
+from jax_specialops._primitive import Elementwise, refuse_third_derivative
+
+# Of matern and of the scaled and logarithmic forms, whose kernels keep a series of fixed length.
+HIGHEST_DERIVATIVE = 16
+
+
+def with_slope(name: str, second_derivative: Callable[[Array], Array]) -> Elementwise:
+    """A function of one argument whose row <name>_with_slope gives value and slope together."""
+    both = Elementwise(
+        f"{name}_with_slope", partials=[lambda out, x: (out[1], second_derivative(x))], outputs=2
+    )
+
+    def linearize(_: list[int], x: Array) -> tuple[Array, list[Array]]:
+        value, slope = both(x)
+        return value, [slope]
+
+    return Elementwise(name, linearize=linearize)
+
+
+class Family:
+    """The three rows that give the derivatives of functions f(v, x) of a real order.
+
+    <name>_with_slope gives f and df/dx. <name>_with_partials gives f, df/dv and df/dx.
+    <name>_derivative gives any other derivative, slowly, and is its own derivative rule.
+
+    Args:
+        members: the functions that share these rows, by the value of their attribute `function`.
+        order: what their first argument is called.
+    """
+
+    def __init__(self, name: str, members: dict[int, str], order: str = "v") -> None:
+        self._members, self._order = members, order
+        self._derivative = Elementwise(
+            f"{name}_derivative",
+            partials=[partial(self._raised, 1, 0), partial(self._raised, 0, 1)],
+        )
+        self._with_slope = self._first_order(f"{name}_with_slope", [(0, 0), (0, 1)])
+        self._with_partials = self._first_order(f"{name}_with_partials", [(0, 0), (1, 0), (0, 1)])
+
+    def _raised(
+        self, more_in_order: int, more_in_x: int, _: Array, v: Array, x: Array, **options: float
+    ) -> Array:
+        options["in_order"] += more_in_order
+        options["in_x"] += more_in_x
+        return self.derivative(v, x, **options)
+
+    def _first_order(self, name: str, outputs: list[tuple[int, int]]) -> Elementwise:
+        """`outputs` counts the derivatives in v and in x that each output is."""
+
+        def slopes(
+            step: tuple[int, int], results: tuple[Array, ...], v: Array, x: Array, **which: float
+        ) -> tuple[Array, ...]:
+            known = dict(zip(outputs, results, strict=True))
+            wanted = [(in_order + step[0], in_x + step[1]) for in_order, in_x in outputs]
+            return tuple(
+                known[counts] if counts in known else self.derivative(v, x, *counts, **which)
+                for counts in wanted
+            )
+
+        rules = [partial(slopes, (1, 0)), partial(slopes, (0, 1))]
+        return Elementwise(name, partials=rules, outputs=len(outputs))
+
+    def derivative(self, v: Array, x: Array, in_order: float, in_x: float, **which: float) -> Array:
+        name = self._members[int(which.get("function", 0))]
+        if in_order > 2:
+            refuse_third_derivative(name, self._order)
+        if in_x > HIGHEST_DERIVATIVE and name not in ("jv", "yv", "iv", "kv"):
+            raise NotImplementedError(f"{name}: derivatives go up to order {HIGHEST_DERIVATIVE}")
+        return self._derivative(v, x, in_order=float(in_order), in_x=float(in_x), **which)
+
+    def primitive(self, name: str) -> Elementwise:
+        return Elementwise(name, linearize=partial(self._linearize, self.attributes(name)))
+
+    def attributes(self, name: str) -> dict[str, float]:
+        (code,) = (code for code, member in self._members.items() if member == name)
+        return {"function": float(code)} if len(self._members) > 1 else {}
+
+    def _linearize(
+        self, which: dict[str, float], moving: list[int], v: Array, x: Array
+    ) -> tuple[Array, list[Array]]:
+        if moving == [1]:
+            value, slope = self._with_slope(v, x, **which)
+            return value, [slope]
+        value, *partials = self._with_partials(v, x, **which)
+        return value, [partials[i] for i in moving]

@@ -1,0 +1,164 @@
+// The k-th derivative in x of a Bessel function, for k >= 2.
+//   J, Y               Bessel's equation, differentiated; near 0, the neighbouring orders
+//   I, K               the neighbouring orders (bessel_limits.h), whose terms have one sign
+//   scaled, logarithm  the Taylor series of x f' / f from its Riccati equation, since those sums
+//                      cancel at large x; near 0, the neighbouring orders or a power series
+// Error: up to about 100^(k - 1) / (k - 1)! float64 ulps for the last two forms, and far less else.
+#pragma once
+
+#include "math/bessel_ik.h"
+#include "math/bessel_jy.h"
+
+namespace specialops {
+
+// Of the scaled and logarithmic forms.
+constexpr int kHighestRiccatiDerivative = 16;
+
+// Below this, Bessel's equation mixes a growing solution into the k-th derivative of J or I.
+SO_INLINE double equation_holds_from(int k) { return 2 + k / 2.0; }
+
+// Below this a slope's own slopes may overflow before the exponent is applied.
+constexpr double kSteepBelow = 0x1p-400;
+
+// Differentiating x^2 y'' + x y' + (x^2 - v^2) y = 0 gives each derivative from the four before it.
+template <class D, class V>
+SO_INLINE D derivative_by_equation(ValueAndSlope<D> start, D v, V x, int k) {
+  const V r = 1 / x;
+  const D gap = (x - v) * r * ((x + v) * r);
+  D y[4] = {0, 0, start.value, start.slope};
+  SO_NO_UNROLL
+  for (Scalar<V> i = 0; i + 1 < k; ++i) {
+    const D over_x =
+        fma(y[2], i * i, y[0] * (i * (i - 1))) * r + fma(y[3], 2 * i + 1, y[1] * (2 * i));
+    // Once a derivative has overflowed, so have the later ones, with alternating signs.
+    const D next = select(abs(y[3]) > kLargest<V>, -y[3], -fma(gap, y[2], over_x * r));
+    y[0] = y[1], y[1] = y[2], y[2] = y[3], y[3] = next;
+  }
+  return y[3];
+}
+
+template <class D>
+struct CylinderNeighbour {
+  Bessel kind;
+  D v;
+  double x;
+
+  SO_MEMBER D operator()(int shift) const {
+    return cylinder_anywhere({kind, false, false}, v, shift, x).value;
+  }
+};
+
+// For any k, and x >= 0.
+template <class D>
+SO_OUTLINE D cylinder_derivative(Bessel kind, D v, double x, int k) {
+  if (k > 0 && x < (k > 1 ? equation_holds_from(k) : kSteepBelow)) {
+    return sum_over_neighbours(kind, false, v, k, CylinderNeighbour<D>{kind, v, x});
+  }
+  const ValueAndSlope<D> start = cylinder_anywhere({kind, false, k > 0}, v, 0, x);
+  if (k == 0 || x == infinity()) return start.value;
+  if (any(abs(v) == infinity())) return k % 2 ? start.slope : start.value;
+  return derivative_by_equation(start, v, Double(x), k);
+}
+
+template <class D>
+struct ModifiedNeighbour {
+  Modified function;
+  D v;
+  double x;
+
+  SO_MEMBER D operator()(int shift) const { return modified_anywhere(function, v, shift, x).value; }
+};
+
+// With G = x f' / f for the scaled function f, s = function.sign() and x (1 + t) in place of x,
+// (1 + t) dG/dt + G^2 + s x (1 + t) (2 G + 1) = v^2. This fills in G's Taylor coefficients from
+// the first. Solving for each next one loses a factor w a step; so where w is large and f is a
+// single solution, `backward` solves for each from the next, again and again.
+template <class D>
+SO_INLINE void riccati_series(D* g, int count, bool backward, D v, double signed_x) {
+  const int length = backward ? 2 * kHighestRiccatiDerivative : count;
+  for (int i = 1; i < length; ++i) g[i] = 0;
+  const int shortest = backward ? count : length - 1;
+  SO_NO_UNROLL
+  for (int end = length - 1; end >= shortest; --end) {
+    SO_NO_UNROLL
+    for (int i = backward; i < end; ++i) {
+      D sum = i == 0 ? -(v * v) : g[i - 1] * 2.0 * signed_x;
+      if (i == 1) sum = fma(g[0], 2, 1) * signed_x;
+      SO_NO_UNROLL
+      for (int j = 1; j < i; ++j) sum = fma(g[j], g[i - j], sum);
+      const D half_own = i == 0 ? fma(g[0], 0.5, signed_x) : g[0] + (signed_x + i / 2.0);
+      if (backward) {
+        g[i] = fma(g[i + 1], i + 1.0, sum) * -0.5 / half_own;
+      } else {
+        g[i + 1] = fma(half_own * 2, g[i], i == 0 ? sum + signed_x : sum) / -(i + 1.0);
+      }
+    }
+  }
+}
+
+// Of log I_v, for x < 1/2 and v > -1/2, from x I' / I = v + h_1 x^2 + h_2 x^4 + ...
+template <class D>
+SO_INLINE D log_i_derivative_near_zero(D* h, D v, double x, int k) {
+  D sum = 0;
+  SO_NO_UNROLL
+  for (int m = 1; m < 2 * kHighestRiccatiDerivative; ++m) {
+    D rest = m == 1;
+    SO_NO_UNROLL
+    for (int j = 1; j < m; ++j) rest = fma(-h[j], h[m - j], rest);
+    h[m] = rest / ((v + double(m)) * 2);
+    double weight = 2 * m >= k;
+    for (int i = 1; i < 2 * m; ++i) weight *= i < k ? 2 * m - i : x;
+    sum = fma(h[m], weight, sum);
+  }
+  D pole = v;
+  for (int i = 0; i < k; ++i)
+    pole = select(plain(pole) == 0, with_plain(pole / x, 0), pole / x) * (i ? -i : 1.0);
+  return sum + pole;
+}
+
+// For any k, up to kHighestRiccatiDerivative unless the form is plain, and x >= 0.
+template <class D>
+SO_OUTLINE D modified_derivative(Bessel kind, Form form, D v, double x, int k) {
+  const Modified function{kind, form, k == 1};
+  const bool is_logarithm = form == Form::kLogarithm;
+  if (form != Form::kPlain && k > kHighestRiccatiDerivative) return undefined<D>();
+  const ValueAndSlope<D> own = modified_anywhere(function, v, 0, x);
+  const int direct = x < kSteepBelow && !is_logarithm ? 0 : 1;
+  if (k <= direct || any(is_nan(plain(own.value)))) return k == 1 ? own.slope : own.value;
+  const double order = scalar(plain(v));
+  if (is_logarithm && x == infinity()) return 0;
+  // Is it I_|v| or K_|v| alone?
+  const bool single = kind == Bessel::K || order >= 0 || x > 30 - 2 * order ||
+                      (kDepth<D> == 0 && any(is_integer(plain(v))));
+  if (!is_logarithm && (form == Form::kPlain || !single || x < equation_holds_from(k) ||
+                        x == infinity() || hardware::abs(order) == infinity())) {
+    return sum_over_neighbours(kind, form == Form::kScaled, v, k,
+                               ModifiedNeighbour<D>{function, v, x});
+  }
+  D g[2 * kHighestRiccatiDerivative];
+  if (kind == Bessel::I && x < 0.5 && order > -0.5 && order < infinity())
+    return log_i_derivative_near_zero(g, v, x, k);
+  const ValueAndSlope<D> start = modified_anywhere({kind, Form::kLogarithm, true}, v, 0, x);
+  if (any(abs(start.slope) > kLargest<Double>)) return k % 2 ? start.slope : -start.slope;
+  const D scaled_slope =
+      single ? modified_once({kind, Form::kScaled, true}, abs(v), x).slope : start.slope - 1;
+  g[0] = scaled_slope * x;
+  riccati_series(g, k, single && order * order + x * x > (40 + 2 * k) * (40 + 2 * k), v,
+                 function.sign() * x);
+  for (int i = 1; i < k; ++i) g[i] = g[i] - g[i - 1];  // Now the coefficients of d log(f) / dt.
+  D result = g[k - 1] / double(k);
+  if (!is_logarithm) {
+    D* const f = g + kHighestRiccatiDerivative;
+    SO_NO_UNROLL
+    for (int i = 0; i < k; ++i) {
+      result = g[i];
+      SO_NO_UNROLL
+      for (int j = 0; j < i; ++j) result = fma(g[j], f[i - 1 - j], result);
+      f[i] = result = result / (i + 1.0);
+    }
+  }
+  for (int i = 1; i <= k; ++i) result = result * double(i) / x;
+  return is_logarithm ? result : result * own.value;
+}
+
+}  // namespace specialops

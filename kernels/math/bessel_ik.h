@@ -1,0 +1,183 @@
+// I and K of real order, plain, scaled or as logarithms, on packs or dual numbers.
+//   I, w = hypot(v, x) < 12 (26 in float64)   the power series of bessel_series.h
+//   K, v < 12 (26) and x < 64                 recurrence from the order mu in [-1/2, 1/2], where K
+//                                             is Temme's series for x < 1/2 and a fit in mu^2 and x
+//   elsewhere                                 bessel_debye.h
+//   I, v < 0                                  reflection (DLMF 10.27.2), in float64
+// Float32 also turns to float64 where a logarithm of low order crosses zero.
+// Error: within 16 ulps + eps (|v df/dv| + |x df/dx|) in float32, and twice that in float64.
+#pragma once
+
+#include "math/bessel_debye.h"
+#include "math/bessel_limits.h"
+#include "math/bessel_series.h"
+
+namespace specialops {
+
+// Its square must be a float32 number.
+constexpr double kHighestModifiedOrder = 1e15;
+
+// The numbers are attributes of exported programs. Scaled means I exp(-x) and K exp(x).
+enum class Form { kPlain = 0, kScaled = 1, kLogarithm = 2 };
+
+struct Modified {
+  Bessel kind;
+  Form form;
+  bool with_slope;
+
+  SO_MEMBER int sign() const { return kind == Bessel::I ? 1 : -1; }
+};
+
+// K_v = value (x / 2)^-whole exp(-decay), and `ratio` is K_(v-1) / K_v.
+template <class D>
+struct LowOrderK {
+  D value, ratio;
+  Plain<D> whole, decay;
+};
+
+template <class D, class V>
+SO_INLINE LowOrderK<D> low_order_k(D v, V x, Extended<V> log_half_x) {
+  auto [whole, mu] = split_order(v);
+  // K is even in the order, so starting from -v gives K_v and K_(v-1).
+  const Mask<V> lowest = whole == 0;
+  mu = select(lowest, -mu, mu);
+  const Mask<V> near = x < kKSeam;
+  Neighbours<D> pair{0, 0};
+  if (any(!near)) {
+    const V t = reciprocal(x + kKShift), leading = rsqrt_normal(x) * kSqrtHalfPi<V>;
+    const D m = mu * mu, size = fma(mu, mu, -0.25) * (t * leading);
+    const D value = fma(size, k_surface(m, t), leading);
+    pair = {value, fma(mu + 0.5, value, fma(size, k_slope_surface(m, t), leading) * x) * 0.5};
+  }
+  if (any(near)) {
+    const Neighbours<D> series = temme_series<true>(mu, x, log_half_x);
+    pair = {select(near, series.lower, pair.lower), select(near, series.upper, pair.upper)};
+  }
+  const auto [lower, upper] = recur_scaled(pair, mu, whole - 1, x, 1);
+  const D ratio = select(lowest, (upper + upper) / lower / x, lower / (upper + upper) * x);
+  return {select(lowest, lower, upper), ratio, whole, select(near, V(0), x)};
+}
+
+// For 0 <= v <= kHighestModifiedOrder and normal x > 0. `slope` is the logarithmic derivative.
+template <class D, class V>
+SO_SHARED Scaled<D> modified_in_range(Modified function, D v, V x) {
+  const bool scaled = function.form == Form::kScaled;
+  const Scalar<V> sign = function.sign();
+  const V order = plain(v);
+  // Far past overflow, the slope in v would underflow before the exponent made it infinite.
+  if (kDepth<D> > 0 && function.form == Form::kPlain) x = select(x > 0x1p60, V(0x1p60), x);
+  constexpr Scalar<V> kReach = kDebyeReach<V>;
+  const Mask<V> low =
+      sign > 0 ? fma(order, order, x * x) < kReach * kReach : (order < kReach) & (x < 64);
+  Scaled<D> result{0, 0, {0, 0}};
+  if (any(!low)) result = modified_debye(v, x, sign, scaled, function.with_slope);
+  if (!any(low)) return result;
+  v = select(low, v, D(0));
+  const Extended<V> log_half_x = log_extended(x, V(2));
+  const Scalar<V> scaling = scaled ? -sign : 0;
+  if (sign > 0) {
+    const PowerSeries<D> series = power_series<kIsSingle<V> ? 19 : 41>(v, x, 1);
+    const D slope = v / x + (divide(series.slope, series.factor) + scaling);
+    return select(low,
+                  {series.factor, slope, v * log_half_x + Extended<D>{x * scaling, series.lost}},
+                  result);
+  }
+  const LowOrderK<D> k = low_order_k(v, x, log_half_x);
+  const Extended<V> exponent = -k.whole * log_half_x + Extended<V>{fma(x, scaling, -k.decay), 0};
+  return select(low, {k.value, (scaling - k.ratio) - v / x, {exponent.high, exponent.low}}, result);
+}
+
+// From a result of modified_in_range.
+template <class D>
+SO_INLINE ValueAndSlope<D> in_form(Form form, Scaled<D> f) {
+  using V = Plain<D>;
+  if (form != Form::kLogarithm)
+    return Scaled<D>{f.value, f.value * f.slope, f.exponent}.multiplied_out();
+  const Extended<V> logarithm = log_extended(plain(f.value), V(1));
+  const V inverse = reciprocal(plain(f.value));
+  const D high = with_derivatives(f.value * inverse, logarithm.high, 1, -1);
+  const Extended<D> sum = f.exponent + Extended<D>{high, logarithm.low};
+  return {sum.high + sum.low, f.slope};
+}
+
+template <class D>
+SO_OUTLINE Scaled<D> modified_once(Modified function, D v, Double x) {
+  return modified_in_range(function, v, x);
+}
+
+// I at the order -v: I_v + weight K_v.
+template <class D>
+SO_OUTLINE ValueAndSlope<D> reflected_i(Modified function, D v, D weight, Double x) {
+  Scaled<D> lead = modified_once(function, v, x);
+  if (any(x > 2 * plain(v) + 1000)) return in_form(function.form, lead);
+  Scaled<D> other = modified_once({Bessel::K, Form::kPlain, function.with_slope}, v, x);
+  if (function.form == Form::kScaled) {
+    other = {other.value, other.slope - 1, other.exponent + Extended<D>{-x, 0}};
+  }
+  if (function.form != Form::kLogarithm) {
+    other.slope = other.value * other.slope;
+    const auto first = in_form(function.form, lead),
+               second = other.weighted(weight).multiplied_out();
+    return {first.value + second.value, first.slope + second.slope};
+  }
+  other.value = other.value * weight;
+  if (any((weight != 0) & (other.exponent.high > lead.exponent.high))) {
+    const Scaled<D> smaller = lead;
+    lead = other, other = smaller;
+  }
+  const D rest = Exponential<D>(other.exponent + -lead.exponent).times(other.value);
+  const D value = lead.value + rest;
+  if (!any(value > 0)) return {with_plain(undefined<D>(), log(plain(value))), undefined<D>()};
+  const D slope = fma(rest / value, other.slope - lead.slope, lead.slope);
+  return in_form<D>(Form::kLogarithm,
+                    {value, select(abs(lead.slope) > 0x1p1000, lead.slope, slope), lead.exponent});
+}
+
+template <class D>
+SO_INLINE ValueAndSlope<D> modified_at_zero(Modified function, D v, int shift) {
+  const auto limit =
+      value_and_slope_at_zero(function.kind, function.form == Form::kScaled, v, shift);
+  if (function.form != Form::kLogarithm) return limit;
+  // The logarithm is power * log(x) and a finite rest.
+  const bool is_i = function.kind == Bessel::I;
+  const D power = is_i && any((v < 0) & !is_integer(plain(v))) ? v : abs(v) * function.sign();
+  const D steep = each_part(power, power, InfiniteUnlessZero{});
+  const Double value = log(plain(limit.value));
+  if (any(is_nan(value))) return {undefined<D>(), undefined<D>()};
+  return {with_plain(-steep, value), is_i ? steep : with_plain(steep, -infinity())};
+}
+
+// Any order v + shift and any x >= 0, or NaN. A logarithm has no shift.
+template <class D>
+SO_OUTLINE ValueAndSlope<D> modified_anywhere(Modified function, D v, int shift, double x) {
+  const double order = scalar(plain(v)) + shift;
+  const bool is_i = function.kind == Bessel::I, is_logarithm = function.form == Form::kLogarithm;
+  if ((is_i ? order : hardware::abs(order)) == infinity() && x >= 0 && x < infinity()) {
+    if (is_i) return {is_logarithm ? -order : 0, is_logarithm ? order : 0};
+    return {infinity(), -infinity()};
+  }
+  if (!(hardware::abs(order - shift) <= kHighestModifiedOrder && x >= 0)) {
+    return {undefined<D>(), undefined<D>()};
+  }
+  if (x < kSmallest<Double>) return modified_at_zero(function, v, shift);
+  if (x > kLargest<Double>) {
+    if (is_logarithm) return {function.sign() * x, function.sign()};
+    return is_i && function.form == Form::kPlain ? ValueAndSlope<D>{x, x} : ValueAndSlope<D>{0, 0};
+  }
+  const D size = abs(v + double(shift));
+  if (is_i && order < 0) {
+    const D weight = reflection(v, shift).sine * kTwoOverPi<Double>;
+    if (kDepth<D> > 0 || any(weight != 0)) return reflected_i(function, size, weight, x);
+  }
+  return in_form(function.form, modified_once(function, size, x));
+}
+
+// At x < 0, given the function at -x.
+template <class D>
+SO_INLINE D mirrored_modified(Modified function, D at_positive_x, Double v, int k) {
+  if (function.kind == Bessel::K) return undefined<D>();
+  if (function.form != Form::kLogarithm) return mirrored(at_positive_x, v, k);
+  return any(is_integer(v * 0.5)) ? mirrored(at_positive_x, 0, k) : undefined<D>();
+}
+
+}  // namespace specialops

@@ -1,0 +1,58 @@
+// The Matern correlation's derivatives in r. In s = nu r^2 / 2 each derivative lowers K's order by
+// one (DLMF 10.29.4), and the chain rule's terms do not cancel at small r.
+#pragma once
+
+#include "math/matern.h"
+
+namespace specialops {
+
+// Below nu = 26 + k the recurrence is used, which would overflow at much higher orders.
+constexpr int kHighestMaternDerivative = 16;
+
+// The m-th derivative of M in s = nu r^2 / 2, times (-1)^m: 2 (z / 2)^(nu - m) K_(nu - m) /
+// gamma(nu).
+template <class D>
+SO_OUTLINE Scaled<D> matern_lowered(D nu, Double r, int m, bool by_debye) {
+  const D order = nu - double(m);
+  if (by_debye) {
+    Scaled<D> f = matern_by_debye(order, r, nu / order, false);
+    for (int i = 1; i <= m; ++i) f.exponent = f.exponent + Extended<D>{-log(nu - double(i)), 0};
+    return f;
+  }
+  const auto [z, change] = matern_argument(nu, r);
+  const Extended<Double> log_half_z = log_extended(z, Double(2));
+  Scaled<D> f = power_times_k(abs(order), z, change, log_half_z);
+  if (any(order < 0)) {
+    const D twice = order * 2;
+    f.exponent = f.exponent + twice * log_half_z + Extended<D>{twice * log1p(change), 0};
+  }
+  f.value = f.value * matern_constant(nu);
+  return f;
+}
+
+// The k-th derivative in r, by the chain rule through s.
+template <class D>
+SO_INLINE D matern_derivative(D nu, double r, int k) {
+  if (k > kHighestMaternDerivative) return undefined<D>();
+  if (k == 0 || !(any(nu >= kLowestSmoothness) && r >= 0 && r < infinity())) {
+    return matern_anywhere(nu, r, false).value;
+  }
+  if (r < kSmallest<Double>) return matern_at_zero(nu, k);
+  if (is_matern_near_zero(scalar(plain(nu)), r)) return matern_near_zero(nu, r, k);
+  if (r > 1000 && any(nu * r * r > 2e6)) return 0;
+  nu = select(nu < 0x1p100, nu, D(0x1p100));
+  const Extended<Double> log_r = log_extended(Double(r), Double(1));
+  const D log_nu = log(nu);
+  D sum = 0;
+  double weight = k % 2 ? -1 : 1;
+  SO_NO_UNROLL
+  for (int j = 0; 2 * j <= k; ++j) {
+    const Scaled<D> f = matern_lowered(nu, r, k - j, any(nu > kDebyeReach<Double> + k));
+    const auto exponent = f.exponent + D(k - 2 * j) * log_r + D(k - j) * Extended<D>{log_nu, 0};
+    sum = each_part(sum, Exponential<D>(exponent).times(f.value * weight), SumUnlessInfinite{});
+    weight *= -0.5 * (k - 2 * j) * (k - 2 * j - 1) / (j + 1);
+  }
+  return sum;
+}
+
+}  // namespace specialops

@@ -1,0 +1,175 @@
+// I0, I1, K0 and K1, plain or scaled by exp(-+x).
+//   I, x < 3 (6 in float64)   a polynomial in x^2
+//   K, x <= 1                 -+I log(x) plus a polynomial in x^2 (DLMF 10.31.1)
+//   beyond                    exp(+-x) / sqrt(x) times a polynomial in 1 / x (the form of
+//   DLMF 10.40.1-2)
+// Each factor is kept as 1 + small, so that their product is rounded about once.
+// Error: under 4 ulps in float32 and 8 in float64.
+#pragma once
+
+#include "math/bessel_kind.h"
+#include "math/generated/bessel_order.h"
+#include "math/generated/modified01.h"
+
+namespace specialops {
+
+// lead (1 + excess)
+template <class V>
+struct Factored {
+  V lead, excess;
+};
+
+template <Bessel kKind, int kOrder, class V>
+SO_INLINE Factored<V> modified01_near(V x, V log_x) {
+  const V t = x * x;
+  if constexpr (kKind == Bessel::I) {
+    return {kOrder ? x * 0.5 : V(1), t * (kOrder ? i1_near(t) : i0_near(t))};
+  } else if constexpr (kOrder == 0) {
+    return {fma(-log_x * t, k0_log_factor(t), k0_rest(t)) - log_x, 0};
+  } else {
+    const V half = log_x * 0.5;
+    return {divide(V(1), x), t * (fma(half * t, k1_log_factor(t), k1_rest(t)) + half)};
+  }
+}
+
+// The scaled function over its leading term, less 1, is t times this, at t = 1 / x.
+template <Bessel kKind, int kOrder, class V>
+SO_INLINE V modified01_series(V t) {
+  if constexpr (kKind == Bessel::I) return kOrder ? i1_far(t) : i0_far(t);
+  return kOrder ? k1_far(t) : k0_far(t);
+}
+
+// What the two orders share, at x >= 0.
+template <Bessel kKind, bool kScaled, class V>
+class Modified01At {
+  static constexpr bool kIsI = kKind == Bessel::I;
+  static constexpr Scalar<V> kVast = kIsSingle<V> ? 0x1p100 : 0x1p1000;  // 1 / x is negligible.
+
+ public:
+  SO_MEMBER explicit Modified01At(V x)
+      : x_(x),
+        near_(kIsI ? x < kISeam<V> : x <= 1),
+        t_(reciprocal(select(x > kVast, V(kVast), x))) {
+    constexpr Scalar<V> kSquare = kIsI ? kInverseTwoPi<V> : kHalfPi<V>;
+    constexpr Scalar<V> kSquareLow = kIsI ? kInverseTwoPiLow<V> : kHalfPiLow<V>;
+    lead_ = rsqrt_estimate(x) * (kIsI ? kSqrtInverseTwoPi<V> : kSqrtHalfPi<V>);
+    const V root = x * lead_;
+    const V residual = fma(fma(x, lead_, -root), -lead_, fma(-root, lead_, kSquare));
+    newton_ = fma(residual, 1 / (2 * kSquare), kSquareLow / (2 * kSquare));
+    // The near form is plain and the far one scaled, so each result needs one of the two mended.
+    needs_exp_ = kScaled ? near_ : !near_;
+    if (any(needs_exp_)) {
+      constexpr Scalar<V> kBeyond = kIsSingle<V> ? 110 : 750;
+      const V size = select(needs_exp_, select(x > kBeyond, V(kBeyond), x), V(0));
+      const auto [r, exponent] = reduce_by_ln2(kIsI == kScaled ? -size : size);
+      growth_ = fma(r * r, exp_tail(r), r);
+      scale_ = from_bits<V>(to_bits(V(1 / kLastScale)) + exponent);
+    }
+    if (!kIsI && any(near_)) log_ = log_normal(x);
+  }
+
+  template <int kOrder>
+  SO_MEMBER V order() const {
+    Factored<V> f{lead_, far_excess<kOrder>()};
+    if (any(near_)) {
+      const Factored<V> near = modified01_near<kKind, kOrder>(x_, log_);
+      f = {select(near_, near.lead, f.lead), select(near_, near.excess, f.excess)};
+    }
+    return multiplied_out(f);
+  }
+
+  // I0 - I1 / x, or K0 + K1 / x, given its terms, which may leave the range before it does.
+  SO_MEMBER V slope_of_first(V zeroth, V quotient) const {
+    const V t = kIsI ? -t_ : t_;
+    const V far = multiplied_out({lead_, far_excess<0>() + fma(t, far_excess<1>(), t)});
+    return select(near_, kIsI ? zeroth - quotient : zeroth + quotient, far);
+  }
+
+  // Scaled order 1 less order 0, which cancel at large x.
+  SO_MEMBER V difference() const {
+    const V far = lead_ * t_ * (modified01_series<kKind, 1>(t_) - modified01_series<kKind, 0>(t_));
+    return select(near_, order<1>() - order<0>(), select(x_ > kVast, V(0), fma(far, newton_, far)));
+  }
+
+ private:
+  // exp(x) may be out of range where the result is not, so part of its power of two comes last.
+  static constexpr Scalar<V> kLastScale = kScaled ? 1 : kIsI ? 0x1p64 : 0x1p-64;
+
+  template <int kOrder>
+  SO_MEMBER V far_excess() const {
+    const V series = t_ * modified01_series<kKind, kOrder>(t_);
+    return series + (kIsSingle<V> ? newton_ : fma(series, newton_, newton_));
+  }
+
+  SO_MEMBER V multiplied_out(Factored<V> f) const {
+    const V value = fma(f.lead, f.excess + fma(f.excess, growth_, growth_), f.lead);
+    return with_limits(kScaled ? value * scale_
+                               : select(near_, value, value * scale_ * kLastScale));
+  }
+
+  SO_MEMBER V with_limits(V value) const {
+    if constexpr (kIsI && !kScaled) return select(x_ > 1000, V(infinity()), value);
+    value = select(x_ > kLargest<V>, V(0), value);
+    if constexpr (kIsI) return value;
+    return select(x_ < kSmallest<V>, select(x_ < 0, V(not_a_number()), V(infinity())), value);
+  }
+
+  V x_;
+  Mask<V> near_, needs_exp_;
+  V t_, lead_, newton_, growth_ = 0, scale_ = 1 / kLastScale, log_ = 0;
+};
+
+template <Bessel kKind, int kOrder, bool kScaled>
+struct Modified01 {
+  template <class V>
+  SO_MEMBER V operator()(V x) const {
+    constexpr bool kIsI = kKind == Bessel::I;
+    const V value = Modified01At<kKind, kScaled, V>(kIsI ? abs(x) : x).template order<kOrder>();
+    return kIsI && kOrder == 1 ? times_sign_of(value, x) : value;
+  }
+};
+
+// The value and the first derivative (DLMF 10.29.2-3). At the cusp of scaled I0 it is from the
+// right.
+template <Bessel kKind, int kOrder, bool kScaled>
+struct Modified01WithSlope {
+  template <class V>
+  SO_MEMBER Outputs<V, 2> operator()(V signed_x) const {
+    constexpr bool kIsI = kKind == Bessel::I;
+    const V x = kIsI ? abs(signed_x) : signed_x;
+    const Modified01At<kKind, kScaled, V> at(x);
+    const V zeroth = at.template order<0>(), first = at.template order<1>();
+    V slope;
+    if constexpr (kOrder == 0) {
+      slope = kScaled ? at.difference() : first;
+      slope = kIsI ? select(signed_x < 0, -slope, slope) : select(x < kSmallest<V>, -first, -slope);
+      return {zeroth, slope};
+    } else {
+      const V quotient = kIsI ? select(x < 0x1p-60, V(0.5), first / x) : first / x;
+      if constexpr (kScaled) {
+        slope = (kIsI ? -at.difference() : at.difference()) - quotient;
+      } else {
+        slope = at.slope_of_first(zeroth, quotient) * (kIsI ? 1 : -1);
+      }
+      if constexpr (kIsI) return {times_sign_of(first, signed_x), slope};
+      return {first, select(x < kSmallest<V>, -first, slope)};
+    }
+  }
+};
+
+#define SO_MODIFIED01(Name, kind, order, scaled)        \
+  template <class T>                                    \
+  using Name = Modified01<Bessel::kind, order, scaled>; \
+  template <class T>                                    \
+  using Name##WithSlope = Modified01WithSlope<Bessel::kind, order, scaled>;
+SO_MODIFIED01(I0, I, 0, false)
+SO_MODIFIED01(I1, I, 1, false)
+SO_MODIFIED01(I0e, I, 0, true)
+SO_MODIFIED01(I1e, I, 1, true)
+SO_MODIFIED01(K0, K, 0, false)
+SO_MODIFIED01(K1, K, 1, false)
+SO_MODIFIED01(K0e, K, 0, true)
+SO_MODIFIED01(K1e, K, 1, true)
+#undef SO_MODIFIED01
+
+}  // namespace specialops

@@ -1,0 +1,66 @@
+// The four kernels of a function f(v, x) with derivatives in its order or shape v. A Method has
+//   fast(v, x)          value and slope, on packs or dual numbers
+//   suits(v, x)         the lanes in which to call that
+//   doubtful(v, x, f)   those in which its float32 value f might not meet the error bound
+//   careful(v, x)       the same in float64, one number at a time, for any input
+#pragma once
+
+#include "math/bessel_limits.h"
+
+namespace specialops {
+
+// The value; then the derivative in v if there are three outputs; then that in x.
+template <int kOutputs, class D>
+SO_INLINE Outputs<Plain<D>, kOutputs> to_outputs(ValueAndSlope<D> f) {
+  if constexpr (kOutputs == 1) {
+    return {f.value};
+  } else if constexpr (kOutputs == 2) {
+    return {f.value, f.slope};
+  } else {
+    return {f.value.value, f.value.slope[0], f.slope.value};
+  }
+}
+
+template <int kOutputs, class V>
+struct WithOrder {
+  using Type = V;
+};
+
+template <class V>
+struct WithOrder<3, V> {
+  using Type = Dual<V>;
+};
+
+template <int kOutputs, class Method>
+struct Carefully {
+  Method method;
+
+  SO_MEMBER Outputs<Double, kOutputs> operator()(double v, double x) const {
+    return to_outputs<kOutputs>(
+        method.careful(variable<typename WithOrder<kOutputs, Double>::Type>(v), x));
+  }
+};
+
+template <int kOutputs, class Method, class V>
+SO_INLINE Outputs<V, kOutputs> evaluate(Method method, V v, V x) {
+  const Carefully<kOutputs, Method> carefully{method};
+  if constexpr (V::kLanes == 1 && !kIsSingle<V>) {
+    return carefully(scalar(v), scalar(x));  // It is the same code, so one copy will do.
+  } else {
+    Mask<V> fine = method.suits(v, x) & (x >= kSmallest<V>)&(x <= kLargest<V>);
+    Outputs<V, kOutputs> results{};
+    if (any(fine)) {
+      const auto order = variable<typename WithOrder<kOutputs, V>::Type>(select(fine, v, V(1)));
+      results = to_outputs<kOutputs>(method.fast(order, select(fine, x, V(4))));
+      if constexpr (kIsSingle<V>) fine = fine & !method.doubtful(v, x, results.at[0]);
+    }
+    return patch(!fine, results, carefully, v, x);
+  }
+}
+
+// Of a function on Dual<Dual<Double>>, the derivative of this order: 0, 1 or 2.
+SO_INLINE Double derivative_in_order(Dual<Dual<Double>> f, int order) {
+  return order == 0 ? f.value.value : order == 1 ? f.value.slope[0] : f.slope[0].slope[0];
+}
+
+}  // namespace specialops

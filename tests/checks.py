@@ -1,0 +1,42 @@
+"""Assertions that hold results to the accuracy contract."""
+
+import jax
+import numpy as np
+from contract import PARTIAL_EPSILONS, SEVERAL_ARGUMENTS, excess, ulp
+
+
+def assert_within(ratio, *arguments):
+    worst = np.argmax(ratio)
+    where = [a[worst] for a in arguments]
+    assert ratio[worst] <= 1, f"{ratio[worst]:.3g} times the allowed error at {where}"
+
+
+def assert_partial(got, true, sensitivity, dtype, *arguments):
+    with np.errstate(over="ignore"):
+        allowed = PARTIAL_EPSILONS[dtype] * float(np.finfo(dtype).eps) * (abs(true) + sensitivity)
+    # A subnormal result that is not flushed has an absolute precision.
+    allowed = np.maximum(allowed, 2 * float(np.finfo(dtype).smallest_subnormal))
+    assert_within(excess(np.asarray(got, np.float64), true, allowed, dtype), *arguments)
+
+
+def assert_value(got, true, sensitivity, dtype, *arguments):
+    ulps, epsilons = SEVERAL_ARGUMENTS[dtype]
+    allowed = ulps * ulp(true, dtype) + epsilons * float(np.finfo(dtype).eps) * sensitivity
+    assert_within(excess(np.asarray(got, np.float64), true, allowed, dtype), *arguments)
+
+
+def differentiated(function, positions):
+    for position in positions:
+        function = jax.grad(function, position)
+    return jax.jit(function)
+
+
+def assert_special_values(function, cases, dtype):
+    """Each case is (arguments, value). The sign of a zero counts."""
+    arguments, expected = zip(*cases, strict=True)
+    columns = zip(*arguments, strict=True)
+    arrays = [np.array(c, np.int32 if isinstance(c[0], int) else dtype) for c in columns]
+    got = np.asarray(function(*arrays), np.float64)
+    expected = np.array(expected, dtype).astype(np.float64)
+    np.testing.assert_array_equal(got, expected)
+    np.testing.assert_array_equal(np.signbit(got[got == 0]), np.signbit(expected[got == 0]))
