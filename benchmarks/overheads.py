@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import jax
 import jax.numpy as jnp
-from cases import Case
+from case import Case
 from timing import Job, rates
 
 import jax_specialops as so

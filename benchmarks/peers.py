@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import boost_peer
 import jax
 import jax.numpy as jnp
 import jax.scipy.special
@@ -47,5 +48,8 @@ def installed(on_gpu: bool) -> dict[str, Library]:
             cupy.from_dlpack,
             lambda _: cupy.cuda.runtime.deviceSynchronize(),
         )
+    if on_gpu and boost_peer.LIBRARY.exists():
+        boost = boost_peer.Boost()
+        libraries["Boost"] = Library(boost.version, None, boost, lambda x: x, boost.wait)
     libraries["SciPy"] = Library(scipy.__version__, np, scipy.special, np.asarray)
     return libraries

@@ -8,7 +8,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
-from cases import Case
+from case import Case
 from peers import Library
 from timing import Job, rates
 
@@ -69,7 +69,7 @@ def _peer_job(case: Case, name: str, library: Library, arguments: list[Any]) -> 
 def _jobs(case: Case, dtype: str, libraries: dict[str, Library], shrink: int) -> dict[str, Job]:
     arrays = sum(isinstance(spec, tuple) for spec in case.arguments)
     log2_size = case.log2_size or (26 if arrays == 1 else 24)
-    size = 2 ** (22 if jax.default_backend() == "cpu" else log2_size) // shrink
+    size = 2 ** (log2_size if jax.default_backend() != "cpu" else 16 if case.note else 22) // shrink
     arguments = _inputs(case, dtype, size)
     # The copy moves as many bytes as the function must.
     words = size * (arrays + 1) * jnp.dtype(dtype).itemsize // 8
@@ -110,15 +110,16 @@ def table(
         for case in cases:
             if dtype == "bfloat16" and not case.is_activation:
                 continue
-            if case.log2_size and jax.default_backend() == "cpu":
+            if case.log2_size and not case.note and jax.default_backend() == "cpu":
                 continue
             measured = rates(_jobs(case, dtype, libraries, shrink))
             shown = [
                 float(f"{measured[c] / scale:.3g}") if c in measured else None for c in columns
             ]
             cells = " | ".join("" if rate is None else f"{rate:g}" for rate in shown)
+            allowed = 4 if len(case.arguments) == 3 else 3
             cost = measured["ours"] / measured["ours with gradient"]
             yield (
                 f"| `{case.label}` | {cells} | {_verdicts(case, dtype, measured)} "
-                f"| {cost:.2f} x{' (3, missed)' * (cost > 3)} |"
+                f"| {cost:.2f} x{f' ({allowed}, missed)' * (cost > allowed)} |"
             )

@@ -1,0 +1,45 @@
+"""One row of the benchmark: inputs, the same function in each peer, and the speed target."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+# A ratio, and what it is a ratio to: "copy", "peers" (the fastest of them) or one peer's name.
+Target = tuple[float, str]
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    # Per argument, the range of a uniform array, or one number that is passed as a scalar.
+    arguments: tuple[tuple[float, float] | float, ...]
+    # Per library, a function of that library's namespace (see peers.py) and the arguments.
+    peers: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    gpu_targets: dict[str, Target] = field(default_factory=dict)
+    is_activation: bool = False
+    # Elements on a GPU as a power of two, if not the usual 26 for one array and 24 for more.
+    log2_size: int | None = None
+    # Sets the row apart from the function's others.
+    note: str = ""
+
+    @property
+    def label(self) -> str:
+        if self.note:
+            return f"{self.name}, {self.note}"
+        if self.log2_size:
+            return f"{self.name}, 2^{self.log2_size}"
+        order = self.arguments[0]
+        return f"{self.name}({order}, x)" if isinstance(order, int | float) else self.name
+
+    def targets(self, platform: str, dtype: str) -> list[Target]:
+        if platform != "cpu":
+            return [self.gpu_targets[dtype]] if dtype in self.gpu_targets else []
+        return [(0.9, "JAX")] if self.is_activation else [(2, "SciPy"), (1, "JAX")]
+
+
+def ahead_of_peers(float32: float, float64: float, peer: str = "peers") -> dict[str, Target]:
+    return {"float32": (float32, peer), "float64": (float64, peer)}
+
+
+def same_name(name: str, *libraries: str) -> dict[str, Callable[..., Any]]:
+    return dict.fromkeys(libraries, lambda lib, *args: getattr(lib.special, name)(*args))
