@@ -53,6 +53,7 @@ CASES = [
     Case("log_iv", (383.0, (100, 2000)), _LOG_IV),
     Case("matern", ((0.1, 10), (0, 5)), _in_scipy(_matern)),
     Case("matern", (1.3, (0, 5)), _in_scipy(_matern)),
+    Case("matern", (2.5, (0, 5)), _in_scipy(_matern)),
     Case("spherical_jn", (5, (0.01, 50)), same_name("spherical_jn", "SciPy")),
     Case("spherical_yn", (5, (0.01, 50)), same_name("spherical_yn", "SciPy")),
     # The slowest regions.

@@ -37,17 +37,23 @@ struct LowOrderK {
 
 template <class D, class V>
 SO_INLINE LowOrderK<D> low_order_k(D v, V x, Extended<V> log_half_x) {
-  auto [whole, mu] = split_order(v);
+  const SplitOrder<D> order = split_order(v);
+  const V whole = order.whole;
   // K is even in the order, so starting from -v gives K_v and K_(v-1).
   const Mask<V> lowest = whole == 0;
-  mu = select(lowest, -mu, mu);
+  const D mu = select(lowest, -order.mu, order.mu);
   const Mask<V> near = x < kKSeam;
   Neighbours<D> pair{0, 0};
   if (any(!near)) {
-    const V t = reciprocal(x + kKShift), leading = rsqrt_normal(x) * kSqrtHalfPi<V>;
-    const D m = mu * mu, size = fma(mu, mu, -0.25) * (t * leading);
-    const D value = fma(size, k_surface(m, t), leading);
-    pair = {value, fma(mu + 0.5, value, fma(size, k_slope_surface(m, t), leading) * x) * 0.5};
+    const V leading = rsqrt_normal(x) * kSqrtHalfPi<V>;
+    D value = leading, decline = leading;
+    if (order.needs_fits()) {
+      const V t = reciprocal(x + kKShift);
+      const D m = mu * mu, size = fma(mu, mu, -0.25) * (t * leading);
+      value = fma(size, k_surface(m, t), leading);
+      decline = fma(size, k_slope_surface(m, t), leading);
+    }
+    pair = {value, fma(mu + 0.5, value, decline * x) * 0.5};
   }
   if (any(near)) {
     const Neighbours<D> series = temme_series<true>(mu, x, log_half_x);

@@ -50,6 +50,9 @@ template <class D>
 struct SplitOrder {
   Plain<D> whole;
   D mu;
+
+  // At half-integer orders the functions are elementary, and only their slopes need the fits.
+  SO_MEMBER bool needs_fits() const { return kDepth<D> > 0 || any(abs(plain(mu)) != 0.5); }
 };
 
 // For 0 <= order < 2^22.

@@ -72,18 +72,21 @@ SO_INLINE Rung<D> recur_upward(D lower, D upper, D mu, V steps, V x) {
 // Y where `second`, and J elsewhere, for x >= kCylinderSeam. Its cost grows with the order.
 template <class D, class V>
 SO_INLINE Rung<D> climb_from_lowest(Mask<V> second, D v, V x) {
-  const auto [whole, mu] = split_order(v);
-  const D m = mu * mu;
-  const V t = reciprocal(x + kCylinderShift), inverse = reciprocal(x);
-  const D size = fma(mu, mu, -0.25) * t;
-  const D excess = size * t * modulus_surface(m, t);
-  const D extra = fma(size, phase_surface(m, t), mu * (-kPi<V> / 2));
+  const SplitOrder<D> order = split_order(v);
+  const D mu = order.mu;
+  D excess = 0, extra = mu * (-kPi<V> / 2), decline = mu + 0.5;
+  if (order.needs_fits()) {
+    const V t = reciprocal(x + kCylinderShift);
+    const D m = mu * mu, size = fma(mu, mu, -0.25) * t;
+    excess = size * t * modulus_surface(m, t);
+    extra = fma(size, phase_surface(m, t), extra);
+    decline = fma(size * t, -modulus_slope_surface(m, t), decline);
+  }
   const auto [sine, cosine] = turned(second, sin_cos_of_phase(x, extra));
   const V leading = rsqrt_normal(x) * kSqrtTwoOverPi<V>;
   const D lower = fma(excess, leading, leading) * cosine;
-  const D upper = fma(fma(size * t, -modulus_slope_surface(m, t), mu + 0.5) * inverse, lower,
-                      divide(leading * sine, 1 + excess));
-  return recur_upward(lower, upper, mu, whole, x);
+  const D upper = fma(decline * reciprocal(x), lower, divide(leading * sine, 1 + excess));
+  return recur_upward(lower, upper, mu, order.whole, x);
 }
 
 // From `start`, at the order v - steps.
