@@ -1,0 +1,218 @@
+// A distribution's cdf, its complement, their logarithms and their first derivatives, from the one
+// tail that it computes (tail.h). The other tail is 1 minus that one, which is at most about 2/3.
+#pragma once
+
+#include "math/tail.h"
+
+namespace specialops {
+
+// The option `form` of the kernels. Released programs hold these numbers.
+enum Form { kLower, kUpper, kLogLower, kLogUpper, kLowerInverse, kUpperInverse };
+
+SO_INLINE bool is_upper_form(int form) { return form % 2 == 1; }
+
+template <class V>
+SO_INLINE Mask<V> everywhere(bool condition) {
+  return V(condition ? 1 : 0) > 0;
+}
+
+template <class M>
+SO_INLINE M differ(M a, M b) {
+  return (a & !b) | (b & !a);
+}
+
+// A kernel's operands: the shapes, with subnormals as 0, and then the variable.
+template <class V, int K>
+struct Operands {
+  Shapes<V, K> shapes;
+  V variable;
+  Mask<V> invalid;
+};
+
+template <class Distribution, class V, class... Rest>
+SO_INLINE Operands<V, Distribution::kShapes> gather(V first, Rest... rest) {
+  const V all[] = {first, rest...};
+  Operands<V, Distribution::kShapes> operands;
+  operands.variable = all[Distribution::kShapes];
+  operands.invalid = is_nan(operands.variable);
+  SO_UNROLL
+  for (int k = 0; k < Distribution::kShapes; ++k) {
+    V shape = select(abs(all[k]) < kSmallest<V>, V(0), all[k]);
+    // That many degrees of freedom give the normal distribution.
+    if (Distribution::kIsSymmetric) shape = select(shape > kLargestShape<V>, kLargestShape<V>, shape);
+    const Mask<V> too_large = (shape > kLargestShape<V>)&(shape <= kLargest<V>);
+    operands.invalid = operands.invalid | too_large | !(shape >= 0);
+    operands.shapes.at[k] = shape;
+  }
+  return operands;
+}
+
+template <class D, class V, int K>
+SO_INLINE Shapes<D, K> as_variables(Shapes<V, K> shapes) {
+  Shapes<D, K> result;
+  SO_UNROLL
+  for (int k = 0; k < K; ++k) result.at[k] = variable<D>(shapes.at[k], k);
+  return result;
+}
+
+// The power of x or of y that the tail at an end is proportional to.
+template <class Distribution, class D>
+SO_INLINE D end_power(Shapes<D, Distribution::kShapes> shapes, Mask<D> at_top) {
+  if constexpr (Distribution::kIsSymmetric) return D(1);
+  return select(at_top, shapes.at[Distribution::kShapes - 1], shapes.at[0]);
+}
+
+// A call of the cdf, moved off the ends of the support and off infinite or invalid shapes.
+template <class Distribution, class V>
+struct CdfCall {
+  Shapes<V, Distribution::kShapes> shapes;
+  Place<V> place;
+  Mask<V> invalid, negative, at_zero, at_top, degenerate, none_above;
+
+  SO_MEMBER explicit CdfCall(Operands<V, Distribution::kShapes> operands) {
+    constexpr bool kIsBounded = Distribution::kIsBounded;
+    negative = operands.variable <= -kSmallest<V>;
+    V x = abs(operands.variable);
+    at_zero = x < kSmallest<V>;
+    at_top = kIsBounded ? x == 1 : x > kLargest<V>;
+    const Screening<V> screening = Distribution::screen(operands.shapes, at_zero, at_top);
+    invalid = operands.invalid | screening.invalid;
+    if (!Distribution::kIsSymmetric) invalid = invalid | negative;
+    if (kIsBounded) invalid = invalid | (x > 1);
+    degenerate = screening.none_below | screening.none_above;
+    none_above = at_top | (screening.none_above & !at_zero);
+    SO_UNROLL
+    for (int k = 0; k < Distribution::kShapes; ++k) {
+      shapes.at[k] = select(invalid | degenerate, V(2), operands.shapes.at[k]);
+    }
+    x = select(invalid, V(0.5), select(at_zero, kSmallest<V>, lesser(x, V(kLargest<V>))));
+    place = {x, kIsBounded ? greater(1 - x, V(kSmallest<V>)) : V(1)};
+  }
+
+  SO_MEMBER Mask<V> at_end() const { return at_zero | at_top; }
+  SO_MEMBER Mask<V> is_empty() const { return at_end() | degenerate; }
+
+  // Sets the tail to 0 where it is.
+  template <class D>
+  SO_MEMBER Tail<D> settled(Tail<D> tail) const {
+    tail.is_upper = none_above | (tail.is_upper & !is_empty());
+    tail.exponent = choose(is_empty(), {-infinity(), 0}, tail.exponent);
+    return tail;
+  }
+
+  // Whether the form asks for the tail that was computed.
+  template <class D>
+  SO_MEMBER Mask<V> is_direct(const Tail<D>& tail, int form) const {
+    return !differ(tail.is_upper, everywhere<V>(is_upper_form(form)));
+  }
+};
+
+// The logarithm of the tail where `direct` is set, and of its complement elsewhere.
+template <class D>
+SO_INLINE D log_mass(const Tail<D>& tail, D mass, Mask<D> direct) {
+  using V = Plain<D>;
+  const V m = plain(mass), complement = 1 - m;
+  const Mask<V> deep = direct & (m < kSmallest<V> * 0x1p30);
+  V rest = select(direct, V(0), ((1 - complement) - m) * reciprocal(complement));
+  if (any(deep)) {
+    const V exponent = tail.exponent.high + (tail.exponent.low + log(plain(tail.weight)));
+    rest = select(deep, exponent, rest);
+  }
+  const V value = log(select(deep, plain(tail.factor), select(direct, m, complement))) + rest;
+  if constexpr (kDepth<D> == 0) return value;
+  return select(direct, tail.drift_of_log(), log_drift(1 - mass)) + value;
+}
+
+// The function that `form` names.
+template <class Distribution, class D>
+SO_INLINE D cdf_value(const CdfCall<Distribution, Plain<D>>& call, const Tail<D>& tail, int form) {
+  using V = Plain<D>;
+  const D mass = tail.mass(split_exp(tail.exponent));
+  if constexpr (Distribution::kIsSymmetric) {
+    const V base = select(tail.is_upper, select(call.negative, V(0), V(1)), V(0.5));
+    return fma(mass, select(differ(tail.is_upper, call.negative), V(-0.5), V(0.5)), base);
+  }
+  const Mask<V> direct = call.is_direct(tail, form);
+  if (form >= kLogLower) return log_mass(tail, mass, direct);
+  return select(direct, mass, 1 - mass);
+}
+
+// Its derivative in x.
+template <class Distribution, class D>
+SO_INLINE Plain<D> cdf_slope(const CdfCall<Distribution, Plain<D>>& call, const Tail<D>& unsettled,
+                             int form) {
+  using V = Plain<D>;
+  const SplitExp<V> scale = split_exp(unsettled.exponent);
+  const Mask<V> at_pole = Distribution::kIsBounded ? call.at_end() : call.at_zero;
+  const V power = end_power<Distribution>(call.shapes, call.at_top);
+  V slope = unsettled.density(scale, call.place);
+  slope = select(call.is_empty() & !(at_pole & (power == 1)), V(0), slope);
+  slope = select(at_pole & (power < 1), infinity(), slope);
+  if constexpr (Distribution::kIsSymmetric) return slope * 0.5;
+  if (form >= kLogLower) {
+    const V mass = select(call.is_empty(), V(0), plain(unsettled.mass(scale)));
+    const V hazard = select(at_pole, infinity(), plain(unsettled.rate) / (call.place.x * call.place.y));
+    slope = select(call.is_direct(call.settled(unsettled), form),
+                   select(call.degenerate, not_a_number(), hazard), slope / (1 - mass));
+  }
+  return is_upper_form(form) ? -slope : slope;
+}
+
+// Outlined, so that the four forms are compiled as one.
+template <class Distribution, class V>
+SO_OUTLINE V cdf(Operands<V, Distribution::kShapes> operands, int form) {
+  const CdfCall<Distribution, V> call(operands);
+  const Tail<V> tail = call.settled(Distribution::tail(call.shapes, call.place, call.at_end()));
+  return select(call.invalid, not_a_number(), cdf_value(call, tail, form));
+}
+
+// The value, then its partial in each operand. Those in the shapes are NaN unless in_shapes is set.
+template <class Distribution>
+struct CdfWithSlopes : Costly {
+  static constexpr int kShapes = Distribution::kShapes;
+  int form;
+  bool in_shapes;
+
+  CdfWithSlopes(double form, double in_shapes)
+      : form(static_cast<int>(form)), in_shapes(in_shapes != 0) {}
+
+  template <class V, class... Rest>
+  SO_MEMBER Outputs<V, kShapes + 2> operator()(V first, Rest... rest) const {
+    const CdfCall<Distribution, V> call(gather<Distribution>(first, rest...));
+    Outputs<V, kShapes + 2> results;
+    for (V& result : results.at) result = not_a_number();
+    if (in_shapes) {
+      using D = Dual<V, kShapes>;
+      const auto tail = shared_tail<Distribution>(as_variables<D>(call.shapes), call.place, call.at_end());
+      const D value = cdf_value(call, call.settled(tail), form);
+      results.at[0] = value.value;
+      SO_UNROLL
+      for (int k = 0; k < kShapes; ++k) results.at[k + 1] = value.slope[k];
+      results.at[kShapes + 1] = cdf_slope(call, tail, form);
+      if (form >= kLogLower) mend_log_of_zero(call, results);
+    } else {
+      const auto tail = shared_tail<Distribution>(call.shapes, call.place, call.at_end());
+      results.at[0] = cdf_value(call, call.settled(tail), form);
+      results.at[kShapes + 1] = cdf_slope(call, tail, form);
+    }
+    SO_UNROLL
+    for (V& result : results.at) result = select(call.invalid, not_a_number(), result);
+    return results;
+  }
+
+  // At an end, the slope in that end's shape has the limit log(x) or log(y).
+  template <class V>
+  SO_INLINE void mend_log_of_zero(const CdfCall<Distribution, V>& call,
+                                  Outputs<V, kShapes + 2>& results) {
+    const Mask<V> empty = results.at[0] < -kLargest<V>;
+    results.at[1] = select(empty & call.at_zero, -infinity(), results.at[1]);
+    const V at_top = Distribution::kIsBounded ? -infinity() : infinity();
+    results.at[kShapes] = select(empty & call.at_top, at_top, results.at[kShapes]);
+    SO_UNROLL
+    for (int k = 1; k <= kShapes; ++k) {
+      results.at[k] = select(empty & call.degenerate, not_a_number(), results.at[k]);
+    }
+  }
+};
+
+}  // namespace specialops

@@ -1,0 +1,67 @@
+// x^a exp(-x) / gamma(1 + a) = exp(-deviance - stirling_excess) / sqrt(2 pi c), c = max(a, 1): the
+// saddle-point form (Loader, 2000), in which no large terms cancel. The deviance is
+// x - c - a log(x / c), carried in two parts so that its exponential errs by about 1 ulp.
+#pragma once
+
+#include "math/gammaln.h"
+#include "math/tail.h"
+
+namespace specialops {
+
+template <class D>
+SO_INLINE D at_least_one(D a) {
+  return select(a < 1, D(1), a);
+}
+
+template <class D>
+SO_INLINE D at_most_one(D a) {
+  return select(a < 1, a, D(1));
+}
+
+// Stirling's remainder for a >= 1, continued below by the identity above.
+template <class D>
+SO_INLINE D stirling_excess(D a) {
+  const D t = reciprocal(a + kStirlingShift<D>);
+  const D remainder = t * stirling_from_one(t);
+  if (!any(a < 1)) return remainder;
+  return select(a < 1, fma(a, log_factorial_over(a), 1 + kLogNormalPeak<D>), remainder);
+}
+
+template <class V>
+struct Deviance {
+  Wide<V> value;
+  V log_ratio;  // log(x / c)
+};
+
+// For normal x > 0. The caller knows gap = x - a better than a subtraction would.
+template <class V>
+SO_INLINE Deviance<V> deviance(V a, Wide<V> x, V gap) {
+  const V c = at_least_one(a);
+  const auto [k, scaled] = reduce_toward(x.high, c);
+  const Mask<V> near = k == 0;
+  const V from_c = select(a < 1, (x.high - 1) + x.low, gap);
+  Wide<V> logarithm = wide_log_reduced(k, select(near, from_c, scaled - c), c);
+  logarithm.low = select(near, logarithm.low, fma(x.low, reciprocal(x.high), logarithm.low));
+  Wide<V> difference = exact_sum(x.high, -c);
+  difference = choose<V>(near, {from_c, 0}, {difference.high, difference.low + x.low});
+  return {difference + -times(logarithm, a), logarithm.rounded()};
+}
+
+// The drift of -deviance through a. Its derivative is log(x / c), and the trapezoid rule is exact to
+// the second order. `scale` is what x is proportional to.
+template <class D>
+SO_INLINE D deviance_drift(D a, D scale, D gap, Plain<D> log_ratio) {
+  if constexpr (kDepth<D> < 2) return drift_of(a) * log_ratio;
+  const auto near = (a >= 1) & (abs(gap) < a * 0.5);
+  const D change = select(near, log_drift(gap / a + 1), log_drift(scale) - log_drift(at_least_one(a)));
+  return drift_of(a) * fma(change, 0.5, log_ratio);
+}
+
+// variance * deviance / gap^2 for a >= 1 and gap / a in [-1/2, 1]: smooth where the gap vanishes.
+template <class D>
+SO_INLINE D deviance_over_square(D a, D gap, D variance) {
+  const D middle = fma(gap, 0.5, a), s = divide(gap, middle);
+  return divide(variance, middle) * fma(fma(s, 0.5, -1) * s, log1p_tail(s * s), 0.5);
+}
+
+}  // namespace specialops

@@ -1,0 +1,209 @@
+// The regularised incomplete beta function I(a, b, x) and its complement, as a distribution
+// (tail.h). With y = 1 - x and the variance a b / (a + b) of (a + b) x:
+//   a < 1, (b + 3) x < 1, and its mirror image   the power series (tail_series.h)
+//   variance >= 64, within 4 sigma of the mean   the uniform expansion (tail_expansion.h)
+//   elsewhere                                    the tail beyond x, by the even part of DLMF 8.17.22
+//                                                as DiDonato and Morris (1992) arrange it
+// Error: within 16 ulps + eps * condition number in float32, twice that in float64.
+#pragma once
+
+#include "math/tail_fraction.h"
+#include "math/tail_series.h"
+
+namespace specialops {
+
+// f(t) and f[t, other], its divided difference, which Horner's rule can carry along.
+template <class D>
+struct Chord {
+  using Scalar = typename D::Scalar;
+  D value, slope, other;
+
+  SO_MEMBER Chord(Scalar constant) : value(constant), slope(0), other(constant) {}
+  SO_MEMBER Chord(D value, D slope, D other) : value(value), slope(slope), other(other) {}
+  SO_MEMBER Chord operator-(Scalar c) const { return {value - c, slope, other - c}; }
+  // Where t is the variable itself, and c a constant.
+  friend SO_MEMBER Chord fma(Chord p, Chord t, Chord c) {
+    const D value = fma(p.value, t.value, plain(c.value));
+    return {value, fma(p.slope, t.other, p.value), value};
+  }
+};
+
+// (log gamma(w + a) - log gamma(w)) / a - log(w + a), for w >= 1 >= a.
+template <class D>
+SO_INLINE D log_rising_excess(D w, D a) {
+  const D t = reciprocal(w + kStirlingShift<D>), other = reciprocal((w + a) + kStirlingShift<D>);
+  const Chord<D> chord = stirling_from_one(Chord<D>(t, 1, other));
+  const D half = reciprocal(w) * 0.5, deficit = log1p_deficit(divide(a, w));
+  return fma(-t * other, fma(chord.slope, other, chord.value), fma(deficit, 1 - half, -half));
+}
+
+// a / (a + b), with slopes that do not cancel where it is near 1.
+template <class D>
+SO_INLINE D share(D a, D b) {
+  const D smaller = select(a < b, a, b) / (a + b);
+  return select(a < b, smaller, 1 - smaller);
+}
+
+struct BetaDistribution {
+  static constexpr int kShapes = 2;
+  static constexpr bool kIsBounded = true, kIsSymmetric = false;
+
+  template <class V>
+  SO_INLINE Screening<V> screen(Shapes<V, 2> shapes, Mask<V>, Mask<V>) {
+    const auto [a, b] = shapes.at;
+    return {(a + b == 0) | (lesser(a, b) > kLargest<V>), a > kLargest<V>, b > kLargest<V>};
+  }
+
+  // x, exactly, given y = 1 - x.
+  template <class V>
+  SO_INLINE Wide<V> exactly(V x, V y) {
+    return {x, select(x > y, (1 - x) - y, V(0))};
+  }
+
+  template <class V>
+  SO_INLINE Wide<V> product(Wide<V> a, Wide<V> b) {
+    const Wide<V> result = times(a, b.high);
+    return {result.high, fma(a.high, b.low, result.low)};
+  }
+
+  // (a + b) x - a
+  template <class V>
+  SO_INLINE V gap_from_mean(V a, V b, Place<V> place) {
+    const Wide<V> total = exact_sum(a, b);
+    const Mask<V> by_x = place.x <= place.y;
+    const V exact = select(by_x, place.x, -place.y);
+    return fma(total.low, exact, fma(total.high, exact, select(by_x, -a, b)));
+  }
+
+  // For the tail below u of the shapes (p, q). Its rate is p (distance + 1 + this) / (p + 1).
+  template <class D>
+  SO_INLINE D fraction(D p, D q, Plain<D> u, Plain<D> v, D distance, Plain<D> depth) {
+    using V = Plain<D>;
+    const D base = distance + 1, total = (p + q) * u;
+    const V stride = v + 1;
+    V n = nearest_integer(depth);
+    D t = 0, ratio = divide(p + n, p + fma(n, 2, 1));
+    SO_NO_UNROLL
+    for (; any(n > 0); n = n - 1) {
+      const V m = n - 1;
+      const D inverse = reciprocal(p + (n + m)), scaled = (q - n) * (n * u);
+      const D bottom = fma(ratio, fma(n, stride, base), fma(scaled, inverse, t + n));
+      ratio = (p + m) * inverse;
+      // The first numerator has the factor p / (p + 1), which the caller applies.
+      const D top = select(m > 0, ratio, D(1)) * (fma(m, u, total) * inverse) * scaled;
+      t = select(n > 0, top * reciprocal(bottom), t);
+    }
+    return t;
+  }
+
+  // Near the end x = 0 of the shapes (a, b).
+  template <class D>
+  SO_INLINE Tail<D> near_end(D a, D b, Plain<D> x, Mask<D> wanted, Mask<D> at_end) {
+    using V = Plain<D>;
+    const D total = a + b, b_share = share(b, a);
+    const Mask<V> small = total < 1;
+    const Wide<V> scale = exact_sum(plain(b), V(1)) + Wide<V>{plain(a), 0};
+    const NearEnd<D> end{a,
+                         wide_log(times(scale, x)),
+                         log_rising_excess(b + 1, a) - log_factorial_over(a) + log_drift(total + 1),
+                         power_series(wanted, a, x, b * x),
+                         exp(b * log1p(-x)),
+                         b_share,
+                         select(small, share(a, b), a),
+                         reciprocal(at_least_one(total)),
+                         select(small, b, b_share)};
+    return series_tail(end, at_end);
+  }
+
+  template <class D>
+  SO_INLINE Tail<D> tail(Shapes<D, 2> shapes, Place<Plain<D>> place, Mask<D> at_end) {
+    using V = Plain<D>;
+    const D a = shapes.at[0], b = shapes.at[1];
+    const V x = place.x, y = place.y;
+    const D gap = (drift_of(b) * x - drift_of(a) * y) + gap_from_mean(plain(a), plain(b), place);
+    const Mask<V> at_bottom = (a < 1) & ((plain(b) + 3) * x < 1);
+    const Mask<V> at_top = (b < 1) & ((plain(a) + 3) * y < 1), in_series = at_bottom | at_top;
+
+    Tail<D> tail;
+    const Mask<V> is_upper = tail.is_upper = gap > 0;
+    const D p = select(is_upper, b, a), q = select(is_upper, a, b), total = a + b;
+    const D distance = select(is_upper, gap, -gap), scale = at_least_one(total);
+    const V u = select(is_upper, y, x), v = select(is_upper, x, y);
+    const D smaller = at_least_one(select(a < b, a, b)), larger = at_least_one(select(a < b, b, a));
+    const D variance = smaller * divide(larger, scale), sigma = sqrt_normal(variance);
+    const Mask<V> in_expansion = suits_expansion(plain(variance), plain(sigma), plain(distance));
+
+    const Wide<V> wide_scale = choose(total < 1, {1, 0}, exact_sum(plain(a), plain(b)));
+    const Deviance<V> of_a = deviance(plain(a), product(wide_scale, exactly(x, y)), plain(gap));
+    const Deviance<V> of_b = deviance(plain(b), product(wide_scale, exactly(y, x)), -plain(gap));
+    const D excess = stirling_excess(a) + stirling_excess(b) - stirling_excess(total);
+    tail.exponent = -(of_a.value + of_b.value + Wide<V>{plain(excess), 0});
+    tail.drift = deviance_drift(a, scale, gap, of_a.log_ratio) +
+                 deviance_drift(b, scale, -gap, of_b.log_ratio) - drift_of(excess);
+    tail.weight = at_most_one(q);
+    if (any(total < 1)) tail.weight = select(total < 1, share(q, p), tail.weight);
+
+    const V depth =
+        even_fraction_depth(capped_sigma(plain(variance), plain(sigma)), (plain(p) + 3) * v);
+    const D t = fraction(p, q, u, v, distance, select(in_series | in_expansion, 0, depth));
+    const D inverse = reciprocal(p + 1);
+    // Without the factor min(p, 1), which cancels from the tail.
+    D rate = (distance + 1 + t) * select(p < 1, inverse, 1 - inverse);
+    if (any(in_expansion)) {
+      const D square = deviance_over_square(a, gap, variance) + deviance_over_square(b, -gap, variance);
+      const D z = divide(distance, sigma) * sqrt_normal(square * 2);
+      const D skew = divide(p - q, total), spread = divide(variance, total);
+      rate = select(in_expansion, expansion_rate<true>(z, sigma, skew, spread), rate);
+    }
+    tail.factor = factor_from_rate(sigma, rate);
+    tail.rate = rate * at_most_one(p);
+
+    if (any(in_series)) {
+      Tail<D> series = near_end(select(at_top, b, a), select(at_top, a, b), select(at_top, y, x),
+                                in_series, at_end);
+      series.is_upper = (series.is_upper & at_bottom) | ((!series.is_upper) & at_top);
+      tail.take(in_series, series);
+    }
+    if constexpr (kDepth<D> > 1) {
+      const D general = select(tail.is_upper, tail.rate, -tail.rate) - gap - (y - x);
+      const D outward = fma(fma(t, p, (q - 1) * u), inverse, v);
+      tail.bend = select(in_series | in_expansion, general, select(is_upper, outward, -outward));
+    }
+    return tail;
+  }
+
+  template <class V>
+  SO_INLINE Pull<V> pull(Shapes<V, 2> shapes, Place<V> place) {
+    const auto [a, b] = shapes.at;
+    return {-gap_from_mean(a, b, place), -(a + b) * place.x * place.y};
+  }
+
+  // Abramowitz and Stegun 26.5.22, or the first term of the power series if a shape is below 1.
+  template <class V>
+  SO_INLINE V guess(Shapes<V, 2> shapes, Target<V> target) {
+    const V a = shapes.at[0], b = shapes.at[1];
+    const V z = rough_normal_quantile(target), excess = fma(z * z, 1.0 / 6, -0.5);
+    const V from_a = reciprocal(fma(at_least_one(a), 2, -1));
+    const V from_b = reciprocal(fma(at_least_one(b), 2, -1)), mean = (from_a + from_b) * 0.5;
+    const V w = fma(z * sqrt_normal(mean), sqrt_normal(fma(excess, mean, 1)),
+                    (from_b - from_a) * fma(mean, -2.0 / 3, excess + 5.0 / 6));
+    const V body = divide(a, at_least_one(b)) * exp(w * 2);
+    const Mask<V> has_pole = lesser(a, b) < 1;
+    if (!any(has_pole)) return body;
+    const Mask<V> at_top = (a >= 1) | ((b < 1) & (target.above * b < target.below * a));
+    const V p = select(at_top, b, a), q = select(at_top, a, b);
+    const V log_mass = choose(at_top, target.log_above, target.log_below).rounded();
+    const V u = exp(lesser((log_mass + log1p(p / q)) / p, V(1))) / fma(fma(p, -0.78, 1.78), q, 1);
+    const V odds = fma(u, u, u);
+    return select(has_pole, select(at_top, 1 / odds, odds), body);
+  }
+
+  template <class D>
+  SO_INLINE Pearson<D> pearson(Shapes<D, 2> shapes, Place<Plain<D>> place) {
+    const D a = shapes.at[0] - 1, b = shapes.at[1] - 1;
+    const Plain<D> x = place.x, y = place.y;
+    return {a * y - b * x, (a + b) * -(x * y), 1, y - x, -(x * y), x * y};
+  }
+};
+
+}  // namespace specialops

@@ -1,0 +1,109 @@
+// The regularised incomplete gamma functions P(a, x) and Q(a, x), as a distribution (tail.h).
+//   a < 1, x < 1                  the power series (tail_series.h)
+//   a >= 64, |x - a| <= 4 sqrt(a)  the uniform expansion (tail_expansion.h)
+//   x < a                         P by the fraction a - x + K(n x / (a - x + n)), from DLMF 8.8.1
+//   x >= a                        Q by Legendre's fraction, the even part of DLMF 8.9.2
+// Error: within 16 ulps + eps * condition number in float32, twice that in float64.
+#pragma once
+
+#include "math/tail_fraction.h"
+#include "math/tail_series.h"
+
+namespace specialops {
+
+struct GammaDistribution {
+  static constexpr int kShapes = 1;
+  static constexpr bool kIsBounded = false, kIsSymmetric = false;
+
+  template <class V>
+  SO_INLINE Screening<V> screen(Shapes<V, 1> shapes, Mask<V> at_zero, Mask<V> at_top) {
+    const V a = shapes.at[0];
+    const Mask<V> infinite = a > kLargest<V>;
+    return {((a == 0) & at_zero) | (infinite & at_top), infinite, a < 0};
+  }
+
+  // The rate is distance + is_upper + this.
+  template <class D>
+  SO_INLINE D fraction(D a, Plain<D> x, D distance, Mask<D> is_upper, Plain<D> depth) {
+    using V = Plain<D>;
+    const V upper = select(is_upper, V(1), V(0)), stride = upper + 1;
+    const D top = select(is_upper, a, D(x)), bottom = distance + upper;
+    D t = 0;
+    SO_NO_UNROLL
+    for (V n = nearest_integer(depth * 0.5) * 2; any(n > 0); n = n - 2) {
+      const V m = n - 1;
+      const D inner = fma(-n, upper, top) * n * reciprocal(fma(n, stride, bottom) + t);
+      t = select(n > 0, fma(-m, upper, top) * m * reciprocal(fma(m, stride, bottom) + inner), t);
+    }
+    return t;
+  }
+
+  template <class D>
+  SO_INLINE Tail<D> tail(Shapes<D, 1> shapes, Place<Plain<D>> place, Mask<D> at_end) {
+    using V = Plain<D>;
+    const D a = shapes.at[0];
+    const V x = place.x;
+    const D gap = x - a, distance = abs(gap), variance = at_least_one(a);
+    const D sigma = sqrt_normal(variance);
+    const Mask<V> in_series = (a < 1) & (x < 1);
+    const Mask<V> in_expansion = suits_expansion(plain(variance), plain(sigma), plain(distance));
+
+    Tail<D> tail;
+    tail.is_upper = gap >= 0;
+    const Deviance<V> deviation = deviance(plain(a), {x, 0}, plain(gap));
+    const D excess = stirling_excess(a);
+    tail.exponent = -(deviation.value + Wide<V>{plain(excess), 0});
+    tail.drift = deviance_drift(a, D(1), gap, deviation.log_ratio) - drift_of(excess);
+    tail.weight = at_most_one(a);
+
+    const V capped = capped_sigma(plain(variance), plain(sigma));
+    const V lower_depth = kIsSingle<V> ? fma(capped, 3.4, 10) : fma(capped, 5.3, 19);
+    const V depth = select(tail.is_upper, even_fraction_depth(capped, x) + 0.5, lower_depth);
+    const D t = fraction(a, x, distance, tail.is_upper, select(in_series | in_expansion, 0, depth));
+    tail.rate = (distance + select(tail.is_upper, V(1), V(0))) + t;
+    if (any(in_expansion)) {
+      const D z = divide(distance, sigma) * sqrt_normal(deviance_over_square(a, gap, a) * 2);
+      const D skew = select(tail.is_upper, V(1), V(-1));
+      tail.rate = select(in_expansion, expansion_rate<false>(z, sigma, skew, D(0)), tail.rate);
+    }
+    tail.factor = factor_from_rate(sigma, tail.rate);
+
+    if (any(in_series)) {
+      const D sum = power_series(in_series, a, V(0), D(x));
+      const NearEnd<D> end{a, wide_log(x), -log_factorial_over(a), sum, exp(-x), 1, a, 0, 1};
+      tail.take(in_series, series_tail(end, at_end));
+    }
+    if constexpr (kDepth<D> > 1) {
+      const D general = select(tail.is_upper, tail.rate, -tail.rate) - gap - 1;
+      tail.bend = select(in_series | in_expansion, general, select(tail.is_upper, t, -t - 1));
+    }
+    return tail;
+  }
+
+  template <class V>
+  SO_INLINE Pull<V> pull(Shapes<V, 1> shapes, Place<V> place) {
+    return {shapes.at[0] - place.x, -place.x};
+  }
+
+  // The first terms of the power series give a lower bound. The body is Wilson and Hilferty's.
+  template <class V>
+  SO_INLINE V guess(Shapes<V, 1> shapes, Target<V> target) {
+    const V a = shapes.at[0];
+    const V first = exp((target.log_below.rounded() + gammaln_positive(a + 1)) / a);
+    const V third = rsqrt_estimate(at_least_one(a)) * (1.0 / 3);
+    const V shift = third * (rough_normal_quantile(target) - third);
+    V other = fma(a * shift, fma(shift, shift + 3, 3), a);
+    if (any(a < 1)) {
+      const V reach = log(a) - target.log_above.rounded();
+      other = select(a < 1, fma(a - 1, log1p(greater(reach, V(0))), reach), other);
+    }
+    return greater(fma(first, divide(first, a + 1), first), other);
+  }
+
+  template <class D>
+  SO_INLINE Pearson<D> pearson(Shapes<D, 1> shapes, Place<Plain<D>> place) {
+    return {(shapes.at[0] - 1) - place.x, -place.x, 1, 1, 0, place.x};
+  }
+};
+
+}  // namespace specialops

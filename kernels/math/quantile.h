@@ -1,0 +1,202 @@
+// A distribution's quantile (tail.h), and its first derivatives by the implicit function theorem.
+// It solves log(tail) = log(target) for u = log(x / y), in which the left side is concave. A step is
+// exact for a function c0 + c1 exp(c2 u), which covers both a power-law and an exponential tail, and
+// converges cubically. A bracket catches any step that overshoots. Two or three steps are usual.
+#pragma once
+
+#include "math/cdf.h"
+
+namespace specialops {
+
+constexpr int kMostQuantileSteps = 48;
+
+// Stands for log(0) in a limit. A slope that it has multiplied is infinite.
+template <class V>
+constexpr Scalar<V> kLogOfZero = kIsSingle<V> ? -0x1p60 : -0x1p400;
+
+template <class Distribution, class V>
+constexpr Scalar<V> kLargestOdds = Distribution::kIsBounded ? 1 / kSmallest<V> : kLargest<V>;
+
+template <class Distribution, class V>
+SO_INLINE Place<V> place_at_odds(V odds) {
+  if constexpr (!Distribution::kIsBounded) return {odds, 1};
+  const V smaller = greater(divide(lesser(odds, V(1)), odds + 1), V(kSmallest<V>));
+  return {select(odds < 1, smaller, 1 - smaller), select(odds < 1, 1 - smaller, smaller)};
+}
+
+// log(tail / target)
+template <class V>
+SO_INLINE V residual(const Tail<V>& tail, const Target<V>& target) {
+  Wide<V> sum = tail.exponent + -choose(tail.is_upper, target.log_above, target.log_below);
+  sum = sum + wide_log(tail.factor);
+  if (any(tail.weight != 1)) sum = sum + wide_log(greater(tail.weight, V(kSmallest<V>)));
+  return sum.rounded();
+}
+
+// A call of the quantile. Where it lies beyond the normal numbers, `place` is the last of them.
+template <class V, int K>
+struct Root {
+  Shapes<V, K> shapes;
+  Target<V> target;
+  Place<V> place;
+  Mask<V> invalid, negative, at_zero, at_top;
+
+  SO_MEMBER Mask<V> at_end() const { return at_zero | at_top; }
+  SO_MEMBER Mask<V> is_limit() const { return (target.below == 0) | (target.above == 0); }
+};
+
+template <class Distribution, class V>
+SO_INLINE void solve(Root<V, Distribution::kShapes>& root) {
+  const V least = kSmallest<V>, most = kLargestOdds<Distribution, V>;
+  const Mask<V> nowhere = everywhere<V>(false);
+  V odds = lesser(greater(least, Distribution::guess(root.shapes, root.target)), most);
+  odds = select(root.at_zero, least, select(root.at_top, most, odds));
+  V low = 0, high = infinity();
+  Mask<V> active = !(root.invalid | root.at_end());
+  SO_NO_UNROLL
+  for (int i = 0; i < kMostQuantileSteps && any(active); ++i) {
+    const Place<V> place = place_at_odds<Distribution>(odds);
+    const Tail<V> tail = Distribution::tail(root.shapes, place, nowhere);
+    const Pull<V> pull = Distribution::pull(root.shapes, place);
+    const V miss = residual(tail, root.target), rate = greater(tail.rate, least);
+    const V slope = select(tail.is_upper, -rate, rate), curvature = pull.slope - slope;
+    const V newton = greater(V(-0x1p20), lesser(-miss * reciprocal(slope), V(0x1p20)));
+    const V bent = greater(curvature * newton, V(-0.95));
+    const V step = newton * select(abs(bent) < kEpsilon<V>, V(1), log1p(bent) * reciprocal(bent));
+
+    const V size = abs(step), third = abs(pull.curvature) + abs(rate * curvature);
+    const Mask<V> cubic = (greater(size, abs(bent)) < 0.05) & (size * third * size * size < 2 * kEpsilon<V>);
+    const Mask<V> done = cubic | (size <= 2 * kEpsilon<V>) | (abs(miss) <= 4 * kEpsilon<V>);
+    low = select(newton > 0, odds, low);
+    high = select(newton < 0, odds, high);
+    V next = odds * exp_in_range(greater(V(kExpLowest<V>), lesser(step, V(-kExpLowest<V>))));
+    next = lesser(greater(least, next), most);
+    const Mask<V> outside = (next <= low) | (next >= high), stray = active & outside & !done;
+    if (any(stray)) {
+      const V middle = sqrt_normal(greater(low, least)) * sqrt_normal(lesser(high, most));
+      next = select(stray, middle, next);
+    }
+    root.at_zero = root.at_zero | (stray & (high == least));
+    root.at_top = root.at_top | (stray & (low == most));
+    odds = select(active & !root.at_end(), next, odds);
+    active = active & !(done | root.at_end() | (high <= low * (1 + 4 * kEpsilon<V>)));
+  }
+  root.invalid = root.invalid | active;
+  root.place = place_at_odds<Distribution>(odds);
+}
+
+template <class Distribution, class V>
+SO_OUTLINE Root<V, Distribution::kShapes> find_root(Operands<V, Distribution::kShapes> operands,
+                                                    int form) {
+  Root<V, Distribution::kShapes> root;
+  V mass = select(abs(operands.variable) < kSmallest<V>, V(0), operands.variable);
+  root.invalid = operands.invalid | (mass < 0) | (mass > 1);
+  root.negative = everywhere<V>(false);
+  if constexpr (Distribution::kIsSymmetric) {
+    root.negative = mass < 0.5;
+    mass = lesser(mass, 1 - mass) * 2;
+  }
+  const Mask<V> given_above = everywhere<V>(Distribution::kIsSymmetric || is_upper_form(form));
+  Target<V>& target = root.target;
+  target.below = select(given_above, 1 - mass, mass);
+  target.above = select(given_above, mass, 1 - mass);
+  root.at_zero = target.below == 0;
+  root.at_top = target.above == 0;
+  SO_UNROLL
+  for (const V& shape : operands.shapes.at) {
+    root.invalid = root.invalid | (((shape == 0) | (shape > kLargest<V>)) & !root.at_end());
+    if (Distribution::kIsBounded || Distribution::kIsSymmetric) root.invalid = root.invalid | (shape == 0);
+  }
+  SO_UNROLL
+  for (int k = 0; k < Distribution::kShapes; ++k) {
+    const V shape = operands.shapes.at[k];
+    root.shapes.at[k] = select(root.invalid | (shape > kLargest<V>), V(2), shape);
+  }
+  mass = select(root.invalid | root.at_end(), V(0.5), mass);
+  const Wide<V> log_given = wide_log(mass), log_other = wide_log(exact_sum(V(1), -mass));
+  target.log_below = choose(given_above, log_other, log_given);
+  target.log_above = choose(given_above, log_given, log_other);
+  solve<Distribution>(root);
+  return root;
+}
+
+template <class Distribution, class V>
+SO_INLINE V quantile_value(const Root<V, Distribution::kShapes>& root) {
+  V x = select(root.at_zero, V(0), root.place.x);
+  if constexpr (Distribution::kIsBounded) {
+    x = select((root.shapes.at[0] == root.shapes.at[1]) & (root.target.below == 0.5), V(0.5), x);
+  } else {
+    x = select(root.at_top, infinity(), x);
+  }
+  return select(root.invalid, not_a_number(), select(root.negative, -x, x));
+}
+
+// Beyond the normal numbers, the tail at that end is a power of x or y. This is the logarithm of its
+// target over its mass at root.place.
+template <class D, class V, int K>
+SO_INLINE D log_shortfall(const Root<V, K>& root, const Tail<D>& tail) {
+  const D mass = tail.mass(split_exp(tail.exponent));
+  const V log_target = choose(root.at_top, root.target.log_above, root.target.log_below).rounded();
+  const D shortfall = log_target - log_mass(tail, mass, !differ(tail.is_upper, root.at_top));
+  return select(root.is_limit(), D(kLogOfZero<V>), shortfall);
+}
+
+// The derivative of the quantile in the mass that the caller gave.
+template <class Distribution, class V>
+SO_INLINE V quantile_slope(const Root<V, Distribution::kShapes>& root, const Tail<V>& tail, int form) {
+  const V mass = select(tail.is_upper, root.target.above, root.target.below);
+  V slope = root.place.x * root.place.y / tail.rate / mass;
+  if (any(root.at_end())) {
+    const V power = end_power<Distribution>(root.shapes, root.at_top);
+    const V growth = log_shortfall(root, tail) * (1 - power) / power;
+    const V density = tail.density(split_exp(tail.exponent), root.place);
+    slope = select(root.at_end(), select(power == 0, V(0), exp(growth) / density), slope);
+    if (!Distribution::kIsBounded) slope = select(root.at_top, infinity(), slope);
+  }
+  if constexpr (Distribution::kIsSymmetric) return slope * 2;
+  return is_upper_form(form) ? -slope : slope;
+}
+
+// The value, then its partial in each operand.
+template <class Distribution>
+struct QuantileWithSlopes : Costly {
+  static constexpr int kShapes = Distribution::kShapes;
+  int form;
+  bool in_shapes;
+
+  QuantileWithSlopes(double form, double in_shapes)
+      : form(static_cast<int>(form)), in_shapes(in_shapes != 0) {}
+
+  template <class V, class... Rest>
+  SO_MEMBER Outputs<V, kShapes + 2> operator()(V first, Rest... rest) const {
+    const auto root = find_root<Distribution>(gather<Distribution>(first, rest...), form);
+    Outputs<V, kShapes + 2> results;
+    for (V& result : results.at) result = not_a_number();
+    results.at[0] = quantile_value<Distribution>(root);
+    Tail<V> tail;
+    if (in_shapes) {
+      using D = Dual<V, kShapes>;
+      const auto dual = shared_tail<Distribution>(as_variables<D>(root.shapes), root.place, everywhere<V>(false));
+      tail = {dual.is_upper, dual.exponent, 0, dual.weight.value, dual.factor.value, dual.rate.value, 0};
+      const D drift = dual.drift_of_log();
+      const V spread = root.place.x * root.place.y;
+      const V sign = select(differ(tail.is_upper, root.negative), V(1), V(-1));
+      SO_UNROLL
+      for (int k = 0; k < kShapes; ++k) {
+        // Of the two orders, this one overflows only with the result.
+        const V slope = select(tail.rate < 1, drift.slope[k] * spread / tail.rate,
+                               drift.slope[k] * (spread / tail.rate)) * sign;
+        const V at_top = Distribution::kIsBounded ? V(0) : times_sign_of(V(infinity()), drift.slope[k] * sign);
+        results.at[k + 1] = select(root.at_zero, V(0), select(root.at_top, at_top, slope));
+      }
+    } else {
+      tail = shared_tail<Distribution>(root.shapes, root.place, everywhere<V>(false));
+    }
+    results.at[kShapes + 1] = quantile_slope<Distribution>(root, tail, form);
+    SO_UNROLL
+    for (V& result : results.at) result = select(root.invalid, not_a_number(), result);
+    return results;
+  }
+};
+
+}  // namespace specialops

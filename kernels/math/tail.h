@@ -1,0 +1,148 @@
+// What the gamma, beta and Student distributions have in common. Each computes one tail, the
+// smaller or nearly so, in a form that keeps its digits where it underflows; cdf.h, quantile.h and
+// distribution_derivatives.h build everything else from it. A distribution is a struct with:
+//   kShapes, kIsBounded, kIsSymmetric   how many shapes; whether x ends at 1; whether x is |t|
+//   screen(shapes, at_zero, at_top)     which elements are invalid or degenerate
+//   tail(shapes, place, at_end)         the Tail; at_end asks for the one that touches that end
+//   pull(shapes, place)                 how log(density * x * y) changes with u = log(x / y)
+//   guess(shapes, target)               a start for the quantile, as x / y
+//   pearson(shapes, place)              the density's differential equation
+#pragma once
+
+#include "math/generated/incomplete.h"
+#include "math/wide.h"
+
+namespace specialops {
+
+template <class V>
+constexpr Scalar<V> kEpsilon = kIsSingle<V> ? 0x1p-23 : 0x1p-52;
+// Beyond this a product of a shape and a logarithm, or a loop's coefficient, could overflow.
+template <class V>
+constexpr Scalar<V> kLargestShape = kIsSingle<V> ? 0x1p100 : 0x1p1000;
+
+template <class V>
+SO_INLINE V lesser(V a, V b) {
+  return select(a < b, a, b);
+}
+
+template <class V>
+SO_INLINE V greater(V a, V b) {
+  return select(a < b, b, a);
+}
+
+template <class V>
+SO_INLINE V nearest_integer(V x) {
+  return (x + kRounder<V>)-kRounder<V>;
+}
+
+// The drift of x is x with its value set to 0, which leaves its derivatives.
+template <class D>
+SO_INLINE D drift_of(D x) {
+  if constexpr (kDepth<D> == 0) {
+    return Scalar<D>(0);
+  } else {
+    x.value = drift_of(x.value);
+    return x;
+  }
+}
+
+// The drift of log(x).
+template <class D>
+SO_INLINE D log_drift(D x) {
+  if constexpr (kDepth<D> == 0) return Scalar<D>(0);
+  const D relative = drift_of(x) / plain(x);
+  return kDepth<D> == 1 ? relative : fma(relative * -0.5, relative, relative);
+}
+
+// x * exp(drift)
+template <class D>
+SO_INLINE D drifted(D x, D drift) {
+  if constexpr (kDepth<D> == 0) return x;
+  if constexpr (kDepth<D> == 1) return fma(drift, plain(x), x);
+  return fma(x, fma(drift * 0.5, drift, drift), x);
+}
+
+template <class D, int K>
+using Shapes = Outputs<D, K>;
+
+// For the beta distribution y = 1 - x, and the smaller of the two is exact. For the others y = 1.
+template <class V>
+struct Place {
+  V x, y;
+};
+
+template <class V>
+struct Screening {
+  Mask<V> invalid;
+  Mask<V> none_below, none_above;  // An infinite shape has left no mass on that side of x.
+};
+
+template <class V>
+struct Pull {
+  V slope, curvature;
+};
+
+// The masses below and above a quantile. The smaller is exact, and so are both logarithms.
+template <class V>
+struct Target {
+  V below, above;
+  Wide<V> log_below, log_above;
+};
+
+// The mass on one side of x: weight * factor * exp(exponent + drift).
+template <class D>
+struct Tail {
+  using V = Plain<D>;
+
+  Mask<V> is_upper;
+  Wide<V> exponent;
+  D drift;
+  D weight;  // At most 1. A tiny shape stays here, so that it cannot make the factor underflow.
+  D factor;
+  D rate;  // |d log(mass) / du|
+  D bend;  // d log(rate / (x y)) / du. Only second-order duals get it.
+
+  SO_MEMBER D mass(SplitExp<V> scale) const {
+    return drifted(weight * factor, drift) * scale.first * scale.second;
+  }
+
+  SO_MEMBER V density(SplitExp<V> scale, Place<V> place) const {
+    const V spread = plain(weight) / (place.x * place.y);
+    return plain(factor) * plain(rate) * scale.first * spread * scale.second;
+  }
+
+  SO_MEMBER D drift_of_log() const { return drift + log_drift(weight) + log_drift(factor); }
+
+  SO_MEMBER void take(Mask<V> mask, const Tail& other) {
+    is_upper = (mask & other.is_upper) | ((!mask) & is_upper);
+    exponent = choose(mask, other.exponent, exponent);
+    if constexpr (kDepth<D> > 0) drift = select(mask, other.drift, drift);
+    weight = select(mask, other.weight, weight);
+    factor = select(mask, other.factor, factor);
+    rate = select(mask, other.rate, rate);
+    if constexpr (kDepth<D> > 1) bend = select(mask, other.bend, bend);
+  }
+};
+
+// One copy of a distribution's tail for all the kernels that are not worth a copy of their own.
+template <class Distribution, class D>
+SO_OUTLINE Tail<D> shared_tail(Shapes<D, Distribution::kShapes> shapes, Place<Plain<D>> place,
+                               Mask<D> at_end) {
+  return Distribution::tail(shapes, place, at_end);
+}
+
+// d log(density) / dz = (l0 + l1 z) / (q0 + q1 z + q2 z^2), where z is a coordinate of x.
+template <class D>
+struct Pearson {
+  D l0, l1, q0, q1, q2;
+  Plain<D> unit;  // dx / dz
+};
+
+// The normal quantile of a target, to 3e-4.
+template <class V>
+SO_INLINE V rough_normal_quantile(Target<V> target) {
+  const V s = sqrt_normal(lesser(target.log_below.rounded(), target.log_above.rounded()) * -2);
+  return times_sign_of(s - normal_quantile_shortfall(reciprocal(s + kQuantileShift<V>)), target.below - target.above);
+}
+
+}  // namespace specialops

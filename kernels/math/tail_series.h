@@ -1,0 +1,63 @@
+// The gamma and beta distributions near an end whose shape a is below 1, where the density is
+// infinite. The power series (DLMF 8.7.1, 8.17.7) gives the near tail as weight * exp(a * l). The
+// far tail, which is the small one when a is, comes from (exp(a * l) - 1) / a with no cancellation.
+#pragma once
+
+#include "math/deviance.h"
+
+namespace specialops {
+
+// log(1 + t) / t - 1 for t in [-1/2, 1].
+template <class D>
+SO_INLINE D log1p_deficit(D t) {
+  const D inverse = reciprocal(fma(t, 0.5, 1)), s = t * inverse;
+  return s * fma(s * inverse, log1p_tail(s * s), -0.5);
+}
+
+// The sum over n >= 1 of (1 - b)_n x^n / (n! (a + n)), given b x <= 1, for x <= 5/8. The gamma
+// distribution is its limit at x = 0.
+template <class D, class X>
+SO_INLINE D power_series(Mask<D> wanted, D a, X x, D bx) {
+  using V = Plain<D>;
+  const V depth = kIsSingle<V> ? fma(plain(x), 30, 11) : fma(plain(x), 72, 19);
+  D sum = 0;
+  SO_NO_UNROLL
+  for (V n = select(wanted, nearest_integer(depth), V(0)); any(n > 0); n = n - 1) {
+    sum = select(n > 0, fma(bx, -reciprocal(n), x) * (reciprocal(a + n) + sum), sum);
+  }
+  return sum;
+}
+
+// The near tail is near_weight * exp(a * l), where l = log_z + rest + log(1 + a * sum) / a. The far
+// tail is far_weight * (base - lead * (exp(a * l) - 1) / a).
+template <class D>
+struct NearEnd {
+  D a;
+  Wide<Plain<D>> log_z;
+  D rest, sum;
+  D decay;  // exp(-x), or y^b
+  D near_weight, far_weight, base, lead;
+};
+
+// The smaller of the two tails, or the near one where at_end is set. is_upper means the far one.
+template <class D>
+SO_INLINE Tail<D> series_tail(NearEnd<D> end, Mask<D> at_end) {
+  using V = Plain<D>;
+  const D a = end.a, correction = a * end.sum;
+  const D rest = end.rest + fma(end.sum, log1p_deficit(correction), end.sum);
+  const D l = (rest + end.log_z.low) + end.log_z.high, power = a * l;
+  const D per_shape = fma(l * power, exprel_tail(power), l);
+  const D far_factor = fma(-end.lead, per_shape, end.base);
+  const Mask<V> far = (power > -0.7) & (plain(end.far_weight) * plain(far_factor) < 0.5) & !at_end;
+  const D near_rate = divide(end.decay, correction + 1);
+  Tail<D> tail;
+  tail.is_upper = far;
+  tail.exponent = choose(far, {0, 0}, times(end.log_z + Wide<V>{plain(rest), 0}, plain(a)));
+  tail.drift = select(far, D(0), drift_of(power));
+  tail.weight = select(far, end.far_weight, end.near_weight);
+  tail.factor = select(far, far_factor, D(1));
+  tail.rate = near_rate * select(far, divide(end.lead * fma(a, per_shape, 1), far_factor), a);
+  return tail;
+}
+
+}  // namespace specialops
