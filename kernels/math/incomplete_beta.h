@@ -83,7 +83,6 @@ struct BetaDistribution {
     const V stride = v + 1;
     V n = nearest_integer(depth);
     D t = 0, ratio = divide(p + n, p + fma(n, 2, 1));
-    SO_NO_UNROLL
     for (; any(n > 0); n = n - 1) {
       const V m = n - 1;
       const D inverse = reciprocal(p + (n + m)), scaled = (q - n) * (n * u);

@@ -29,7 +29,6 @@ struct GammaDistribution {
     const V upper = select(is_upper, V(1), V(0)), stride = upper + 1;
     const D top = select(is_upper, a, D(x)), bottom = distance + upper;
     D t = 0;
-    SO_NO_UNROLL
     for (V n = nearest_integer(depth * 0.5) * 2; any(n > 0); n = n - 2) {
       const V m = n - 1;
       const D inner = fma(-n, upper, top) * n * reciprocal(fma(n, stride, bottom) + t);

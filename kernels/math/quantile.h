@@ -53,7 +53,6 @@ SO_INLINE void solve(Root<V, Distribution::kShapes>& root) {
   odds = select(root.at_zero, least, select(root.at_top, most, odds));
   V low = 0, high = infinity();
   Mask<V> active = !(root.invalid | root.at_end());
-  SO_NO_UNROLL
   for (int i = 0; i < kMostQuantileSteps && any(active); ++i) {
     const Place<V> place = place_at_odds<Distribution>(odds);
     const Tail<V> tail = Distribution::tail(root.shapes, place, nowhere);

@@ -38,7 +38,6 @@ struct StudentDistribution {
     using V = Plain<D>;
     const V depth = kIsSingle<V> ? fma(plain(v), 32, 10) : fma(plain(v), 70, 21);
     D sum = 0;
-    SO_NO_UNROLL
     for (V n = select(wanted, fma(nearest_integer(depth), 2, -1), V(0)); any(n > 0); n = n - 2) {
       const D term = fma(v, n, df_v) * reciprocal(n + 2);
       sum = select(n > 0, fma(term, sum, term), sum);
@@ -54,7 +53,6 @@ struct StudentDistribution {
     const V depth = kIsSingle<V> ? lesser(fma(s, 42, 5), fma(by_v, 5, 2))
                                  : lesser(fma(s, 178, 12), fma(by_v, 10.5, 3));
     D t = 0;
-    SO_NO_UNROLL
     for (V n = select(wanted, nearest_integer(depth) * 2, V(0)); any(n > 0); n = n - 2) {
       const V m = n - 1;
       const D inner_bottom = fma(h, n * 2, t + 1), inner_top = fma(h, m, 1) * (n * s);

@@ -21,7 +21,6 @@ SO_INLINE D power_series(Mask<D> wanted, D a, X x, D bx) {
   using V = Plain<D>;
   const V depth = kIsSingle<V> ? fma(plain(x), 30, 11) : fma(plain(x), 72, 19);
   D sum = 0;
-  SO_NO_UNROLL
   for (V n = select(wanted, nearest_integer(depth), V(0)); any(n > 0); n = n - 1) {
     sum = select(n > 0, fma(bx, -reciprocal(n), x) * (reciprocal(a + n) + sum), sum);
   }
