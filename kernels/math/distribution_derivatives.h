@@ -51,8 +51,14 @@ SO_INLINE Chart make_chart(Shapes<Jet, Distribution::kShapes> shapes, Place<Real
                            const Tail<Jet>& tail) {
   Chart chart;
   chart.equation = Distribution::pearson(shapes, place);
-  chart.density = jet_drifted(jet_product(tail.weight, jet_product(tail.factor, tail.rate)), tail.drift);
+  chart.density = jet_drifted(jet_product(tail.factor, tail.rate), tail.drift);
   chart.log_density = tail.exponent + -(real_log(place.x) + real_log(place.y));
+  if constexpr (Distribution::kIsSymmetric) {
+    // This weight is x or 1, which has no slopes and could make the others underflow.
+    chart.log_density = chart.log_density + real_log(plain(tail.weight));
+  } else {
+    chart.density = jet_product(chart.density, tail.weight);
+  }
   chart.is_at_end = false;
   chart.direction = 1;
   chart.unit = chart.equation.unit;
@@ -163,7 +169,8 @@ SO_OUTLINE Jet log_complement_derivative(const Chart& chart, Jet signed_mass, in
     double binomial = 1;
     SO_NO_UNROLL
     for (int j = 1; j < k; ++j) {
-      cumulants[k] = cumulants[k] - jet_product(cumulants[j], moments[k - j]) * Real(binomial);
+      const Jet product = jet_product(cumulants[j], moments[k - j]);
+ cumulants[k] = add_scaled(cumulants[k], product * Real(-binomial), {0, 0});
       binomial = binomial * (k - j) / j;
     }
   }

@@ -51,8 +51,13 @@ SO_INLINE void solve(Root<V, Distribution::kShapes>& root) {
   const Mask<V> nowhere = everywhere<V>(false);
   V odds = lesser(greater(least, Distribution::guess(root.shapes, root.target)), most);
   odds = select(root.at_zero, least, select(root.at_top, most, odds));
-  V low = 0, high = infinity();
   Mask<V> active = !(root.invalid | root.at_end());
+  if constexpr (Distribution::kIsBounded) {
+    const Mask<V> centred = (root.shapes.at[0] == root.shapes.at[1]) & (root.target.below == 0.5);
+    odds = select(centred, V(1), odds);
+    active = active & !centred;
+  }
+  V low = 0, high = infinity();
   for (int i = 0; i < kMostQuantileSteps && any(active); ++i) {
     const Place<V> place = place_at_odds<Distribution>(odds);
     const Tail<V> tail = Distribution::tail(root.shapes, place, nowhere);
@@ -69,15 +74,16 @@ SO_INLINE void solve(Root<V, Distribution::kShapes>& root) {
     low = select(newton > 0, odds, low);
     high = select(newton < 0, odds, high);
     V next = odds * exp_in_range(greater(V(kExpLowest<V>), lesser(step, V(-kExpLowest<V>))));
+    const Mask<V> too_low = active & (next < least), too_high = active & (next > most);
+    root.at_zero = root.at_zero | (too_low & (done | (odds == least)));
+    root.at_top = root.at_top | (too_high & (done | (odds == most)));
     next = lesser(greater(least, next), most);
-    const Mask<V> outside = (next <= low) | (next >= high), stray = active & outside & !done;
+    const Mask<V> outside = (next <= low) | (next >= high), stray = active & outside & !(done | root.at_end());
     if (any(stray)) {
       const V middle = sqrt_normal(greater(low, least)) * sqrt_normal(lesser(high, most));
       next = select(stray, middle, next);
     }
-    root.at_zero = root.at_zero | (stray & (high == least));
-    root.at_top = root.at_top | (stray & (low == most));
-    odds = select(active & !root.at_end(), next, odds);
+    odds = select(active, next, odds);
     active = active & !(done | root.at_end() | (high <= low * (1 + 4 * kEpsilon<V>)));
   }
   root.invalid = root.invalid | active;
@@ -122,11 +128,7 @@ SO_OUTLINE Root<V, Distribution::kShapes> find_root(Operands<V, Distribution::kS
 template <class Distribution, class V>
 SO_INLINE V quantile_value(const Root<V, Distribution::kShapes>& root) {
   V x = select(root.at_zero, V(0), root.place.x);
-  if constexpr (Distribution::kIsBounded) {
-    x = select((root.shapes.at[0] == root.shapes.at[1]) & (root.target.below == 0.5), V(0.5), x);
-  } else {
-    x = select(root.at_top, infinity(), x);
-  }
+  if (!Distribution::kIsBounded) x = select(root.at_top, infinity(), x);
   return select(root.invalid, not_a_number(), select(root.negative, -x, x));
 }
 
@@ -144,7 +146,11 @@ SO_INLINE D log_shortfall(const Root<V, K>& root, const Tail<D>& tail) {
 template <class Distribution, class V>
 SO_INLINE V quantile_slope(const Root<V, Distribution::kShapes>& root, const Tail<V>& tail, int form) {
   const V mass = select(tail.is_upper, root.target.above, root.target.below);
-  V slope = root.place.x * root.place.y / tail.rate / mass;
+  // The root is rounded. This takes the tail's rate on to the exact root, to the first order.
+  const V ratio = Distribution::pull(root.shapes, root.place).slope / tail.rate;
+  const V excess = residual(tail, root.target) * (1 + select(tail.is_upper, ratio, -ratio));
+  const V rate = tail.rate * exp_in_range(greater(V(-40), lesser(excess, V(40))));
+  V slope = root.place.x * root.place.y / rate / mass;
   if (any(root.at_end())) {
     const V power = end_power<Distribution>(root.shapes, root.at_top);
     const V growth = log_shortfall(root, tail) * (1 - power) / power;
@@ -182,9 +188,9 @@ struct QuantileWithSlopes : Costly {
       const V sign = select(differ(tail.is_upper, root.negative), V(1), V(-1));
       SO_UNROLL
       for (int k = 0; k < kShapes; ++k) {
-        // Of the two orders, this one overflows only with the result.
-        const V slope = select(tail.rate < 1, drift.slope[k] * spread / tail.rate,
-                               drift.slope[k] * (spread / tail.rate)) * sign;
+        // In an order that keeps the first result within range.
+        const Mask<V> steep = abs(drift.slope[k]) > 0x1p60;
+        const V slope = drift.slope[k] * select(steep, spread, V(1)) / tail.rate * select(steep, sign, sign * spread);
         const V at_top = Distribution::kIsBounded ? V(0) : times_sign_of(V(infinity()), drift.slope[k] * sign);
         results.at[k + 1] = select(root.at_zero, V(0), select(root.at_top, at_top, slope));
       }

@@ -39,7 +39,8 @@ struct StudentDistribution {
     const V depth = kIsSingle<V> ? fma(plain(v), 32, 10) : fma(plain(v), 70, 21);
     D sum = 0;
     for (V n = select(wanted, fma(nearest_integer(depth), 2, -1), V(0)); any(n > 0); n = n - 2) {
-      const D term = fma(v, n, df_v) * reciprocal(n + 2);
+      const V inverse = reciprocal(n + 2);
+ const D term = fma(v, n * inverse, df_v * inverse);
       sum = select(n > 0, fma(term, sum, term), sum);
     }
     return sum + 1;
@@ -86,7 +87,7 @@ struct StudentDistribution {
       const D rest = fma(w, deficit, w) - df_drift;
       const Wide<V> log_x = wide_log(x);
       const Wide<V> minus_log_u = log_x + log_x + -wide_log(plain(df)) + Wide<V>{plain(rest), 0};
-      const D exponent = (drift_of(rest) + minus_log_u.rounded()) * (df * -0.5);
+      const D exponent = (drift_of(rest) + minus_log_u.rounded()) * df * -0.5;
       tail.exponent = choose(is_inner, tail.exponent, times(minus_log_u, plain(df) * -0.5));
       tail.drift = select(is_inner, tail.drift, drift_of(exponent));
     }
@@ -107,7 +108,7 @@ struct StudentDistribution {
     tail.factor = select(central, height * root * sum, divide(height, root * quotient));
     tail.rate = select(central, reciprocal(sum), df_v * quotient);
     if (any(few & !central)) {
-      const D a = df * 0.5, correction = a * power_series(few & !central, a, u, u * 0.5);
+      const D correction = df * power_series(few & !central, df * 0.5, u, u * 0.5) * 0.5;
       const D factor = fma(height_less_one, correction, height_less_one + correction) + 1;
       tail.factor = select(few & !central, factor, tail.factor);
       tail.rate = select(few & !central, divide(df * root, correction + 1), tail.rate);

@@ -20,7 +20,7 @@ SO_INLINE Mask<V> suits_expansion(V variance, V sigma, V distance) {
 
 // The tail's rate, for z >= 0.
 template <bool kHasSpread, class D>
-SO_INLINE D expansion_rate(D z, D sigma, D skew, D spread) {
+SO_OUTLINE D expansion_rate(D z, D sigma, D skew, D spread) {
   constexpr int kPairs = kIsSingle<D> ? 5 : 11;
   const D inverse = reciprocal(sigma), inverse_variance = inverse * inverse, eta = z * inverse;
   D even = 0, odd = 0, sum = 0;
