@@ -39,7 +39,8 @@ SO_INLINE Operands<V, Distribution::kShapes> gather(V first, Rest... rest) {
   for (int k = 0; k < Distribution::kShapes; ++k) {
     V shape = select(abs(all[k]) < kSmallest<V>, V(0), all[k]);
     // That many degrees of freedom give the normal distribution.
-    if (Distribution::kIsSymmetric) shape = select(shape > kLargestShape<V>, kLargestShape<V>, shape);
+    if (Distribution::kIsSymmetric)
+      shape = select(shape > kLargestShape<V>, kLargestShape<V>, shape);
     const Mask<V> too_large = (shape > kLargestShape<V>)&(shape <= kLargest<V>);
     operands.invalid = operands.invalid | too_large | !(shape >= 0);
     operands.shapes.at[k] = shape;
@@ -86,7 +87,7 @@ struct CdfCall {
       shapes.at[k] = select(invalid | degenerate, V(2), operands.shapes.at[k]);
     }
     x = select(invalid, V(0.5), select(at_zero, kSmallest<V>, lesser(x, V(kLargest<V>))));
-    place = {x, kIsBounded ? greater(1 - x, V(kSmallest<V>)) : V(1)};
+    place = {x, kIsBounded ? greater(1 - x, V(kSmallest<V>)) : V(1), 0};
   }
 
   SO_MEMBER Mask<V> at_end() const { return at_zero | at_top; }
@@ -151,7 +152,8 @@ SO_INLINE Plain<D> cdf_slope(const CdfCall<Distribution, Plain<D>>& call, const 
   if constexpr (Distribution::kIsSymmetric) return slope * 0.5;
   if (form >= kLogLower) {
     const V mass = select(call.is_empty(), V(0), plain(unsettled.mass(scale)));
-    const V hazard = select(at_pole, infinity(), plain(unsettled.rate) / (call.place.x * call.place.y));
+    const V hazard =
+        select(at_pole, infinity(), plain(unsettled.rate) / (call.place.x * call.place.y));
     slope = select(call.is_direct(call.settled(unsettled), form),
                    select(call.degenerate, not_a_number(), hazard), slope / (1 - mass));
   }
@@ -183,7 +185,8 @@ struct CdfWithSlopes : Costly {
     for (V& result : results.at) result = not_a_number();
     if (in_shapes) {
       using D = Dual<V, kShapes>;
-      const auto tail = shared_tail<Distribution>(as_variables<D>(call.shapes), call.place, call.at_end());
+      const auto tail =
+          shared_tail<Distribution>(as_variables<D>(call.shapes), call.place, call.at_end());
       const D value = cdf_value(call, call.settled(tail), form);
       results.at[0] = value.value;
       SO_UNROLL

@@ -18,6 +18,12 @@ SO_INLINE D at_most_one(D a) {
   return select(a < 1, a, D(1));
 }
 
+// log gamma(1 + a) / a for a <= 1. Outlined, since it is long and seldom needed.
+template <class D>
+SO_OUTLINE D log_factorial_over(D a) {
+  return (a - 1) * gammaln_near(a);
+}
+
 // Stirling's remainder for a >= 1, continued below by the identity above.
 template <class D>
 SO_INLINE D stirling_excess(D a) {
@@ -25,6 +31,13 @@ SO_INLINE D stirling_excess(D a) {
   const D remainder = t * stirling_from_one(t);
   if (!any(a < 1)) return remainder;
   return select(a < 1, fma(a, log_factorial_over(a), 1 + kLogNormalPeak<D>), remainder);
+}
+
+// One slope is cheaper to carry than two.
+template <class V>
+SO_INLINE Dual<V, 2> stirling_excess(Dual<V, 2> a) {
+  const Dual<V> result = stirling_excess(variable<Dual<V>>(a.value));
+  return chain(a, result.value, result.slope[0]);
 }
 
 template <class V>
@@ -47,13 +60,14 @@ SO_INLINE Deviance<V> deviance(V a, Wide<V> x, V gap) {
   return {difference + -times(logarithm, a), logarithm.rounded()};
 }
 
-// The drift of -deviance through a. Its derivative is log(x / c), and the trapezoid rule is exact to
-// the second order. `scale` is what x is proportional to.
+// The drift of -deviance through a. Its derivative is log(x / c), and the trapezoid rule is exact
+// to the second order. `scale` is what x is proportional to.
 template <class D>
 SO_INLINE D deviance_drift(D a, D scale, D gap, Plain<D> log_ratio) {
   if constexpr (kDepth<D> < 2) return drift_of(a) * log_ratio;
   const auto near = (a >= 1) & (abs(gap) < a * 0.5);
-  const D change = select(near, log_drift(gap / a + 1), log_drift(scale) - log_drift(at_least_one(a)));
+  const D change =
+      select(near, log_drift(gap / a + 1), log_drift(scale) - log_drift(at_least_one(a)));
   return drift_of(a) * fma(change, 0.5, log_ratio);
 }
 

@@ -1,10 +1,12 @@
 // The n-th derivative in the variable of a cdf, its logarithm or its quantile, with the first and
 // second derivatives of that in the shapes. One element at a time, in float64, on nested duals.
-// - The density g solves g' / g = l / q for polynomials l and q (Pearson), so every derivative of the
+// - The density g solves g' / g = l / q for polynomials l and q (Pearson), so every derivative of
+// the
 //   cdf or of the quantile is a power of g times a polynomial over a power of q.
 // - That polynomial is expanded about x, or about an end of the support if x is close to one. There
 //   an integer shape makes the leading powers vanish exactly, and the limit at the end follows.
-// - A quantile moves with the shapes by one step of Halley's method, which is exact to second order.
+// - A quantile moves with the shapes by one step of Halley's method, which is exact to second
+// order.
 #pragma once
 
 #include "math/quantile.h"
@@ -30,7 +32,8 @@ SO_OUTLINE Jet add_scaled(Jet total, Jet term, Wide<Real> exponent) {
   auto sums = hardware::bit_cast<Outputs<Real, 4>>(total);
   const auto terms = hardware::bit_cast<Outputs<Real, 4>>(term);
   for (int i = 0; i < 4; ++i) {
-    if (holds((terms.at[i] == 0) | (scale.first == 0) | (abs(sums.at[i]) > kLargest<Real>))) continue;
+    if (holds((terms.at[i] == 0) | (scale.first == 0) | (abs(sums.at[i]) > kLargest<Real>)))
+      continue;
     sums.at[i] = sums.at[i] + terms.at[i] * scale.first * scale.second;
   }
   return hardware::bit_cast<Jet>(sums);
@@ -41,9 +44,9 @@ struct Chart {
   Pearson<Jet> equation;
   Jet density;  // Times exp(log_density).
   Wide<Real> log_density;
-  bool is_at_end;  // Then z is the distance from that end, and otherwise it is 0 at the place.
+  bool is_at_end;    // Then z is the distance from that end, and otherwise it is 0 at the place.
   double direction;  // The sign of dx / dz.
-  Real unit;  // The place's z at an end, and otherwise |dx / dz|.
+  Real unit;         // The place's z at an end, and otherwise |dx / dz|.
 };
 
 template <class Distribution>
@@ -52,6 +55,7 @@ SO_INLINE Chart make_chart(Shapes<Jet, Distribution::kShapes> shapes, Place<Real
   Chart chart;
   chart.equation = Distribution::pearson(shapes, place);
   chart.density = jet_drifted(jet_product(tail.factor, tail.rate), tail.drift);
+  chart.equation.l0 = fma(chart.equation.l1, place.nudge / chart.equation.unit, chart.equation.l0);
   chart.log_density = tail.exponent + -(real_log(place.x) + real_log(place.y));
   if constexpr (Distribution::kIsSymmetric) {
     // This weight is x or 1, which has no slopes and could make the others underflow.
@@ -151,7 +155,8 @@ SO_OUTLINE Jet log_tail_derivative(const Pearson<Jet>& e, const Tail<Jet>& tail,
     SO_NO_UNROLL
     for (int j = 0; j < k; ++j) sum = sum + jet_product(h[j], bends[k - 1 - j]);
     h[k] = sum / Real(k);
-    const Jet next = (k == 1 ? e.l1 : Jet(0)) - jet_product(e.q1, taylor) - jet_product(e.q2, earlier);
+    const Jet next =
+        (k == 1 ? e.l1 : Jet(0)) - jet_product(e.q1, taylor) - jet_product(e.q2, earlier);
     earlier = taylor;
     taylor = next;
     bends[k] = taylor - h[k];
@@ -170,7 +175,7 @@ SO_OUTLINE Jet log_complement_derivative(const Chart& chart, Jet signed_mass, in
     SO_NO_UNROLL
     for (int j = 1; j < k; ++j) {
       const Jet product = jet_product(cumulants[j], moments[k - j]);
- cumulants[k] = add_scaled(cumulants[k], product * Real(-binomial), {0, 0});
+      cumulants[k] = add_scaled(cumulants[k], product * Real(-binomial), {0, 0});
       binomial = binomial * (k - j) / j;
     }
   }
@@ -186,7 +191,8 @@ SO_INLINE Jet cdf_derivative(const CdfCall<Distribution, Real>& call,
   const Tail<Jet> tail = call.settled(unsettled);
   const bool at_pole = holds(Distribution::kIsBounded ? call.at_end() : call.at_zero);
   const bool is_direct_log = form >= kLogLower && holds(call.is_direct(tail, form));
-  if (is_direct_log && (at_pole || holds(call.degenerate))) return Jet(not_a_number()) * Real(not_a_number());
+  if (is_direct_log && (at_pole || holds(call.degenerate)))
+    return Jet(not_a_number()) * Real(not_a_number());
   if (n == 0) return cdf_value(call, tail, form);
   if (is_direct_log) return log_tail_derivative(Distribution::pearson(shapes, call.place), tail, n);
   if (holds(call.degenerate) || (holds(call.at_top) && !at_pole)) return 0;
@@ -194,15 +200,18 @@ SO_INLINE Jet cdf_derivative(const CdfCall<Distribution, Real>& call,
   const Chart chart = make_chart<Distribution>(shapes, call.place, unsettled);
   const Jet move = at_pole && chart.is_at_end ? kLogOfZero<Real> : 0;
   Real sign = is_upper_form(form) ? -1 : 1;
-  if (form >= kLogLower) return log_complement_derivative(chart, (1 - jet_mass(tail)) * sign, n, move);
-  if (Distribution::kIsSymmetric) sign = n % 2 ? 0.5 : at_pole ? 0 : holds(call.negative) ? -0.5 : 0.5;
+  if (form >= kLogLower)
+    return log_complement_derivative(chart, (1 - jet_mass(tail)) * sign, n, move);
+  if (Distribution::kIsSymmetric)
+    sign = n % 2 ? 0.5 : at_pole ? 0 : holds(call.negative) ? -0.5 : 0.5;
   return chart_derivative(chart, n, false, move) * sign;
 }
 
 template <class Distribution>
 SO_INLINE Jet quantile_derivative(const Root<Real, Distribution::kShapes>& root,
                                   Shapes<Jet, Distribution::kShapes> shapes, int form, int n) {
-  if (!Distribution::kIsBounded && holds(root.at_top)) return Jet(not_a_number()) * Real(not_a_number());
+  if (!Distribution::kIsBounded && holds(root.at_top))
+    return Jet(not_a_number()) * Real(not_a_number());
   const bool at_end = holds(root.at_end());
   if (at_end && n == 0) return 0;
   const Place<Real> place = root.place;
@@ -225,15 +234,16 @@ SO_INLINE Jet quantile_derivative(const Root<Real, Distribution::kShapes>& root,
     move = chart.is_at_end ? jet_quotient(log_shortfall(root, tail), power) : Jet(0);
   }
   // Each derivative in the given mass brings this factor.
-  const Real per_mass = Distribution::kIsSymmetric ? mirror * 2 : Real(is_upper_form(form) ? -1 : 1);
+  const Real per_mass =
+      Distribution::kIsSymmetric ? mirror * 2 : Real(is_upper_form(form) ? -1 : 1);
   Real scale = Distribution::kIsSymmetric && at_end && n % 2 == 0 ? 0 : mirror;
   for (int k = 0; k < n; ++k) scale = scale * per_mass;
   // The chart's direction goes with each derivative of the density, as it does for the cdf.
   return chart_derivative(chart, n, true, move) * scale;
 }
 
-// The outputs are the derivative, its slope in each shape, and then its second derivatives: in a and
-// a, or in a and a, a and b, and b and b.
+// The outputs are the derivative, its slope in each shape, and then its second derivatives: in a
+// and a, or in a and a, a and b, and b and b.
 template <class Distribution>
 struct HigherDerivatives : Seldom {
   static constexpr int kShapes = Distribution::kShapes;
@@ -252,7 +262,8 @@ struct HigherDerivatives : Seldom {
     if (of_inverse) root = find_root<Distribution>(operands, form);
     Outputs<Real, 1 + kShapes + kPairs> results;
     for (Real& result : results.at) result = not_a_number();
-    if (holds(of_inverse ? root.invalid : call.invalid) || n < 0 || n > kMostDerivatives) return results;
+    if (holds(of_inverse ? root.invalid : call.invalid) || n < 0 || n > kMostDerivatives)
+      return results;
     SO_NO_UNROLL
     for (int pair = 0; pair < kPairs; ++pair) {
       const int outer = pair / 2, inner = pair - outer;

@@ -2,7 +2,8 @@
 //   0 < x < 3/4    log gamma(x + 1) - log(x)
 //   3/4 <= x < 3   (x - 1) (x - 2) P(x), with both zeros factored out
 //   x >= 3         (x - 1/2) (log(x) - 1) + c + P(1 / x^2) / x (the form of DLMF 5.11.1, fitted)
-//   x < 0          log(pi / |x sin(pi x)|) - log gamma(-x) (DLMF 5.5.3), in float64: the terms cancel
+//   x < 0          log(pi / |x sin(pi x)|) - log gamma(-x) (DLMF 5.5.3), in float64: the terms
+//   cancel
 // Error: under 4 ulps in float32, beside zeros too; under 8 in float64, of the envelope for x < 0.
 #pragma once
 
@@ -10,12 +11,6 @@
 #include "math/generated/incomplete.h"
 
 namespace specialops {
-
-// log gamma(1 + a) / a for a in [-1/4, 2].
-template <class D>
-SO_INLINE D log_factorial_over(D a) {
-  return (a - 1) * gammaln_near(a);
-}
 
 // For normal x > 0.
 template <class V>
@@ -26,7 +21,8 @@ SO_INLINE V gammaln_positive(V x) {
   const auto [k, scaled] = reduce_toward(x, V(1));
   const auto [s, s_low] = atanh_argument(scaled - 1, V(1));
   const V t = s * s;
-  const V logarithm = fma(k, kLn2<V>, -one) + (s + fma(s * t, log_tail(t), fma(k, kLn2Low<V>, s_low)));
+  const V logarithm =
+      fma(k, kLn2<V>, -one) + (s + fma(s * t, log_tail(t), fma(k, kLn2Low<V>, s_low)));
   const V inverse = reciprocal(select(x < 0x1p60, x, V(0x1p60)));
   const V rest = fma(inverse, gammaln_far(inverse * inverse), kStirlingOffset<V>);
   const V far = fma(x - 0.5, logarithm, rest);

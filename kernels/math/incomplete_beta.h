@@ -2,7 +2,8 @@
 // (tail.h). With y = 1 - x and the variance a b / (a + b) of (a + b) x:
 //   a < 1, (b + 3) x < 1, and its mirror image   the power series (tail_series.h)
 //   variance >= 64, within 4 sigma of the mean   the uniform expansion (tail_expansion.h)
-//   elsewhere                                    the tail beyond x, by the even part of DLMF 8.17.22
+//   elsewhere                                    the tail beyond x, by the even part of
+//   DLMF 8.17.22
 //                                                as DiDonato and Morris (1992) arrange it
 // Error: within 16 ulps + eps * condition number in float32, twice that in float64.
 #pragma once
@@ -44,6 +45,25 @@ SO_INLINE D share(D a, D b) {
   return select(a < b, smaller, 1 - smaller);
 }
 
+// Near the end x = 0 of the shapes (a, b).
+template <class D>
+SO_OUTLINE Tail<D> beta_near_end(D a, D b, Plain<D> x, Mask<D> wanted, Mask<D> at_end) {
+  using V = Plain<D>;
+  const D total = a + b, b_share = share(b, a);
+  const Mask<V> small = total < 1;
+  const Wide<V> scale = exact_sum(plain(b), V(1)) + Wide<V>{plain(a), 0};
+  const NearEnd<D> end{a,
+                       wide_log(times(scale, x)),
+                       log_rising_excess(b + 1, a) - log_factorial_over(a) + log_drift(total + 1),
+                       power_series(wanted, a, x, b * x),
+                       exp(b * log1p(-x)),
+                       b_share,
+                       select(small, share(a, b), a),
+                       reciprocal(at_least_one(total)),
+                       select(small, b, b_share)};
+  return series_tail(end, at_end);
+}
+
 struct BetaDistribution {
   static constexpr int kShapes = 2;
   static constexpr bool kIsBounded = true, kIsSymmetric = false;
@@ -56,8 +76,8 @@ struct BetaDistribution {
 
   // x, exactly, given y = 1 - x.
   template <class V>
-  SO_INLINE Wide<V> exactly(V x, V y) {
-    return {x, select(x > y, (1 - x) - y, V(0))};
+  SO_INLINE Wide<V> exactly(V x, V y, V nudge) {
+    return {x, select(x > y, (1 - x) - y, V(0)) + nudge};
   }
 
   template <class V>
@@ -72,7 +92,8 @@ struct BetaDistribution {
     const Wide<V> total = exact_sum(a, b);
     const Mask<V> by_x = place.x <= place.y;
     const V exact = select(by_x, place.x, -place.y);
-    return fma(total.low, exact, fma(total.high, exact, select(by_x, -a, b)));
+    const V gap = fma(total.low, exact, fma(total.high, exact, select(by_x, -a, b)));
+    return fma(total.high, place.nudge, gap);
   }
 
   // For the tail below u of the shapes (p, q). Its rate is p (distance + 1 + this) / (p + 1).
@@ -95,25 +116,6 @@ struct BetaDistribution {
     return t;
   }
 
-  // Near the end x = 0 of the shapes (a, b).
-  template <class D>
-  SO_INLINE Tail<D> near_end(D a, D b, Plain<D> x, Mask<D> wanted, Mask<D> at_end) {
-    using V = Plain<D>;
-    const D total = a + b, b_share = share(b, a);
-    const Mask<V> small = total < 1;
-    const Wide<V> scale = exact_sum(plain(b), V(1)) + Wide<V>{plain(a), 0};
-    const NearEnd<D> end{a,
-                         wide_log(times(scale, x)),
-                         log_rising_excess(b + 1, a) - log_factorial_over(a) + log_drift(total + 1),
-                         power_series(wanted, a, x, b * x),
-                         exp(b * log1p(-x)),
-                         b_share,
-                         select(small, share(a, b), a),
-                         reciprocal(at_least_one(total)),
-                         select(small, b, b_share)};
-    return series_tail(end, at_end);
-  }
-
   template <class D>
   SO_INLINE Tail<D> tail(Shapes<D, 2> shapes, Place<Plain<D>> place, Mask<D> at_end) {
     using V = Plain<D>;
@@ -133,8 +135,10 @@ struct BetaDistribution {
     const Mask<V> in_expansion = suits_expansion(plain(variance), plain(sigma), plain(distance));
 
     const Wide<V> wide_scale = choose(total < 1, {1, 0}, exact_sum(plain(a), plain(b)));
-    const Deviance<V> of_a = deviance(plain(a), product(wide_scale, exactly(x, y)), plain(gap));
-    const Deviance<V> of_b = deviance(plain(b), product(wide_scale, exactly(y, x)), -plain(gap));
+    const Deviance<V> of_a =
+        deviance(plain(a), product(wide_scale, exactly(x, y, place.nudge)), plain(gap));
+    const Deviance<V> of_b =
+        deviance(plain(b), product(wide_scale, exactly(y, x, -place.nudge)), -plain(gap));
     const D excess = stirling_excess(a) + stirling_excess(b) - stirling_excess(total);
     tail.exponent = -(of_a.value + of_b.value + Wide<V>{plain(excess), 0});
     tail.drift = deviance_drift(a, scale, gap, of_a.log_ratio) +
@@ -149,7 +153,8 @@ struct BetaDistribution {
     // Without the factor min(p, 1), which cancels from the tail.
     D rate = (distance + 1 + t) * select(p < 1, inverse, 1 - inverse);
     if (any(in_expansion)) {
-      const D square = deviance_over_square(a, gap, variance) + deviance_over_square(b, -gap, variance);
+      const D square =
+          deviance_over_square(a, gap, variance) + deviance_over_square(b, -gap, variance);
       const D z = divide(distance, sigma) * sqrt_normal(square * 2);
       const D skew = divide(p - q, total), spread = divide(variance, total);
       rate = select(in_expansion, expansion_rate<true>(z, sigma, skew, spread), rate);
@@ -158,8 +163,8 @@ struct BetaDistribution {
     tail.rate = rate * at_most_one(p);
 
     if (any(in_series)) {
-      Tail<D> series = near_end(select(at_top, b, a), select(at_top, a, b), select(at_top, y, x),
-                                in_series, at_end);
+      Tail<D> series = beta_near_end(select(at_top, b, a), select(at_top, a, b),
+                                     select(at_top, y, x), in_series, at_end);
       series.is_upper = (series.is_upper & at_bottom) | ((!series.is_upper) & at_top);
       tail.take(in_series, series);
     }

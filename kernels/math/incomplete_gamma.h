@@ -42,14 +42,14 @@ struct GammaDistribution {
     using V = Plain<D>;
     const D a = shapes.at[0];
     const V x = place.x;
-    const D gap = x - a, distance = abs(gap), variance = at_least_one(a);
+    const D gap = (x - a) + place.nudge, distance = abs(gap), variance = at_least_one(a);
     const D sigma = sqrt_normal(variance);
     const Mask<V> in_series = (a < 1) & (x < 1);
     const Mask<V> in_expansion = suits_expansion(plain(variance), plain(sigma), plain(distance));
 
     Tail<D> tail;
     tail.is_upper = gap >= 0;
-    const Deviance<V> deviation = deviance(plain(a), {x, 0}, plain(gap));
+    const Deviance<V> deviation = deviance(plain(a), {x, place.nudge}, plain(gap));
     const D excess = stirling_excess(a);
     tail.exponent = -(deviation.value + Wide<V>{plain(excess), 0});
     tail.drift = deviance_drift(a, D(1), gap, deviation.log_ratio) - drift_of(excess);
@@ -81,7 +81,7 @@ struct GammaDistribution {
 
   template <class V>
   SO_INLINE Pull<V> pull(Shapes<V, 1> shapes, Place<V> place) {
-    return {shapes.at[0] - place.x, -place.x};
+    return {(shapes.at[0] - place.x) - place.nudge, -place.x};
   }
 
   // The first terms of the power series give a lower bound. The body is Wilson and Hilferty's.

@@ -1,7 +1,8 @@
 // A distribution's quantile (tail.h), and its first derivatives by the implicit function theorem.
-// It solves log(tail) = log(target) for u = log(x / y), in which the left side is concave. A step is
-// exact for a function c0 + c1 exp(c2 u), which covers both a power-law and an exponential tail, and
-// converges cubically. A bracket catches any step that overshoots. Two or three steps are usual.
+// It solves log(tail) = log(target) for u = log(x / y), in which the left side is concave. A step
+// is exact for a function c0 + c1 exp(c2 u), which covers both a power-law and an exponential tail,
+// and converges cubically. A bracket catches any step that overshoots. Two or three steps are
+// usual.
 #pragma once
 
 #include "math/cdf.h"
@@ -18,10 +19,12 @@ template <class Distribution, class V>
 constexpr Scalar<V> kLargestOdds = Distribution::kIsBounded ? 1 / kSmallest<V> : kLargest<V>;
 
 template <class Distribution, class V>
-SO_INLINE Place<V> place_at_odds(V odds) {
-  if constexpr (!Distribution::kIsBounded) return {odds, 1};
+SO_INLINE Place<V> place_at_odds(V odds, V nudge) {
+  if constexpr (!Distribution::kIsBounded) return {odds, 1, odds * nudge};
   const V smaller = greater(divide(lesser(odds, V(1)), odds + 1), V(kSmallest<V>));
-  return {select(odds < 1, smaller, 1 - smaller), select(odds < 1, 1 - smaller, smaller)};
+  const V larger = 1 - smaller;
+  return {select(odds < 1, smaller, larger), select(odds < 1, larger, smaller),
+          smaller * larger * nudge};
 }
 
 // log(tail / target)
@@ -45,6 +48,28 @@ struct Root {
   SO_MEMBER Mask<V> is_limit() const { return (target.below == 0) | (target.above == 0); }
 };
 
+template <class V>
+struct Step {
+  V size;  // The change in u.
+  Mask<V> is_last;
+  Mask<V> is_narrow;  // Rounding x would move it by a noticeable part of a standard deviation.
+  Mask<V> is_last_if_narrow;
+};
+
+template <class V>
+SO_INLINE Step<V> step_toward(const Target<V>& target, const Tail<V>& tail, Pull<V> pull) {
+  constexpr Scalar<V> kEps = kEpsilon<V>;
+  const V miss = residual(tail, target), rate = greater(tail.rate, V(kSmallest<V>));
+  const V slope = select(tail.is_upper, -rate, rate), curvature = pull.slope - slope;
+  const V newton = clamp(-miss * reciprocal(slope), 0x1p20);
+  const V bent = greater(curvature * newton, V(-0.95));
+  const V step = newton * select(abs(bent) < kEps, V(1), log1p(bent) * reciprocal(bent));
+  const V size = abs(step), third = abs(pull.curvature) + abs(rate * curvature);
+  const Mask<V> cubic = (greater(size, abs(bent)) < 0.05) & (size * third * size * size < 2 * kEps);
+  return {step, cubic | (size <= 2 * kEps) | (abs(miss) <= 4 * kEps),
+          abs(pull.curvature) > 1 / (16 * kEps), abs(miss) < (kIsSingle<V> ? 0x1p-9 : 0x1p-19)};
+}
+
 template <class Distribution, class V>
 SO_INLINE void solve(Root<V, Distribution::kShapes>& root) {
   const V least = kSmallest<V>, most = kLargestOdds<Distribution, V>;
@@ -58,36 +83,35 @@ SO_INLINE void solve(Root<V, Distribution::kShapes>& root) {
     active = active & !centred;
   }
   V low = 0, high = infinity();
+  // The last steps in a narrow distribution leave the odds alone, and add up here.
+  V nudge = 0;
+  Mask<V> nudging = nowhere;
   for (int i = 0; i < kMostQuantileSteps && any(active); ++i) {
-    const Place<V> place = place_at_odds<Distribution>(odds);
-    const Tail<V> tail = Distribution::tail(root.shapes, place, nowhere);
-    const Pull<V> pull = Distribution::pull(root.shapes, place);
-    const V miss = residual(tail, root.target), rate = greater(tail.rate, least);
-    const V slope = select(tail.is_upper, -rate, rate), curvature = pull.slope - slope;
-    const V newton = greater(V(-0x1p20), lesser(-miss * reciprocal(slope), V(0x1p20)));
-    const V bent = greater(curvature * newton, V(-0.95));
-    const V step = newton * select(abs(bent) < kEpsilon<V>, V(1), log1p(bent) * reciprocal(bent));
+    const Place<V> place = place_at_odds<Distribution>(odds, nudge);
+    const Step<V> step =
+        step_toward(root.target, shared_tail<Distribution>(root.shapes, place, nowhere),
+                    Distribution::pull(root.shapes, place));
+    nudging = nudging | (active & step.is_narrow & (abs(step.size) < 16 * kEpsilon<V>));
+    nudge = select(active & nudging, clamp(nudge + step.size, 64 * kEpsilon<V>), nudge);
+    const Mask<V> moves = active & !nudging, is_last = step.is_last & !step.is_narrow;
 
-    const V size = abs(step), third = abs(pull.curvature) + abs(rate * curvature);
-    const Mask<V> cubic = (greater(size, abs(bent)) < 0.05) & (size * third * size * size < 2 * kEpsilon<V>);
-    const Mask<V> done = cubic | (size <= 2 * kEpsilon<V>) | (abs(miss) <= 4 * kEpsilon<V>);
-    low = select(newton > 0, odds, low);
-    high = select(newton < 0, odds, high);
-    V next = odds * exp_in_range(greater(V(kExpLowest<V>), lesser(step, V(-kExpLowest<V>))));
-    const Mask<V> too_low = active & (next < least), too_high = active & (next > most);
-    root.at_zero = root.at_zero | (too_low & (done | (odds == least)));
-    root.at_top = root.at_top | (too_high & (done | (odds == most)));
+    low = select(step.size > 0, odds, low);
+    high = select(step.size < 0, odds, high);
+    V next = odds * exp_in_range(clamp(step.size, -kExpLowest<V>));
+    root.at_zero = root.at_zero | (moves & (next < least) & (is_last | (odds == least)));
+    root.at_top = root.at_top | (moves & (next > most) & (is_last | (odds == most)));
     next = lesser(greater(least, next), most);
-    const Mask<V> outside = (next <= low) | (next >= high), stray = active & outside & !(done | root.at_end());
+    const Mask<V> done = is_last | root.at_end() | (high <= low * (1 + 4 * kEpsilon<V>));
+    const Mask<V> stray = moves & !done & ((next <= low) | (next >= high));
     if (any(stray)) {
-      const V middle = sqrt_normal(greater(low, least)) * sqrt_normal(lesser(high, most));
-      next = select(stray, middle, next);
+      next =
+          select(stray, sqrt_normal(greater(low, least)) * sqrt_normal(lesser(high, most)), next);
     }
-    odds = select(active, next, odds);
-    active = active & !(done | root.at_end() | (high <= low * (1 + 4 * kEpsilon<V>)));
+    odds = select(moves, next, odds);
+    active = (moves & !done) | (active & nudging & !step.is_last_if_narrow);
   }
-  root.invalid = root.invalid | active;
-  root.place = place_at_odds<Distribution>(odds);
+  root.invalid = root.invalid | (active & !nudging);
+  root.place = place_at_odds<Distribution>(odds, nudge);
 }
 
 template <class Distribution, class V>
@@ -110,7 +134,8 @@ SO_OUTLINE Root<V, Distribution::kShapes> find_root(Operands<V, Distribution::kS
   SO_UNROLL
   for (const V& shape : operands.shapes.at) {
     root.invalid = root.invalid | (((shape == 0) | (shape > kLargest<V>)) & !root.at_end());
-    if (Distribution::kIsBounded || Distribution::kIsSymmetric) root.invalid = root.invalid | (shape == 0);
+    if (Distribution::kIsBounded || Distribution::kIsSymmetric)
+      root.invalid = root.invalid | (shape == 0);
   }
   SO_UNROLL
   for (int k = 0; k < Distribution::kShapes; ++k) {
@@ -127,13 +152,13 @@ SO_OUTLINE Root<V, Distribution::kShapes> find_root(Operands<V, Distribution::kS
 
 template <class Distribution, class V>
 SO_INLINE V quantile_value(const Root<V, Distribution::kShapes>& root) {
-  V x = select(root.at_zero, V(0), root.place.x);
+  V x = select(root.at_zero, V(0), root.place.x + root.place.nudge);
   if (!Distribution::kIsBounded) x = select(root.at_top, infinity(), x);
   return select(root.invalid, not_a_number(), select(root.negative, -x, x));
 }
 
-// Beyond the normal numbers, the tail at that end is a power of x or y. This is the logarithm of its
-// target over its mass at root.place.
+// Beyond the normal numbers, the tail at that end is a power of x or y. This is the logarithm of
+// its target over its mass at root.place.
 template <class D, class V, int K>
 SO_INLINE D log_shortfall(const Root<V, K>& root, const Tail<D>& tail) {
   const D mass = tail.mass(split_exp(tail.exponent));
@@ -144,12 +169,13 @@ SO_INLINE D log_shortfall(const Root<V, K>& root, const Tail<D>& tail) {
 
 // The derivative of the quantile in the mass that the caller gave.
 template <class Distribution, class V>
-SO_INLINE V quantile_slope(const Root<V, Distribution::kShapes>& root, const Tail<V>& tail, int form) {
+SO_INLINE V quantile_slope(const Root<V, Distribution::kShapes>& root, const Tail<V>& tail,
+                           int form) {
   const V mass = select(tail.is_upper, root.target.above, root.target.below);
   // The root is rounded. This takes the tail's rate on to the exact root, to the first order.
   const V ratio = Distribution::pull(root.shapes, root.place).slope / tail.rate;
   const V excess = residual(tail, root.target) * (1 + select(tail.is_upper, ratio, -ratio));
-  const V rate = tail.rate * exp_in_range(greater(V(-40), lesser(excess, V(40))));
+  const V rate = tail.rate * exp_in_range(clamp(excess, 40));
   V slope = root.place.x * root.place.y / rate / mass;
   if (any(root.at_end())) {
     const V power = end_power<Distribution>(root.shapes, root.at_top);
@@ -181,8 +207,10 @@ struct QuantileWithSlopes : Costly {
     Tail<V> tail;
     if (in_shapes) {
       using D = Dual<V, kShapes>;
-      const auto dual = shared_tail<Distribution>(as_variables<D>(root.shapes), root.place, everywhere<V>(false));
-      tail = {dual.is_upper, dual.exponent, 0, dual.weight.value, dual.factor.value, dual.rate.value, 0};
+      const auto dual =
+          shared_tail<Distribution>(as_variables<D>(root.shapes), root.place, everywhere<V>(false));
+      tail = {dual.is_upper,     dual.exponent,   0, dual.weight.value,
+              dual.factor.value, dual.rate.value, 0};
       const D drift = dual.drift_of_log();
       const V spread = root.place.x * root.place.y;
       const V sign = select(differ(tail.is_upper, root.negative), V(1), V(-1));
@@ -190,8 +218,10 @@ struct QuantileWithSlopes : Costly {
       for (int k = 0; k < kShapes; ++k) {
         // In an order that keeps the first result within range.
         const Mask<V> steep = abs(drift.slope[k]) > 0x1p60;
-        const V slope = drift.slope[k] * select(steep, spread, V(1)) / tail.rate * select(steep, sign, sign * spread);
-        const V at_top = Distribution::kIsBounded ? V(0) : times_sign_of(V(infinity()), drift.slope[k] * sign);
+        const V slope = drift.slope[k] * select(steep, spread, V(1)) / tail.rate *
+                        select(steep, sign, sign * spread);
+        const V at_top =
+            Distribution::kIsBounded ? V(0) : times_sign_of(V(infinity()), drift.slope[k] * sign);
         results.at[k + 1] = select(root.at_zero, V(0), select(root.at_top, at_top, slope));
       }
     } else {

@@ -40,7 +40,7 @@ struct StudentDistribution {
     D sum = 0;
     for (V n = select(wanted, fma(nearest_integer(depth), 2, -1), V(0)); any(n > 0); n = n - 2) {
       const V inverse = reciprocal(n + 2);
- const D term = fma(v, n * inverse, df_v * inverse);
+      const D term = fma(v, n * inverse, df_v * inverse);
       sum = select(n > 0, fma(term, sum, term), sum);
     }
     return sum + 1;
@@ -66,12 +66,13 @@ struct StudentDistribution {
   template <class D>
   SO_INLINE Tail<D> tail(Shapes<D, 1> shapes, Place<Plain<D>> place, Mask<D>) {
     using V = Plain<D>;
-    constexpr Scalar<V> kSeam = kIsSingle<V> ? 1.5 : 2.5;
+    constexpr Scalar<V> kSeam = kIsSingle<V> ? 1.25 : 2.5;
     const D df = shapes.at[0];
     const V x = place.x;
     const Mask<V> is_inner = inner(plain(df), x), few = df < 1;
     const V plain_w = ratio(plain(df), x, is_inner);
-    const D df_drift = log_drift(df), w = drifted(D(plain_w), select(is_inner, -df_drift, df_drift));
+    const D df_drift = log_drift(df),
+            w = drifted(D(plain_w), select(is_inner, -df_drift, df_drift));
     const D larger = reciprocal(w + 1), smaller = w * larger, deficit = log1p_deficit(w);
     const D u = select(is_inner, larger, smaller), v = select(is_inner, smaller, larger);
     const D df_v = larger * select(is_inner, D(x * x), df);

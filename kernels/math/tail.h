@@ -31,6 +31,11 @@ SO_INLINE V greater(V a, V b) {
 }
 
 template <class V>
+SO_INLINE V clamp(V x, Scalar<V> limit) {
+  return greater(V(-limit), lesser(x, V(limit)));
+}
+
+template <class V>
 SO_INLINE V nearest_integer(V x) {
   return (x + kRounder<V>)-kRounder<V>;
 }
@@ -69,6 +74,7 @@ using Shapes = Outputs<D, K>;
 template <class V>
 struct Place {
   V x, y;
+  V nudge;  // A few ulps to add to x, for a quantile of a distribution that is only ulps wide.
 };
 
 template <class V>
@@ -108,7 +114,7 @@ struct Tail {
 
   SO_MEMBER V density(SplitExp<V> scale, Place<V> place) const {
     const V spread = plain(weight) / (place.x * place.y);
-    return plain(factor) * plain(rate) * scale.first * spread * scale.second;
+    return scale.first * spread * (plain(factor) * plain(rate)) * scale.second;
   }
 
   SO_MEMBER D drift_of_log() const { return drift + log_drift(weight) + log_drift(factor); }
@@ -142,7 +148,8 @@ struct Pearson {
 template <class V>
 SO_INLINE V rough_normal_quantile(Target<V> target) {
   const V s = sqrt_normal(lesser(target.log_below.rounded(), target.log_above.rounded()) * -2);
-  return times_sign_of(s - normal_quantile_shortfall(reciprocal(s + kQuantileShift<V>)), target.below - target.above);
+  return times_sign_of(s - normal_quantile_shortfall(reciprocal(s + kQuantileShift<V>)),
+                       target.below - target.above);
 }
 
 }  // namespace specialops

@@ -1,5 +1,5 @@
-// Numbers in two parts, for an exponent whose rounding would show in its exponential (Dekker, 1971).
-// A logarithm errs by under 0.05 eps absolutely, an exponential by under 1 ulp.
+// Numbers in two parts, for an exponent whose rounding would show in its exponential (Dekker,
+// 1971). A logarithm errs by under 0.05 eps absolutely, an exponential by under 1 ulp.
 #pragma once
 
 #include "math/elementary.h"
@@ -84,9 +84,9 @@ SO_INLINE SplitExp<V> split_exp(Wide<V> x) {
   const V rounded = fma(rough, kLog2E<V>, kRounder<V>), k = rounded - kRounder<V>;
   const V r = fma(k, -kLn2<V>, x.high) + fma(k, -kLn2Low<V>, x.low);
   const V mantissa = fma(fma(exp_tail(r), r, 1), r, 1);
-  const Bits<V> half = to_bits(fma(k, 0.5, kRounder<V>)) << kFractionBits<V>;
+  const Bits<V> half = to_bits(fma(k, 0.5, 0.25) + kRounder<V>) << kFractionBits<V>;
   const Bits<V> rest = (to_bits(rounded) << kFractionBits<V>)-half;
-  const Mask<V> vanishes = (rough < 2 * kExpLowest<V> + 2) | (x.high < -kLargest<V>);
+  const Mask<V> vanishes = (rough < 2 * kExpLowest<V>) | (x.high < -kLargest<V>);
   return {select(vanishes, V(0), from_bits<V>(to_bits(V(1)) + half) * mantissa),
           select(vanishes, V(0), from_bits<V>(to_bits(V(1)) + rest))};
 }
