@@ -48,11 +48,21 @@ SO_INLINE Operands<V, Distribution::kShapes> gather(V first, Rest... rest) {
   return operands;
 }
 
+// What a slope in this shape is multiplied by while it is computed, so that terms like 1 / shape^2
+// do not underflow.
+template <class V>
+SO_INLINE V slope_scale(V shape) {
+  return select(shape < 0x1p20, V(1), shape);
+}
+
 template <class D, class V, int K>
 SO_INLINE Shapes<D, K> as_variables(Shapes<V, K> shapes) {
   Shapes<D, K> result;
   SO_UNROLL
-  for (int k = 0; k < K; ++k) result.at[k] = variable<D>(shapes.at[k], k);
+  for (int k = 0; k < K; ++k) {
+    result.at[k] = shapes.at[k];
+    result.at[k].slope[k] = slope_scale(shapes.at[k]);
+  }
   return result;
 }
 
@@ -190,7 +200,9 @@ struct CdfWithSlopes : Costly {
       const D value = cdf_value(call, call.settled(tail), form);
       results.at[0] = value.value;
       SO_UNROLL
-      for (int k = 0; k < kShapes; ++k) results.at[k + 1] = value.slope[k];
+      for (int k = 0; k < kShapes; ++k) {
+        results.at[k + 1] = value.slope[k] * reciprocal(slope_scale(call.shapes.at[k]));
+      }
       results.at[kShapes + 1] = cdf_slope(call, tail, form);
       if (form >= kLogLower) mend_log_of_zero(call, results);
     } else {

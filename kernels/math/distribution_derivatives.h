@@ -270,14 +270,16 @@ struct HigherDerivatives : Seldom {
       Shapes<Jet, kShapes> shapes;
       for (int k = 0; k < kShapes; ++k) {
         shapes.at[k] = of_inverse ? root.shapes.at[k] : call.shapes.at[k];
-        shapes.at[k].slope[0].value = k == outer ? 1 : 0;
-        shapes.at[k].value.slope[0] = k == inner ? 1 : 0;
+        const Real scale = slope_scale(plain(shapes.at[k]));
+        shapes.at[k].slope[0].value = k == outer ? scale : 0;
+        shapes.at[k].value.slope[0] = k == inner ? scale : 0;
       }
       const Jet jet = of_inverse ? quantile_derivative<Distribution>(root, shapes, form, n)
                                  : cdf_derivative(call, shapes, form, n);
       results.at[0] = plain(jet);
-      results.at[1 + outer] = jet.slope[0].value;
-      results.at[1 + kShapes + pair] = jet.slope[0].slope[0];
+      const Dual<Real> slope = jet.slope[0] / shapes.at[outer].slope[0].value;
+      results.at[1 + outer] = slope.value;
+      results.at[1 + kShapes + pair] = slope.slope[0] / shapes.at[inner].value.slope[0];
     }
     if (holds(of_inverse ? root.is_limit() : call.at_end())) {
       for (Real& result : results.at) {

@@ -188,6 +188,36 @@ SO_INLINE V quantile_slope(const Root<V, Distribution::kShapes>& root, const Tai
   return is_upper_form(form) ? -slope : slope;
 }
 
+// How the quantile moves with the shapes.
+template <class Distribution, class V, int K>
+SO_INLINE Dual<V, K> quantile_drift(const Root<V, K>& root, const Tail<Dual<V, K>>& tail) {
+  Dual<V, K> drift = tail.drift_of_log();
+  const V spread = root.place.x * root.place.y;
+  const V sign = select(differ(tail.is_upper, root.negative), V(1), V(-1));
+  SO_UNROLL
+  for (int k = 0; k < K; ++k) {
+    // In an order that keeps each product within range.
+    const Mask<V> steep = abs(drift.slope[k]) > 0x1p60;
+    const V scale = sign * reciprocal(slope_scale(root.shapes.at[k]));
+    const V slope = drift.slope[k] * select(steep, spread, V(1)) / tail.rate.value;
+    drift.slope[k] = slope * scale * select(steep, V(1), spread);
+  }
+  if (!any(root.at_end())) return drift;
+  const auto power = end_power<Distribution>(as_variables<Dual<V, K>>(root.shapes), root.at_top);
+  const Dual<V, K> beyond = log_shortfall(root, tail) / power;
+  const V shrink = select(root.at_top, V(-1), V(1)) * exp(beyond.value);
+  SO_UNROLL
+  for (int k = 0; k < K; ++k) {
+    V slope = beyond.slope[k] * reciprocal(slope_scale(root.shapes.at[k])) * shrink * spread;
+    slope = select(shrink == 0, V(0), slope);
+    if (!Distribution::kIsBounded) {
+      slope = select(root.at_top, times_sign_of(V(infinity()), drift.slope[k]), slope);
+    }
+    drift.slope[k] = select(root.at_end(), slope, drift.slope[k]);
+  }
+  return drift;
+}
+
 // The value, then its partial in each operand.
 template <class Distribution>
 struct QuantileWithSlopes : Costly {
@@ -211,19 +241,9 @@ struct QuantileWithSlopes : Costly {
           shared_tail<Distribution>(as_variables<D>(root.shapes), root.place, everywhere<V>(false));
       tail = {dual.is_upper,     dual.exponent,   0, dual.weight.value,
               dual.factor.value, dual.rate.value, 0};
-      const D drift = dual.drift_of_log();
-      const V spread = root.place.x * root.place.y;
-      const V sign = select(differ(tail.is_upper, root.negative), V(1), V(-1));
+      const D slopes = quantile_drift<Distribution>(root, dual);
       SO_UNROLL
-      for (int k = 0; k < kShapes; ++k) {
-        // In an order that keeps the first result within range.
-        const Mask<V> steep = abs(drift.slope[k]) > 0x1p60;
-        const V slope = drift.slope[k] * select(steep, spread, V(1)) / tail.rate *
-                        select(steep, sign, sign * spread);
-        const V at_top =
-            Distribution::kIsBounded ? V(0) : times_sign_of(V(infinity()), drift.slope[k] * sign);
-        results.at[k + 1] = select(root.at_zero, V(0), select(root.at_top, at_top, slope));
-      }
+      for (int k = 0; k < kShapes; ++k) results.at[k + 1] = slopes.slope[k];
     } else {
       tail = shared_tail<Distribution>(root.shapes, root.place, everywhere<V>(false));
     }

@@ -109,7 +109,7 @@ struct Tail {
   D bend;  // d log(rate / (x y)) / du. Only second-order duals get it.
 
   SO_MEMBER D mass(SplitExp<V> scale) const {
-    return weight * (drifted(factor, drift) * scale.first * scale.second);
+    return weight * (drifted(factor, drift) * scale.first) * scale.second;
   }
 
   SO_MEMBER V density(SplitExp<V> scale, Place<V> place) const {

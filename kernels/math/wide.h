@@ -84,7 +84,8 @@ SO_INLINE SplitExp<V> split_exp(Wide<V> x) {
   const V rounded = fma(rough, kLog2E<V>, kRounder<V>), k = rounded - kRounder<V>;
   const V r = fma(k, -kLn2<V>, x.high) + fma(k, -kLn2Low<V>, x.low);
   const V mantissa = fma(fma(exp_tail(r), r, 1), r, 1);
-  const Bits<V> half = to_bits(fma(k, 0.5, 0.25) + kRounder<V>) << kFractionBits<V>;
+  const Bits<V> half = to_bits(select(abs(k) < 32, k, fma(k, 0.5, 0.25)) + kRounder<V>)
+                       << kFractionBits<V>;
   const Bits<V> rest = (to_bits(rounded) << kFractionBits<V>)-half;
   const Mask<V> vanishes = (rough < 2 * kExpLowest<V>) | (x.high < -kLargest<V>);
   return {select(vanishes, V(0), from_bits<V>(to_bits(V(1)) + half) * mantissa),
