@@ -29,7 +29,7 @@ def _integrated(log_density, x, slope, curvature):
         lambda t: mp.exp(log_density(x + step * t) - here),
         [0, 4, 12, 40, 90] if abs(slope) > mp.sqrt(-curvature) else [0, 4, 12, 28],
         method="gauss-legendre",
-        maxdegree=4,
+        maxdegree=5,
     )
     mass = scaled * abs(step) * mp.exp(here)
     return (mass, 1 - mass) if step < 0 else (1 - mass, mass)

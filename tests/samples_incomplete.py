@@ -8,7 +8,7 @@ def _mixture(rng, *choices):
 
 
 def samples(name, size, dtype):
-    """Shapes from 1e-37 to 1e17, and the variable in the body, beside the seams and in the tails."""
+    """Shapes from 1e-37 to 1e17, and the variable in the body, at the seams and in the tails."""
     rng = np.random.default_rng(7)
 
     def decades(low, high):

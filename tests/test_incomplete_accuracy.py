@@ -107,7 +107,9 @@ def test_value_gradient_and_hessian(name):
     for i, j in itertools.product(range(count), repeat=2):
         # A second derivative may cross zero; the first ones give its natural size.
         scale = np.minimum(abs(gradient[i] / arguments[j]), abs(gradient[j] / arguments[i]))
-        allowed = 1e-10 * abs(second[i, j]) + 1e-13 * scale * (arguments[i] > 1e-8)
+        if i == j < count - 1:  # In a shape, that size does not grow as the shape vanishes.
+            scale *= np.minimum(arguments[i], 1)
+        allowed = 1e-10 * abs(second[i, j]) + 1e-13 * scale
         # At the mean of a narrow distribution it is what remains of terms of this size.
         is_narrow = (arguments[:-1].min(0) > 1e4) & (not name.startswith("stdtr"))
         allowed += 1e-13 * abs(gradient[i] * gradient[j]) * is_narrow

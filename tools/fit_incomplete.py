@@ -145,7 +145,9 @@ def sections() -> Iterator[str]:
     yield emit.constant("kLogNormalPeak", lambda _: -mp.log(2 * mp.pi) / 2)
     yield emit.constant("kStirlingOffset", lambda _: (mp.log(2 * mp.pi) - 1) / 2)
     yield emit.polynomial("gammaln_near", "log gamma(1 + t) / (t (t - 1))", _gammaln_near)
-    yield emit.polynomial("gammaln_far", "x times Stirling's remainder at t = 1 / x^2", _gammaln_far)
+    yield emit.polynomial(
+        "gammaln_far", "x times Stirling's remainder at t = 1 / x^2", _gammaln_far
+    )
     yield emit.polynomial(
         "stirling_from_one",
         "Stirling's remainder over t, at t = 1 / (x + kStirlingShift)",

@@ -55,7 +55,6 @@ SO_INLINE Chart make_chart(Shapes<Jet, Distribution::kShapes> shapes, Place<Real
   Chart chart;
   chart.equation = Distribution::pearson(shapes, place);
   chart.density = jet_drifted(jet_product(tail.factor, tail.rate), tail.drift);
-  chart.equation.l0 = fma(chart.equation.l1, place.nudge / chart.equation.unit, chart.equation.l0);
   chart.log_density = tail.exponent + -(real_log(place.x) + real_log(place.y));
   if constexpr (Distribution::kIsSymmetric) {
     // This weight is x or 1, which has no slopes and could make the others underflow.

@@ -96,6 +96,13 @@ struct BetaDistribution {
     return fma(total.high, place.nudge, gap);
   }
 
+  template <class D>
+  SO_INLINE D moving_gap(D a, D b, Place<Plain<D>> place) {
+    const Plain<D> gap = gap_from_mean(plain(a), plain(b), place);
+    if constexpr (kDepth<D> == 0) return gap;
+    return (drift_of(b) * place.x - drift_of(a) * place.y) + gap;
+  }
+
   // For the tail below u of the shapes (p, q). Its rate is p (distance + 1 + this) / (p + 1).
   template <class D>
   SO_INLINE D fraction(D p, D q, Plain<D> u, Plain<D> v, D distance, Plain<D> depth) {
@@ -121,7 +128,7 @@ struct BetaDistribution {
     using V = Plain<D>;
     const D a = shapes.at[0], b = shapes.at[1];
     const V x = place.x, y = place.y;
-    const D gap = (drift_of(b) * x - drift_of(a) * y) + gap_from_mean(plain(a), plain(b), place);
+    const D gap = moving_gap(a, b, place);
     const Mask<V> at_bottom = (a < 1) & ((plain(b) + 3) * x < 1);
     const Mask<V> at_top = (b < 1) & ((plain(a) + 3) * y < 1), in_series = at_bottom | at_top;
 
@@ -204,9 +211,11 @@ struct BetaDistribution {
 
   template <class D>
   SO_INLINE Pearson<D> pearson(Shapes<D, 2> shapes, Place<Plain<D>> place) {
-    const D a = shapes.at[0] - 1, b = shapes.at[1] - 1;
+    const auto [a, b] = shapes.at;
     const Plain<D> x = place.x, y = place.y;
-    return {a * y - b * x, (a + b) * -(x * y), 1, y - x, -(x * y), x * y};
+    const D l0 =
+        select((a < 2) | (b < 2), (a - 1) * y - (b - 1) * x, (x - y) - moving_gap(a, b, place));
+    return {l0, ((a - 1) + (b - 1)) * -(x * y), 1, y - x, -(x * y), x * y};
   }
 };
 

@@ -101,7 +101,9 @@ struct GammaDistribution {
 
   template <class D>
   SO_INLINE Pearson<D> pearson(Shapes<D, 1> shapes, Place<Plain<D>> place) {
-    return {(shapes.at[0] - 1) - place.x, -place.x, 1, 1, 0, place.x};
+    const D a = shapes.at[0];
+    const D l0 = select(a < 2, (a - 1) - place.x, ((a - place.x) - place.nudge) - 1);
+    return {l0, -place.x, 1, 1, 0, place.x};
   }
 };
 

@@ -1,0 +1,84 @@
+"""Fit a censored Gamma survival model with NumPyro's NUTS, in float32.
+
+A unit that is still running at its censoring time adds log_gammaincc to the likelihood. A few such
+units lie so far in the tail that their survival probability underflows. Its logarithm, and the
+gradient of that in the shape and the rate, do not.
+"""
+
+import jax
+import jax.numpy as jnp
+import matplotlib.pyplot as plt
+import numpyro
+import numpyro.distributions as dist
+from numpyro.infer import MCMC, NUTS
+
+import jax_specialops as so
+
+TRUTH = {"shape": 2.5, "rate": 1.5}
+UNITS, VETERANS = 400, 8
+PLOT = "censored_gamma.png"
+
+
+def simulate(key: jax.Array) -> tuple[jax.Array, jax.Array, jax.Array]:
+    """Each unit's age when the study starts, its age when it leaves, and whether it failed."""
+    keys = jax.random.split(key, 3)
+    shape, rate = TRUTH["shape"], TRUTH["rate"]
+    # The veterans are enrolled because they have survived to an age that is almost never reached.
+    entry = jnp.zeros(UNITS).at[:VETERANS].set(jax.random.uniform(keys[0], VETERANS) * 40 + 80)
+    target = so.log_gammaincc(shape, rate * entry) - jax.random.exponential(keys[1], UNITS)
+    lifetime = entry + shape / rate
+    log_survival = jax.vmap(jax.value_and_grad(lambda age: so.log_gammaincc(shape, rate * age)))
+    for _ in range(12):  # Newton's method, since exp(target) underflows for the veterans.
+        value, slope = log_survival(lifetime)
+        lifetime -= (value - target) / slope
+    last_seen = entry + jax.random.uniform(keys[2], UNITS) * jnp.where(entry > 0, 1, 5)
+    return entry, jnp.minimum(lifetime, last_seen), lifetime < last_seen
+
+
+def model(entry: jax.Array, age: jax.Array, failed: jax.Array) -> None:
+    shape = numpyro.sample("shape", dist.LogNormal(0.0, 1.5))
+    rate = numpyro.sample("rate", dist.LogNormal(0.0, 1.5))
+    log_density = shape * jnp.log(rate * age) - jnp.log(age) - rate * age - so.gammaln(shape)
+    at_exit = jnp.where(failed, log_density, so.log_gammaincc(shape, rate * age))
+    at_entry = so.log_gammaincc(shape, rate * entry[:VETERANS])
+    numpyro.factor("survival", at_exit.sum() - at_entry.sum())
+
+
+def plot(censored_ages: jax.Array, draws: dict[str, jax.Array]) -> None:
+    figure, (tail, posterior) = plt.subplots(1, 2, figsize=(9, 3.5), layout="constrained")
+    shape, rate = draws["shape"].mean(), draws["rate"].mean()
+    ages = jnp.linspace(0, 125, 400)
+    tail.plot(ages, so.log_gammaincc(shape, rate * ages), label="log_gammaincc")
+    tail.plot(ages, jnp.log(so.gammaincc(shape, rate * ages)), "--", label="log(gammaincc)")
+    tail.plot(censored_ages, so.log_gammaincc(shape, rate * censored_ages), "k.", label="censored")
+    tail.set(xlabel="age", ylabel="log survival")
+    tail.legend()
+    posterior.scatter(draws["shape"], draws["rate"], s=4, label="posterior")
+    posterior.scatter(TRUTH["shape"], TRUTH["rate"], color="black", label="truth")
+    posterior.set(xlabel="shape", ylabel="rate")
+    posterior.legend()
+    figure.savefig(PLOT)
+
+
+def main() -> None:
+    entry, age, failed = simulate(jax.random.key(0))
+    underflows = (so.gammaincc(TRUTH["shape"], TRUTH["rate"] * age) == 0) & ~failed
+    print(f"{(~failed).sum()} of {UNITS} censored, {underflows.sum()} where survival underflows")
+    if not underflows.any():
+        raise SystemExit("no censored observation is far in the tail")
+    sampler = MCMC(NUTS(model), num_warmup=300, num_samples=700, progress_bar=False)
+    sampler.run(jax.random.key(1), entry, age, failed)
+    draws = sampler.get_samples()
+    plot(age[~failed], draws)
+    for name, true in TRUTH.items():
+        mean, spread = draws[name].mean(), draws[name].std()
+        print(f"{name}: true {true}, posterior {mean:.2f} +- {spread:.2f}")
+        if not (abs(mean - true) < 3 * spread and spread < 0.15 * true):
+            raise SystemExit(f"the posterior does not pin {name} near its true value")
+    if sampler.get_extra_fields()["diverging"].any():
+        raise SystemExit("NUTS diverged")
+    print(f"wrote {PLOT}")
+
+
+if __name__ == "__main__":
+    main()
