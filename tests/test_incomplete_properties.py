@@ -81,6 +81,11 @@ def test_a_quantile_inverts_its_cdf(quantile, cdf, sign, dtype):
         assert good.all(), np.transpose([*parameters, mass])[~good][:5]
 
 
+def test_a_far_quantile_of_a_lopsided_beta_converges():
+    assert_allclose(so.betaincinv(1.0, 1e200, 1 - 2**-53), 53 * np.log(2) / 1e200, rtol=1e-14)
+    assert so.betaincinv(1e200, 1.0, 1e-250) == 1
+
+
 def seams(name):
     """Points on each boundary between two methods, and the argument that crosses it."""
     small, large = np.geomspace(1e-3, 0.99, 12), np.geomspace(70, 1e6, 12)

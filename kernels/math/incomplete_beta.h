@@ -198,7 +198,10 @@ struct BetaDistribution {
     const V from_b = reciprocal(fma(at_least_one(b), 2, -1)), mean = (from_a + from_b) * 0.5;
     const V w = fma(z * sqrt_normal(mean), sqrt_normal(fma(excess, mean, 1)),
                     (from_b - from_a) * fma(mean, -2.0 / 3, excess + 5.0 / 6));
-    const V body = divide(a, at_least_one(b)) * exp(w * 2);
+    // That overshoots far in a tail, which falls at least as fast as a gamma distribution's.
+    const V depth = fma(z * z, 0.5, 2), least = divide(a, (b + depth) * 2) - 1;
+    const V most = reciprocal(greater(divide(b, (a + depth) * 2) - 1, V(kSmallest<V>)));
+    const V body = lesser(greater(divide(a, at_least_one(b)) * exp(w * 2), least), most);
     const Mask<V> has_pole = lesser(a, b) < 1;
     if (!any(has_pole)) return body;
     const Mask<V> at_top = (a >= 1) | ((b < 1) & (target.above * b < target.below * a));

@@ -1,8 +1,7 @@
 // A distribution's quantile (tail.h), and its first derivatives by the implicit function theorem.
 // It solves log(tail) = log(target) for u = log(x / y), in which the left side is concave. A step
 // is exact for a function c0 + c1 exp(c2 u), which covers both a power-law and an exponential tail,
-// and converges cubically. A bracket catches any step that overshoots. Two or three steps are
-// usual.
+// and converges cubically. A bracket catches any step that overshoots.
 #pragma once
 
 #include "math/cdf.h"
@@ -134,8 +133,10 @@ SO_OUTLINE Root<V, Distribution::kShapes> find_root(Operands<V, Distribution::kS
   SO_UNROLL
   for (const V& shape : operands.shapes.at) {
     root.invalid = root.invalid | (((shape == 0) | (shape > kLargest<V>)) & !root.at_end());
-    if (Distribution::kIsBounded || Distribution::kIsSymmetric)
+    // As in SciPy, only the gamma distribution keeps its ends at a shape of 0.
+    if (Distribution::kIsBounded || Distribution::kIsSymmetric) {
       root.invalid = root.invalid | (shape == 0);
+    }
   }
   SO_UNROLL
   for (int k = 0; k < Distribution::kShapes; ++k) {
