@@ -102,7 +102,7 @@ def seams(name):
         yield (every, every[::-1], every / (every + every[::-1])), 2
         yield from (((2 * large, 6 * large, 0.25 + side * reach), 2) for side in (-1, 1))
         yield from (((1, every, small), 0), ((128, 128, np.linspace(0.4, 0.6, 12)), 0))
-        yield (small, 1 - small, 0.4), 0
+        yield from (((small, 1 - small, 0.4), 0), ((small / 2, small[::-1] / 2, 0.5), 2))
     else:
         df = np.concatenate([small, every])
         yield from (((df, -np.sqrt(c * df / (df + c))), 1) for c in (1.25, 2.5))

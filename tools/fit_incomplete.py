@@ -54,7 +54,7 @@ def _stirling_from_one(_: int) -> Problem:
 
 
 def _exprel_tail(_: int) -> Problem:
-    return Problem(lambda t: (mp.expm1(t) - t) / t**2, mpf(-0.75), mpf(0.05), lambda _: 1, 0, 0.1)
+    return Problem(lambda t: (mp.expm1(t) - t) / t**2, mpf(-0.75), mpf(0.1), lambda _: 1, 0, 0.1)
 
 
 def _mills(_: int) -> Problem:

@@ -1,6 +1,7 @@
 // The regularised incomplete beta function I(a, b, x) and its complement, as a distribution
 // (tail.h). With y = 1 - x and the variance a b / (a + b) of (a + b) x:
 //   a < 1, (b + 3) x < 1, and its mirror image   the power series (tail_series.h)
+//   a + b < 1                                    the same, from the nearer end
 //   variance >= 64, within 4 sigma of the mean   the uniform expansion (tail_expansion.h)
 //   elsewhere                                    the tail beyond x, by the even part of
 //   DLMF 8.17.22
@@ -129,29 +130,30 @@ struct BetaDistribution {
     const D a = shapes.at[0], b = shapes.at[1];
     const V x = place.x, y = place.y;
     const D gap = moving_gap(a, b, place);
-    const Mask<V> at_bottom = (a < 1) & ((plain(b) + 3) * x < 1);
-    const Mask<V> at_top = (b < 1) & ((plain(a) + 3) * y < 1), in_series = at_bottom | at_top;
+    const Mask<V> small = plain(a) + plain(b) < 1;
+    const Mask<V> at_bottom = ((a < 1) & ((plain(b) + 3) * x < 1)) | (small & (x <= y));
+    const Mask<V> at_top = ((b < 1) & ((plain(a) + 3) * y < 1)) | (small & (x > y));
+    const Mask<V> in_series = at_bottom | at_top;
 
     Tail<D> tail;
     const Mask<V> is_upper = tail.is_upper = gap > 0;
     const D p = select(is_upper, b, a), q = select(is_upper, a, b), total = a + b;
-    const D distance = select(is_upper, gap, -gap), scale = at_least_one(total);
+    const D distance = select(is_upper, gap, -gap);
     const V u = select(is_upper, y, x), v = select(is_upper, x, y);
     const D smaller = at_least_one(select(a < b, a, b)), larger = at_least_one(select(a < b, b, a));
-    const D variance = smaller * divide(larger, scale), sigma = sqrt_normal(variance);
+    const D variance = smaller * divide(larger, at_least_one(total)), sigma = sqrt_normal(variance);
     const Mask<V> in_expansion = suits_expansion(plain(variance), plain(sigma), plain(distance));
 
-    const Wide<V> wide_scale = choose(total < 1, {1, 0}, exact_sum(plain(a), plain(b)));
+    const Wide<V> wide_total = exact_sum(plain(a), plain(b));
     const Deviance<V> of_a =
-        deviance(plain(a), product(wide_scale, exactly(x, y, place.nudge)), plain(gap));
+        deviance(plain(a), product(wide_total, exactly(x, y, place.nudge)), plain(gap));
     const Deviance<V> of_b =
-        deviance(plain(b), product(wide_scale, exactly(y, x, -place.nudge)), -plain(gap));
+        deviance(plain(b), product(wide_total, exactly(y, x, -place.nudge)), -plain(gap));
     const D excess = stirling_excess(a) + stirling_excess(b) - stirling_excess(total);
     tail.exponent = -(of_a.value + of_b.value + Wide<V>{plain(excess), 0});
-    tail.drift = deviance_drift(a, scale, gap, of_a.log_ratio) +
-                 deviance_drift(b, scale, -gap, of_b.log_ratio) - drift_of(excess);
+    tail.drift = deviance_drift(a, total, gap, of_a.log_ratio) +
+                 deviance_drift(b, total, -gap, of_b.log_ratio) - drift_of(excess);
     tail.weight = at_most_one(q);
-    if (any(total < 1)) tail.weight = select(total < 1, share(q, p), tail.weight);
 
     const V depth =
         even_fraction_depth(capped_sigma(plain(variance), plain(sigma)), (plain(p) + 3) * v);
