@@ -19,19 +19,20 @@ UNITS, VETERANS = 400, 8
 PLOT = "censored_gamma.png"
 
 
+@jax.jit
 def simulate(key: jax.Array) -> tuple[jax.Array, jax.Array, jax.Array]:
     """Each unit's age when the study starts, its age when it leaves, and whether it failed."""
     keys = jax.random.split(key, 3)
     shape, rate = TRUTH["shape"], TRUTH["rate"]
     # The veterans are enrolled because they have survived to an age that is almost never reached.
-    entry = jnp.zeros(UNITS).at[:VETERANS].set(jax.random.uniform(keys[0], VETERANS) * 40 + 80)
-    target = so.log_gammaincc(shape, rate * entry) - jax.random.exponential(keys[1], UNITS)
+    entry = jnp.zeros(UNITS).at[:VETERANS].set(jax.random.uniform(keys[0], (VETERANS,)) * 40 + 80)
+    target = so.log_gammaincc(shape, rate * entry) - jax.random.exponential(keys[1], (UNITS,))
     lifetime = entry + shape / rate
     log_survival = jax.vmap(jax.value_and_grad(lambda age: so.log_gammaincc(shape, rate * age)))
     for _ in range(12):  # Newton's method, since exp(target) underflows for the veterans.
         value, slope = log_survival(lifetime)
         lifetime -= (value - target) / slope
-    last_seen = entry + jax.random.uniform(keys[2], UNITS) * jnp.where(entry > 0, 1, 5)
+    last_seen = entry + jax.random.uniform(keys[2], (UNITS,)) * jnp.where(entry > 0, 1, 5)
     return entry, jnp.minimum(lifetime, last_seen), lifetime < last_seen
 
 
@@ -42,6 +43,16 @@ def model(entry: jax.Array, age: jax.Array, failed: jax.Array) -> None:
     at_exit = jnp.where(failed, log_density, so.log_gammaincc(shape, rate * age))
     at_entry = so.log_gammaincc(shape, rate * entry[:VETERANS])
     numpyro.factor("survival", at_exit.sum() - at_entry.sum())
+
+
+@jax.jit
+def infer(
+    entry: jax.Array, age: jax.Array, failed: jax.Array
+) -> tuple[dict[str, jax.Array], jax.Array]:
+    """Draws from the posterior, and whether any trajectory diverged."""
+    sampler = MCMC(NUTS(model), num_warmup=300, num_samples=700, progress_bar=False)
+    sampler.run(jax.random.key(1), entry, age, failed)
+    return sampler.get_samples(), sampler.get_extra_fields()["diverging"].any()
 
 
 def plot(censored_ages: jax.Array, draws: dict[str, jax.Array]) -> None:
@@ -66,16 +77,14 @@ def main() -> None:
     print(f"{(~failed).sum()} of {UNITS} censored, {underflows.sum()} where survival underflows")
     if not underflows.any():
         raise SystemExit("no censored observation is far in the tail")
-    sampler = MCMC(NUTS(model), num_warmup=300, num_samples=700, progress_bar=False)
-    sampler.run(jax.random.key(1), entry, age, failed)
-    draws = sampler.get_samples()
+    draws, diverged = infer(entry, age, failed)
     plot(age[~failed], draws)
     for name, true in TRUTH.items():
         mean, spread = draws[name].mean(), draws[name].std()
         print(f"{name}: true {true}, posterior {mean:.2f} +- {spread:.2f}")
         if not (abs(mean - true) < 3 * spread and spread < 0.15 * true):
             raise SystemExit(f"the posterior does not pin {name} near its true value")
-    if sampler.get_extra_fields()["diverging"].any():
+    if diverged:
         raise SystemExit("NUTS diverged")
     print(f"wrote {PLOT}")
 

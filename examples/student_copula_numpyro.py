@@ -18,6 +18,7 @@ OBSERVATIONS, DIMENSIONS = 101, 8
 PLOT = "student_copula.png"
 
 
+@jax.jit
 def simulate_ranks(key: jax.Array) -> jax.Array:
     """Each column's ranks, from 0 to 100, in a sample whose columns are equally correlated."""
     keys = jax.random.split(key, 3)
@@ -47,6 +48,14 @@ def model(ranks: jax.Array) -> None:
     numpyro.factor("copula", joint.sum() - log_student(df, t**2, 1).sum())
 
 
+@jax.jit
+def infer(ranks: jax.Array) -> tuple[dict[str, jax.Array], jax.Array]:
+    """Draws from the posterior, and whether any trajectory diverged."""
+    sampler = MCMC(NUTS(model), num_warmup=300, num_samples=700, progress_bar=False)
+    sampler.run(jax.random.key(1), ranks)
+    return sampler.get_samples(), sampler.get_extra_fields()["diverging"].any()
+
+
 def plot(ranks: jax.Array, draws: dict[str, jax.Array]) -> None:
     figure, (data, *posteriors) = plt.subplots(1, 3, figsize=(11, 3.5), layout="constrained")
     data.scatter(ranks[:, 0], ranks[:, 1], s=10)
@@ -61,9 +70,7 @@ def plot(ranks: jax.Array, draws: dict[str, jax.Array]) -> None:
 
 def main() -> None:
     ranks = simulate_ranks(jax.random.key(0))
-    sampler = MCMC(NUTS(model), num_warmup=300, num_samples=700, progress_bar=False)
-    sampler.run(jax.random.key(1), ranks)
-    draws = sampler.get_samples()
+    draws, diverged = infer(ranks)
     plot(ranks, draws)
     for name, true in TRUTH.items():
         mean, spread = draws[name].mean(), draws[name].std()
@@ -71,7 +78,7 @@ def main() -> None:
         # Ranks stand in for the unknown margins, so the posterior is about a quarter too narrow.
         if not (abs(mean - true) < 4 * spread and spread < 0.4 * true):
             raise SystemExit(f"the posterior does not pin {name} near its true value")
-    if sampler.get_extra_fields()["diverging"].any():
+    if diverged:
         raise SystemExit("NUTS diverged")
     print(f"wrote {PLOT}")
 

@@ -102,7 +102,7 @@ class Distribution:
                 shapes, operand, None, *operands, form=form, derivative=derivative
             )
 
-        # Without in_shapes, the kernel leaves those slopes NaN and nothing reads them.
+        # Without in_shapes, the kernel skips those slopes and nothing reads them.
         of_value = result[1 + operand] if in_shapes or operand == self._variable else of((), 0.0)
         of_slopes = [of((i,), 0.0) if in_shapes else result[1 + i] for i in range(self._variable)]
         return of_value, *of_slopes, of((), 1.0)

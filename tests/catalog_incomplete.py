@@ -1,6 +1,7 @@
 """The catalog's rows for gammaln and the incomplete gamma and beta functions."""
 
 import numpy as np
+import scipy.special
 from entry import Entry
 from references_incomplete import REFERENCES, gammaln
 
@@ -10,7 +11,9 @@ _SHAPE, _MASS = (0.5, 8), (0.05, 0.95)
 def _ranges(name):
     if "beta" in name:
         return [_SHAPE, _SHAPE, _MASS]
-    return [_SHAPE, {"stdtr": (-4, 4)}.get(name, _MASS if name[-2:] in ("nv", "it") else (0.3, 10))]
+    if name.endswith(("inv", "it")):
+        return [_SHAPE, _MASS]
+    return [_SHAPE, (-4, 4) if name == "stdtr" else (0.3, 10)]
 
 
 ENTRIES = [
@@ -19,7 +22,7 @@ ENTRIES = [
         gammaln,
         [(0.1, 30)],
         landmarks=(0.75, 1, 2, 3, 2.0**60, -2.4570247382208006, -2.7476826467274127, -5),
-        envelope=lambda x: np.where(x < 0, np.maximum(1, np.log1p(abs(x)) ** 2), 0),
+        envelope=lambda x: np.where(x < 0, np.maximum(1, scipy.special.gammaln(1 + abs(x))), 0),
     ),
     *(Entry(name, reference, _ranges(name)) for name, reference in REFERENCES.items()),
 ]

@@ -135,6 +135,12 @@ def test_a_third_derivative_in_the_shapes_is_refused(name, point, positions, sha
         differentiated(getattr(so, name), positions)(*point)
 
 
+@pytest.mark.parametrize("function", [so.gammainc, so.stdtrit])
+def test_skipped_slopes_do_not_trip_debug_nans(function):
+    with jax.debug_nans(True), jax.disable_jit():
+        assert jax.grad(function, 1)(2.0, 0.25) > 0
+
+
 def test_a_value_and_all_its_partials_are_one_launch():
     both = jax.vmap(jax.value_and_grad(so.betainc, (0, 1, 2)))
     assert our_calls(both, *np.full((3, 5), 0.5)) == ["beta_cdf_slopes"]

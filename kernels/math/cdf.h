@@ -178,7 +178,8 @@ SO_OUTLINE V cdf(Operands<V, Distribution::kShapes> operands, int form) {
   return select(call.invalid, not_a_number(), cdf_value(call, tail, form));
 }
 
-// The value, then its partial in each operand. Those in the shapes are NaN unless in_shapes is set.
+// The value, then its partial in each operand. Unless in_shapes is set, those in the shapes are
+// skipped and left 0, since a NaN would trip jax_debug_nans.
 template <class Distribution>
 struct CdfWithSlopes : Costly {
   static constexpr int kShapes = Distribution::kShapes;
@@ -192,7 +193,7 @@ struct CdfWithSlopes : Costly {
   SO_MEMBER Outputs<V, kShapes + 2> operator()(V first, Rest... rest) const {
     const CdfCall<Distribution, V> call(gather<Distribution>(first, rest...));
     Outputs<V, kShapes + 2> results;
-    for (V& result : results.at) result = not_a_number();
+    for (V& result : results.at) result = 0;
     if (in_shapes) {
       using D = Dual<V, kShapes>;
       const auto tail =

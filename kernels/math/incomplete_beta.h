@@ -3,9 +3,8 @@
 //   a < 1, (b + 3) x < 1, and its mirror image   the power series (tail_series.h)
 //   a + b < 1                                    the same, from the nearer end
 //   variance >= 64, within 4 sigma of the mean   the uniform expansion (tail_expansion.h)
-//   elsewhere                                    the tail beyond x, by the even part of
-//   DLMF 8.17.22
-//                                                as DiDonato and Morris (1992) arrange it
+//   elsewhere                                    the tail beyond x, by a continued fraction
+// That is the even part of DLMF 8.17.22, as DiDonato and Morris (1992) arrange it.
 // Error: within 16 ulps + eps * condition number in float32, twice that in float64.
 #pragma once
 

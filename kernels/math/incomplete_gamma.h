@@ -1,8 +1,8 @@
 // The regularised incomplete gamma functions P(a, x) and Q(a, x), as a distribution (tail.h).
-//   a < 1, x < 1                  the power series (tail_series.h)
-//   a >= 64, |x - a| <= 4 sqrt(a)  the uniform expansion (tail_expansion.h)
-//   x < a                         P by the fraction a - x + K(n x / (a - x + n)), from DLMF 8.8.1
-//   x >= a                        Q by Legendre's fraction, the even part of DLMF 8.9.2
+//   a < 1, x < 1                    the power series (tail_series.h)
+//   a >= 64, |x - a| <= 4 sqrt(a)   the uniform expansion (tail_expansion.h)
+//   x < a                           P by the fraction a - x + K(n x / (a - x + n)), from DLMF 8.8.1
+//   x >= a                          Q by Legendre's fraction, the even part of DLMF 8.9.2
 // Error: within 16 ulps + eps * condition number in float32, twice that in float64.
 #pragma once
 

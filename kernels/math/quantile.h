@@ -219,7 +219,7 @@ SO_INLINE Dual<V, K> quantile_drift(const Root<V, K>& root, const Tail<Dual<V, K
   return drift;
 }
 
-// The value, then its partial in each operand.
+// The value, then its partial in each operand, as for CdfWithSlopes.
 template <class Distribution>
 struct QuantileWithSlopes : Costly {
   static constexpr int kShapes = Distribution::kShapes;
@@ -233,7 +233,7 @@ struct QuantileWithSlopes : Costly {
   SO_MEMBER Outputs<V, kShapes + 2> operator()(V first, Rest... rest) const {
     const auto root = find_root<Distribution>(gather<Distribution>(first, rest...), form);
     Outputs<V, kShapes + 2> results;
-    for (V& result : results.at) result = not_a_number();
+    for (V& result : results.at) result = 0;
     results.at[0] = quantile_value<Distribution>(root);
     Tail<V> tail;
     if (in_shapes) {
