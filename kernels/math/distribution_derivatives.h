@@ -1,12 +1,11 @@
 // The n-th derivative in the variable of a cdf, its logarithm or its quantile, with the first and
 // second derivatives of that in the shapes. One element at a time, in float64, on nested duals.
-// - The density g solves g' / g = l / q for polynomials l and q (Pearson), so every derivative of
-// the
-//   cdf or of the quantile is a power of g times a polynomial over a power of q.
+// - The density g solves g' / g = l / q for polynomials l and q (Pearson). So every derivative of
+//   the cdf or of the quantile is a power of g times a polynomial over a power of q.
 // - That polynomial is expanded about x, or about an end of the support if x is close to one. There
 //   an integer shape makes the leading powers vanish exactly, and the limit at the end follows.
-// - A quantile moves with the shapes by one step of Halley's method, which is exact to second
-// order.
+// - A quantile moves with the shapes by one step of Halley's method, exact to the second order.
+// Error: about 1e-10 at worst, but see the limits in docs/incomplete.md.
 #pragma once
 
 #include "math/quantile.h"
