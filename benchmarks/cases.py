@@ -4,11 +4,12 @@ import inspect
 
 import cases_bessel
 import cases_core
+import cases_incomplete
 from case import Case
 
 import jax_specialops as so
 
-_TUNED = [*cases_core.CASES, *cases_bessel.CASES]
+_TUNED = [*cases_core.CASES, *cases_bessel.CASES, *cases_incomplete.CASES]
 
 
 def _untuned(name: str) -> Case:

@@ -14,6 +14,22 @@ from jax_specialops.activations import (
 )
 from jax_specialops.bessel import j0, j1, jinc, jn, jv, spherical_jn, spherical_yn, y0, y1, yn, yv
 from jax_specialops.gamma import digamma, polygamma
+from jax_specialops.incomplete import (
+    betainc,
+    betaincc,
+    betaincinv,
+    gammainc,
+    gammaincc,
+    gammainccinv,
+    gammaincinv,
+    gammaln,
+    log_betainc,
+    log_betaincc,
+    log_gammainc,
+    log_gammaincc,
+    stdtr,
+    stdtrit,
+)
 from jax_specialops.modified_bessel import (
     i0,
     i0e,
@@ -34,11 +50,19 @@ from jax_specialops.modified_bessel import (
 
 __all__ = [
     "__version__",
+    "betainc",
+    "betaincc",
+    "betaincinv",
     "clipped_exp",
     "clipped_log",
     "clipped_sigmoid",
     "custom_call_checks",
     "digamma",
+    "gammainc",
+    "gammaincc",
+    "gammainccinv",
+    "gammaincinv",
+    "gammaln",
     "i0",
     "i0e",
     "i1",
@@ -56,6 +80,10 @@ __all__ = [
     "k1e",
     "kv",
     "kve",
+    "log_betainc",
+    "log_betaincc",
+    "log_gammainc",
+    "log_gammaincc",
     "log_iv",
     "log_kv",
     "logit",
@@ -66,6 +94,8 @@ __all__ = [
     "softplus",
     "spherical_jn",
     "spherical_yn",
+    "stdtr",
+    "stdtrit",
     "tanh",
     "y0",
     "y1",

@@ -97,7 +97,7 @@ def test_polygamma_recurrence(n, sixty_fourths):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-@pytest.mark.parametrize("entry", [entry for entry in UNARY if entry.name[0] not in "ijky"])
+@pytest.mark.parametrize("entry", [entry for entry in UNARY if entry.name[0] not in "gijky"])
 @given(data=st.data())
 def test_increasing_up_to_rounding(entry, dtype, data):
     centre = data.draw(floats(*entry.ranges[0]) | st.sampled_from(entry.landmarks))

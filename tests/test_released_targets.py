@@ -3,6 +3,7 @@
 import jax
 import numpy as np
 import pytest
+import released_incomplete
 from checks import differentiated
 
 import jax_specialops as so
@@ -71,6 +72,7 @@ RELEASED = {
     "matern_with_slope": ((V, X), {}, with_slope(so.matern, V)),
     "matern_with_partials": ((V, X), {}, with_partials(so.matern)),
     "matern_derivative": ((V, X), COUNTS, mixed(so.matern)),
+    **released_incomplete.RELEASED,
 }
 
 
