@@ -74,11 +74,11 @@ SO_INLINE V bessel01_far(V x) {
     const V turns = (rounded - kRounder<V>)+kLag;
     const V middle_term = turns * -kPiMiddle<V>;
     const auto first = fast_two_sum(fma(turns, -kPiHigh<V>, x), slope_term);
-    const auto second = fast_two_sum(first.sum, middle_term);
+    const auto second = fast_two_sum(first.high, middle_term);
     // Only this part of the phase is rounded, so its size tells when the phase is good enough.
     const V tail = u * fma(t, phase_tail<kOrder>(t), fma(-slope_term, x, kSlope));
     const V lost = fma(turns, -kPiLow<V>, fma(turns, -kPiMiddle<V>, -middle_term));
-    const ReducedPhase<V> phase{second.sum + (tail + (first.error + second.error + lost)), rounded};
+    const ReducedPhase<V> phase{second.high + (tail + (first.low + second.low + lost)), rounded};
     const Mask<V> trusted = (abs(phase.r) > fma(abs(tail), 16, 0x1p-20)) & (x < 0x1p19);
     return select(trusted, times_modulus<kOrder>(phase.sine(), x, t), V(not_a_number()));
   } else {

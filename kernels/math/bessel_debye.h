@@ -76,8 +76,8 @@ template <class V>
 SO_INLINE DebyeExponent<V> exponent_by_logarithm(V v, V x, V w, Scalar<V> sign) {
   const V sum = v + w;
   const Extended<V> logarithm = log_extended(x, sum);
-  const auto [hyperbolic, error] = fast_two_sum(sum * 0.5, x * divide(x, sum) * (sign / 2));
-  return {v * logarithm + Extended<V>{hyperbolic, error}, -logarithm.high};
+  const Extended<V> hyperbolic = fast_two_sum(sum * 0.5, x * divide(x, sum) * (sign / 2));
+  return {v * logarithm + hyperbolic, -logarithm.high};
 }
 
 // For h = tanh(t / 2) <= 1/3: h lead - v (t - 2 h), in which little cancels.
@@ -157,7 +157,7 @@ SO_INLINE DebyePhase<V> debye_phase(V v, V x, V w) {
   // point, where the rounding of x excuses little.
   const V gap = x - v;
   const V residual = fma(-square, sum, gap * 0.5) - fma(fma(h, h, -square), sum, square * sum_low);
-  const Extended<V> lead = gap * Extended<V>{h, 0} + Extended<V>{h * residual, 0};
+  const Extended<V> lead = exact_product(gap, h) + Extended<V>{h * residual, 0};
   const V base = lead.high * kFourThirds<V>;
   const V rest = fma(square, fma(fma(square, -16, 16), tail, Scalar<V>(-1) / 3), kFourThirdsLow<V>);
   const V extra = fma(lead.high, rest,

@@ -99,11 +99,11 @@ SO_INLINE ValueAndSlope<D> in_form(Form form, Scaled<D> f) {
   using V = Plain<D>;
   if (form != Form::kLogarithm)
     return Scaled<D>{f.value, f.value * f.slope, f.exponent}.multiplied_out();
-  const Extended<V> logarithm = log_extended(plain(f.value), V(1));
+  const Extended<V> logarithm = log_extended(plain(f.value));
   const V inverse = reciprocal(plain(f.value));
   const D high = with_derivatives(f.value * inverse, logarithm.high, 1, -1);
   const Extended<D> sum = f.exponent + Extended<D>{high, logarithm.low};
-  return {sum.high + sum.low, f.slope};
+  return {sum.rounded(), f.slope};
 }
 
 template <class D>

@@ -61,7 +61,7 @@ SO_INLINE ValueAndSlope<D> cylinder_by_recurrence(Cylinder function, Mask<V> wan
   if (any(low)) rung = climb_from_lowest(second, select(low, v, D(0)), x);
   if (any(high)) {
     const V excess = plain(v) - highest_oscillating_order(x);
-    const V steps = select(high & (excess > 0), split_order(excess).whole + 1, V(0));
+    const V steps = select(high & (excess > 0), nearest_integer(excess) + 1, V(0));
     const bool with_slope = function.with_slope || any(steps > 0);
     const auto start = oscillating_debye(second, v - steps, select(high, x, V(64)), with_slope);
     rung = select(high, climb(start, v, steps, x), rung);
@@ -80,7 +80,7 @@ SO_SHARED Scaled<D> cylinder_in_range(Cylinder function, D v, V x) {
   if (any(decayed)) {
     const D w = sqrt_normal((v - x) * (v + x));
     const DebyeExponent<V> e = decay_exponent(plain(v), x, plain(w));
-    decayed = decayed & (e.exponent.high + e.exponent.low < -kDebyeReach<V>);
+    decayed = decayed & (e.exponent.rounded() < -kDebyeReach<V>);
     if (any(decayed)) {
       result =
           select(decayed, monotone_debye(function.kind, v, x, w, e, function.with_slope), result);

@@ -58,7 +58,7 @@ struct SplitOrder {
 // For 0 <= order < 2^22.
 template <class D, class V = Plain<D>>
 SO_INLINE SplitOrder<D> split_order(D order) {
-  const V whole = (plain(order) + kRounder<V>)-kRounder<V>;
+  const V whole = nearest_integer(plain(order));
   return {whole, order - whole};
 }
 

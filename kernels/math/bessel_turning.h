@@ -109,7 +109,7 @@ SO_INLINE Rung<D> first_kind_by_wronskian(Mask<V> decays, Rung<D> y, D v, V x) {
   const D gap = v - x;
   const V reach = fma(rough_cube_root(plain(v)), kIsSingle<V> ? 4.4 : 7.6, 3);
   Rung<D> rung{1, -1};
-  for (V k = select(decays, split_order(reach).whole, V(0)); any(k > 0); k = k - 1) {
+  for (V k = select(decays, nearest_integer(reach), V(0)); any(k > 0); k = k - 1) {
     const D step = fma(-two_over_x.times(gap + k), rung.value, rung.step);
     rung = select(k > 0, {rung.value - step, step}, rung);
   }

@@ -7,7 +7,7 @@
 namespace specialops {
 
 // The option `form` of the kernels. Released programs hold these numbers.
-enum Form { kLower, kUpper, kLogLower, kLogUpper, kLowerInverse, kUpperInverse };
+enum DistributionForm { kLower, kUpper, kLogLower, kLogUpper, kLowerInverse, kUpperInverse };
 
 SO_INLINE bool is_upper_form(int form) { return form % 2 == 1; }
 
@@ -107,7 +107,7 @@ struct CdfCall {
   template <class D>
   SO_MEMBER Tail<D> settled(Tail<D> tail) const {
     tail.is_upper = none_above | (tail.is_upper & !is_empty());
-    tail.exponent = choose(is_empty(), {-infinity(), 0}, tail.exponent);
+    tail.exponent = select(is_empty(), {-infinity(), 0}, tail.exponent);
     return tail;
   }
 

@@ -42,22 +42,22 @@ SO_INLINE Dual<V, 2> stirling_excess(Dual<V, 2> a) {
 
 template <class V>
 struct Deviance {
-  Wide<V> value;
+  Extended<V> value;
   V log_ratio;  // log(x / c)
 };
 
 // For normal x > 0. The caller knows gap = x - a better than a subtraction would.
 template <class V>
-SO_INLINE Deviance<V> deviance(V a, Wide<V> x, V gap) {
+SO_INLINE Deviance<V> deviance(V a, Extended<V> x, V gap) {
   const V c = at_least_one(a);
   const auto [k, scaled] = reduce_toward(x.high, c);
   const Mask<V> near = k == 0;
   const V from_c = select(a < 1, (x.high - 1) + x.low, gap);
-  Wide<V> logarithm = wide_log_reduced(k, select(near, from_c, scaled - c), c);
+  Extended<V> logarithm = log_reduced_extended(k, select(near, from_c, scaled - c), c);
   logarithm.low = select(near, logarithm.low, fma(x.low, reciprocal(x.high), logarithm.low));
-  Wide<V> difference = exact_sum(x.high, -c);
-  difference = choose<V>(near, {from_c, 0}, {difference.high, difference.low + x.low});
-  return {difference + -times(logarithm, a), logarithm.rounded()};
+  Extended<V> difference = exact_sum(x.high, -c);
+  difference = select(near, Extended<V>{from_c, 0}, {difference.high, difference.low + x.low});
+  return {difference + -(a * logarithm), logarithm.rounded()};
 }
 
 // The drift of -deviance through a. Its derivative is log(x / c), and the trapezoid rule is exact

@@ -22,10 +22,10 @@ SO_INLINE bool holds(Mask<Real> mask) { return any(mask); }
 SO_OUTLINE Jet jet_product(Jet a, Jet b) { return a * b; }
 SO_OUTLINE Jet jet_quotient(Jet a, Jet b) { return a / b; }
 SO_OUTLINE Jet jet_drifted(Jet x, Jet drift) { return drifted(x, drift); }
-SO_OUTLINE Wide<Real> real_log(Real x) { return wide_log(x); }
+SO_OUTLINE Extended<Real> real_log(Real x) { return log_extended(x); }
 
 // total + term * exp(exponent), where 0 * inf is 0 and an infinite total stays as it is.
-SO_OUTLINE Jet add_scaled(Jet total, Jet term, Wide<Real> exponent) {
+SO_OUTLINE Jet add_scaled(Jet total, Jet term, Extended<Real> exponent) {
   const bool overflows = holds(exponent.rounded() > 2 * kExpHighest<Real> - 4);
   const SplitExp<Real> scale = overflows ? SplitExp<Real>{infinity(), 1} : split_exp(exponent);
   auto sums = hardware::bit_cast<Outputs<Real, 4>>(total);
@@ -42,7 +42,7 @@ SO_OUTLINE Jet add_scaled(Jet total, Jet term, Wide<Real> exponent) {
 struct Chart {
   Pearson<Jet> equation;
   Jet density;  // Times exp(log_density).
-  Wide<Real> log_density;
+  Extended<Real> log_density;
   bool is_at_end;    // Then z is the distance from that end, and otherwise it is 0 at the place.
   double direction;  // The sign of dx / dz.
   Real unit;         // The place's z at an end, and otherwise |dx / dz|.
@@ -116,16 +116,16 @@ SO_OUTLINE Jet chart_derivative(const Chart& chart, int n, bool of_inverse, Jet 
     change = jet_product(move, jet_quotient(jet_product(move, e.l1) + e.l0, q) + e.l0) * 0.5;
   }
   Jet common = chart.density;
-  Wide<Real> exponent = times(chart.log_density, k) + -times(real_log(plain(q)), m);
+  Extended<Real> exponent = k * chart.log_density + -(m * real_log(plain(q)));
   Jet drift = change * k - log_drift(q) * m;
   if (of_inverse) {
-    exponent = exponent + times(real_log(plain(common)), k);
+    exponent = exponent + k * real_log(plain(common));
     drift = drift + log_drift(common) * k;
     common = 1;
   }
   if (n % 2 == 0) common = common * Real(chart.direction);
 
-  const Wide<Real> log_unit = real_log(chart.unit);
+  const Extended<Real> log_unit = real_log(chart.unit);
   Jet total = 0, power_of_move = 1;
   SO_NO_UNROLL
   for (int j = 0; j < n; ++j) {
@@ -133,7 +133,7 @@ SO_OUTLINE Jet chart_derivative(const Chart& chart, int n, bool of_inverse, Jet 
     const Jet growth = chart.is_at_end ? jet_product(fma(e.l0, k, units), move) : Jet(0);
     const Jet term = jet_product(jet_product(common, coefficients[j]), power_of_move);
     total = add_scaled(total, jet_drifted(term, drift + drift_of(growth)),
-                       exponent + times(log_unit, units) + Wide<Real>{plain(growth), 0});
+                       exponent + units * log_unit + Extended<Real>{plain(growth), 0});
     if (!chart.is_at_end) power_of_move = jet_product(power_of_move, move);
   }
   return total;
@@ -160,7 +160,7 @@ SO_OUTLINE Jet log_tail_derivative(const Pearson<Jet>& e, const Tail<Jet>& tail,
     bends[k] = taylor - h[k];
     factorial *= k;
   }
-  return add_scaled(0, h[n - 1] * Real(factorial), times(real_log(e.unit), Real(-n)));
+  return add_scaled(0, h[n - 1] * Real(factorial), Real(-n) * real_log(e.unit));
 }
 
 // Derivative number n >= 1 of log(mass), where mass is 1 minus the computed tail.

@@ -5,7 +5,7 @@
 
 namespace specialops {
 
-template <class Distribution, Form kForm>
+template <class Distribution, DistributionForm kForm>
 struct DistributionValue : Costly {
   template <class V, class... Rest>
   SO_MEMBER V operator()(V first, Rest... rest) const {

@@ -6,26 +6,6 @@
 
 namespace specialops {
 
-template <class V>
-struct ExactSum {
-  V sum, error;
-};
-
-// Dekker's sum, exact if a is a multiple of b's ulp.
-template <class V>
-SO_INLINE ExactSum<V> fast_two_sum(V a, V b) {
-  const V sum = a + b;
-  return {sum, b - (sum - a)};
-}
-
-// Knuth's sum, always exact.
-template <class V>
-SO_INLINE ExactSum<V> two_sum(V a, V b) {
-  const V sum = a + b;
-  const V part = sum - a;
-  return {sum, (a - (sum - part)) + (b - part)};
-}
-
 // high + low. The slopes of a dual number are all in `high`.
 template <class D>
 struct Extended {
@@ -33,33 +13,66 @@ struct Extended {
   D high;
   V low;
 
-  friend SO_MEMBER Extended operator-(Extended a) { return {-a.high, -a.low}; }
+  SO_MEMBER D rounded() const { return high + low; }
 
-  friend SO_MEMBER Extended operator+(Extended a, Extended b) {
-    return {a.high + b.high, (a.low + b.low) + two_sum(plain(a.high), plain(b.high)).error};
-  }
+  friend SO_MEMBER Extended operator-(Extended a) { return {-a.high, -a.low}; }
 
   friend SO_MEMBER Extended select(Mask<V> mask, Extended a, Extended b) {
     return {select(mask, a.high, b.high), select(mask, a.low, b.low)};
   }
 };
 
-template <class D, class V>
-SO_INLINE Extended<D> operator*(D a, Extended<V> b) {
-  const D product = a * b.high;
-  return {product, fma(plain(a), b.low, fma(plain(a), plain(b.high), -plain(product)))};
+// Dekker's sum, exact if a is a multiple of b's ulp.
+template <class V>
+SO_INLINE Extended<V> fast_two_sum(V a, V b) {
+  const V sum = a + b;
+  return {sum, b - (sum - a)};
 }
 
-// log(p / q) for positive normal p, and q of moderate size, to a twentieth of an ulp.
+// Knuth's sum.
 template <class V>
-SO_INLINE Extended<V> log_extended(V p, V q) {
-  const auto [k, scaled] = reduce_toward(p, q);
-  const auto [s, s_low] = atanh_argument(scaled - q, q);
+SO_INLINE Extended<V> exact_sum(V a, V b) {
+  const V sum = a + b, from_b = sum - a;
+  return {sum, (a - (sum - from_b)) + (b - from_b)};
+}
+
+template <class V>
+SO_INLINE Extended<V> exact_product(V a, V b) {
+  const V product = a * b;
+  return {product, fma(a, b, -product)};
+}
+
+template <class D>
+SO_INLINE Extended<D> operator+(Extended<D> a, Extended<D> b) {
+  return {a.high + b.high, (a.low + b.low) + exact_sum(plain(a.high), plain(b.high)).low};
+}
+
+template <class D, class V>
+SO_INLINE Extended<D> operator*(D a, Extended<V> b) {
+  return {a * b.high, fma(plain(a), b.low, exact_product(plain(a), plain(b.high)).low)};
+}
+
+// k log 2 + log(1 + difference / q), reduced as in log.h. It errs by under 0.05 eps absolutely.
+template <class V>
+SO_INLINE Extended<V> log_reduced_extended(V k, V difference, V q) {
+  const auto [s, s_low] = atanh_argument(difference, q);
   const V t = s * s;
   const V high = fma(k, kLn2<V>, s);
   const V rest = fma(s * t, log_tail(t), fma(k, kLn2Low<V>, s_low));
-  const auto [sum, error] = fast_two_sum(high, (fma(k, kLn2<V>, -high) + s) + rest);
-  return {sum, error};
+  return fast_two_sum(high, (fma(k, kLn2<V>, -high) + s) + rest);
+}
+
+// log(p / q) for positive normal p, and q of moderate size.
+template <class V>
+SO_INLINE Extended<V> log_extended(V p, V q = 1) {
+  const auto [k, scaled] = reduce_toward(p, q);
+  return log_reduced_extended(k, scaled - q, q);
+}
+
+template <class V>
+SO_INLINE Extended<V> log_extended(Extended<V> x) {
+  const Extended<V> result = log_extended(x.high);
+  return {result.high, fma(x.low, reciprocal(x.high), result.low)};
 }
 
 // exp(exponent), as a factor near 1 and a power of two that is applied last.

@@ -51,9 +51,9 @@ SO_OUTLINE Tail<D> beta_near_end(D a, D b, Plain<D> x, Mask<D> wanted, Mask<D> a
   using V = Plain<D>;
   const D total = a + b, b_share = share(b, a);
   const Mask<V> small = total < 1;
-  const Wide<V> scale = exact_sum(plain(b), V(1)) + Wide<V>{plain(a), 0};
+  const Extended<V> scale = exact_sum(plain(b), V(1)) + Extended<V>{plain(a), 0};
   const NearEnd<D> end{a,
-                       wide_log(times(scale, x)),
+                       log_extended(x * scale),
                        log_rising_excess(b + 1, a) - log_factorial_over(a) + log_drift(total + 1),
                        power_series(wanted, a, x, b * x),
                        exp(b * log1p(-x)),
@@ -76,20 +76,20 @@ struct BetaDistribution {
 
   // x, exactly, given y = 1 - x.
   template <class V>
-  SO_INLINE Wide<V> exactly(V x, V y, V nudge) {
+  SO_INLINE Extended<V> exactly(V x, V y, V nudge) {
     return {x, select(x > y, (1 - x) - y, V(0)) + nudge};
   }
 
   template <class V>
-  SO_INLINE Wide<V> product(Wide<V> a, Wide<V> b) {
-    const Wide<V> result = times(a, b.high);
+  SO_INLINE Extended<V> product(Extended<V> a, Extended<V> b) {
+    const Extended<V> result = b.high * a;
     return {result.high, fma(a.high, b.low, result.low)};
   }
 
   // (a + b) x - a
   template <class V>
   SO_INLINE V gap_from_mean(V a, V b, Place<V> place) {
-    const Wide<V> total = exact_sum(a, b);
+    const Extended<V> total = exact_sum(a, b);
     const Mask<V> by_x = place.x <= place.y;
     const V exact = select(by_x, place.x, -place.y);
     const V gap = fma(total.low, exact, fma(total.high, exact, select(by_x, -a, b)));
@@ -143,13 +143,13 @@ struct BetaDistribution {
     const D variance = smaller * divide(larger, at_least_one(total)), sigma = sqrt_normal(variance);
     const Mask<V> in_expansion = suits_expansion(plain(variance), plain(sigma), plain(distance));
 
-    const Wide<V> wide_total = exact_sum(plain(a), plain(b));
+    const Extended<V> wide_total = exact_sum(plain(a), plain(b));
     const Deviance<V> of_a =
         deviance(plain(a), product(wide_total, exactly(x, y, place.nudge)), plain(gap));
     const Deviance<V> of_b =
         deviance(plain(b), product(wide_total, exactly(y, x, -place.nudge)), -plain(gap));
     const D excess = stirling_excess(a) + stirling_excess(b) - stirling_excess(total);
-    tail.exponent = -(of_a.value + of_b.value + Wide<V>{plain(excess), 0});
+    tail.exponent = -(of_a.value + of_b.value + Extended<V>{plain(excess), 0});
     tail.drift = deviance_drift(a, total, gap, of_a.log_ratio) +
                  deviance_drift(b, total, -gap, of_b.log_ratio) - drift_of(excess);
     tail.weight = at_most_one(q);
@@ -207,7 +207,7 @@ struct BetaDistribution {
     if (!any(has_pole)) return body;
     const Mask<V> at_top = (a >= 1) | ((b < 1) & (target.above * b < target.below * a));
     const V p = select(at_top, b, a), q = select(at_top, a, b);
-    const V log_mass = choose(at_top, target.log_above, target.log_below).rounded();
+    const V log_mass = select(at_top, target.log_above, target.log_below).rounded();
     const V u = exp(lesser((log_mass + log1p(p / q)) / p, V(1))) / fma(fma(p, -0.78, 1.78), q, 1);
     const V odds = fma(u, u, u);
     return select(has_pole, select(at_top, 1 / odds, odds), body);

@@ -51,7 +51,7 @@ struct GammaDistribution {
     tail.is_upper = gap >= 0;
     const Deviance<V> deviation = deviance(plain(a), {x, place.nudge}, plain(gap));
     const D excess = stirling_excess(a);
-    tail.exponent = -(deviation.value + Wide<V>{plain(excess), 0});
+    tail.exponent = -(deviation.value + Extended<V>{plain(excess), 0});
     tail.drift = deviance_drift(a, D(1), gap, deviation.log_ratio) - drift_of(excess);
     tail.weight = at_most_one(a);
 
@@ -69,7 +69,7 @@ struct GammaDistribution {
 
     if (any(in_series)) {
       const D sum = power_series(in_series, a, V(0), D(x));
-      const NearEnd<D> end{a, wide_log(x), -log_factorial_over(a), sum, exp(-x), 1, a, 0, 1};
+      const NearEnd<D> end{a, log_extended(x), -log_factorial_over(a), sum, exp(-x), 1, a, 0, 1};
       tail.take(in_series, series_tail(end, at_end));
     }
     if constexpr (kDepth<D> > 1) {

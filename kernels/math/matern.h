@@ -60,7 +60,7 @@ SO_INLINE Scaled<D> matern_by_debye(D nu, V r, D stretch, bool with_slope) {
   const D p = rsqrt_normal(fma(square, 2, 1));  // nu / w
   const D y = fma(square, divide(p, 1 + p), 1);
   // The exponent, nu (log(y) - y + 1) - r^2 / 2 y, is stationary in y.
-  const Extended<V> bend = log_extended(plain(y), V(1)) + Extended<V>{1 - plain(y), 0};
+  const Extended<V> bend = log_extended(plain(y)) + Extended<V>{1 - plain(y), 0};
   const Extended<V> exponent =
       plain(nu) * bend + r * Extended<V>{divide(r, plain(y)) * -0.5 * plain(stretch), 0};
   D high = exponent.high;
@@ -101,8 +101,7 @@ SO_OUTLINE D matern_near_zero(D nu, double r, int k) {
   if (k == 0) return -expm1(exponent);
   D falling = -1;
   for (int i = 0; i < k; ++i) falling = falling * fma(nu, 2, -double(i));
-  return Exponential<D>(Extended<D>{exponent, 0} + D(-k) * log_extended(Double(r), Double(1)))
-      .times(falling);
+  return Exponential<D>(Extended<D>{exponent, 0} + D(-k) * log_extended(Double(r))).times(falling);
 }
 
 // The k-th derivative at r = 0, from the right.

@@ -41,7 +41,7 @@ SO_INLINE D matern_derivative(D nu, double r, int k) {
   if (is_matern_near_zero(scalar(plain(nu)), r)) return matern_near_zero(nu, r, k);
   if (r > 1000 && any(nu * r * r > 2e6)) return 0;
   nu = select(nu < 0x1p100, nu, D(0x1p100));
-  const Extended<Double> log_r = log_extended(Double(r), Double(1));
+  const Extended<Double> log_r = log_extended(Double(r));
   const D log_nu = log(nu);
   D sum = 0;
   double weight = k % 2 ? -1 : 1;

@@ -191,6 +191,12 @@ SO_INLINE V times_parity_of(V x, V rounded) {
   return from_bits<V>(to_bits(x) ^ (to_bits(rounded) << (8 * sizeof(Scalar<V>) - 1)));
 }
 
+// For |x| < kRounder / 3.
+template <class V>
+SO_INLINE V nearest_integer(V x) {
+  return (x + kRounder<V>)-kRounder<V>;
+}
+
 // x minus the nearest integer, exactly.
 template <class V>
 SO_INLINE V offset_from_integer(V x) {

@@ -29,9 +29,9 @@ SO_INLINE Place<V> place_at_odds(V odds, V nudge) {
 // log(tail / target)
 template <class V>
 SO_INLINE V residual(const Tail<V>& tail, const Target<V>& target) {
-  Wide<V> sum = tail.exponent + -choose(tail.is_upper, target.log_above, target.log_below);
-  sum = sum + wide_log(tail.factor);
-  if (any(tail.weight != 1)) sum = sum + wide_log(greater(tail.weight, V(kSmallest<V>)));
+  Extended<V> sum = tail.exponent + -select(tail.is_upper, target.log_above, target.log_below);
+  sum = sum + log_extended(tail.factor);
+  if (any(tail.weight != 1)) sum = sum + log_extended(greater(tail.weight, V(kSmallest<V>)));
   return sum.rounded();
 }
 
@@ -144,9 +144,10 @@ SO_OUTLINE Root<V, Distribution::kShapes> find_root(Operands<V, Distribution::kS
     root.shapes.at[k] = select(root.invalid | (shape > kLargest<V>), V(2), shape);
   }
   mass = select(root.invalid | root.at_end(), V(0.5), mass);
-  const Wide<V> log_given = wide_log(mass), log_other = wide_log(exact_sum(V(1), -mass));
-  target.log_below = choose(given_above, log_other, log_given);
-  target.log_above = choose(given_above, log_given, log_other);
+  const Extended<V> log_given = log_extended(mass),
+                    log_other = log_extended(exact_sum(V(1), -mass));
+  target.log_below = select(given_above, log_other, log_given);
+  target.log_above = select(given_above, log_given, log_other);
   solve<Distribution>(root);
   return root;
 }
@@ -163,7 +164,7 @@ SO_INLINE V quantile_value(const Root<V, Distribution::kShapes>& root) {
 template <class D, class V, int K>
 SO_INLINE D log_shortfall(const Root<V, K>& root, const Tail<D>& tail) {
   const D mass = tail.mass(split_exp(tail.exponent));
-  const V log_target = choose(root.at_top, root.target.log_above, root.target.log_below).rounded();
+  const V log_target = select(root.at_top, root.target.log_above, root.target.log_below).rounded();
   const D shortfall = log_target - log_mass(tail, mass, !differ(tail.is_upper, root.at_top));
   return select(root.is_limit(), D(kLogOfZero<V>), shortfall);
 }

@@ -81,15 +81,16 @@ struct StudentDistribution {
     // The exponent is (df / 2) log(u).
     Tail<D> tail;
     tail.is_upper = !central;
-    const Wide<V> half_square = exact_product(x, x * -0.5);
-    tail.exponent = half_square + Wide<V>{half_square.high * plain(deficit), 0};
+    const Extended<V> half_square = exact_product(x, x * -0.5);
+    tail.exponent = half_square + Extended<V>{half_square.high * plain(deficit), 0};
     tail.drift = drift_of(deficit) * half_square.high;
     if (any(!is_inner)) {
       const D rest = fma(w, deficit, w) - df_drift;
-      const Wide<V> log_x = wide_log(x);
-      const Wide<V> minus_log_u = log_x + log_x + -wide_log(plain(df)) + Wide<V>{plain(rest), 0};
+      const Extended<V> log_x = log_extended(x);
+      const Extended<V> minus_log_u =
+          log_x + log_x + -log_extended(plain(df)) + Extended<V>{plain(rest), 0};
       const D exponent = (drift_of(rest) + minus_log_u.rounded()) * df * -0.5;
-      tail.exponent = choose(is_inner, tail.exponent, times(minus_log_u, plain(df) * -0.5));
+      tail.exponent = select(is_inner, tail.exponent, (plain(df) * -0.5) * minus_log_u);
       tail.drift = select(is_inner, tail.drift, drift_of(exponent));
     }
 
@@ -130,7 +131,7 @@ struct StudentDistribution {
   template <class V>
   SO_INLINE V guess(Shapes<V, 1> shapes, Target<V> target) {
     const V df = shapes.at[0], log_above = target.log_above.rounded();
-    const Wide<V> log_half = {log_above - kLn2<V>, 0};
+    const Extended<V> log_half = {log_above - kLn2<V>, 0};
     const V z = select(target.below < 0.1, target.below * 1.2533,
                        rough_normal_quantile(Target<V>{1, 0, log_half, log_half}));
     const V growth = expm1(select(df < 1, -log_above / df, z * z / (df - 0.5)));

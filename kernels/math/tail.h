@@ -10,7 +10,7 @@
 #pragma once
 
 #include "math/generated/incomplete.h"
-#include "math/wide.h"
+#include "math/split_exp.h"
 
 namespace specialops {
 
@@ -35,20 +35,10 @@ SO_INLINE V clamp(V x, Scalar<V> limit) {
   return greater(V(-limit), lesser(x, V(limit)));
 }
 
-template <class V>
-SO_INLINE V nearest_integer(V x) {
-  return (x + kRounder<V>)-kRounder<V>;
-}
-
 // The drift of x is x with its value set to 0, which leaves its derivatives.
 template <class D>
 SO_INLINE D drift_of(D x) {
-  if constexpr (kDepth<D> == 0) {
-    return Scalar<D>(0);
-  } else {
-    x.value = drift_of(x.value);
-    return x;
-  }
+  return with_plain(x, 0);
 }
 
 // The drift of log(x).
@@ -92,7 +82,7 @@ struct Pull {
 template <class V>
 struct Target {
   V below, above;
-  Wide<V> log_below, log_above;
+  Extended<V> log_below, log_above;
 };
 
 // The mass on one side of x: weight * factor * exp(exponent + drift).
@@ -101,7 +91,7 @@ struct Tail {
   using V = Plain<D>;
 
   Mask<V> is_upper;
-  Wide<V> exponent;
+  Extended<V> exponent;
   D drift;
   D weight;  // At most 1. A tiny shape stays here, so that it cannot make the factor underflow.
   D factor;
@@ -121,7 +111,7 @@ struct Tail {
 
   SO_MEMBER void take(Mask<V> mask, const Tail& other) {
     is_upper = (mask & other.is_upper) | ((!mask) & is_upper);
-    exponent = choose(mask, other.exponent, exponent);
+    exponent = select(mask, other.exponent, exponent);
     if constexpr (kDepth<D> > 0) drift = select(mask, other.drift, drift);
     weight = select(mask, other.weight, weight);
     factor = select(mask, other.factor, factor);

@@ -32,7 +32,7 @@ SO_INLINE D power_series(Mask<D> wanted, D a, X x, D bx) {
 template <class D>
 struct NearEnd {
   D a;
-  Wide<Plain<D>> log_z;
+  Extended<Plain<D>> log_z;
   D rest, sum;
   D decay;  // exp(-x), or y^b
   D near_weight, far_weight, base, lead;
@@ -51,7 +51,7 @@ SO_INLINE Tail<D> series_tail(NearEnd<D> end, Mask<D> at_end) {
   const D near_rate = divide(end.decay, correction + 1);
   Tail<D> tail;
   tail.is_upper = far;
-  tail.exponent = choose(far, {0, 0}, times(end.log_z + Wide<V>{plain(rest), 0}, plain(a)));
+  tail.exponent = select(far, {0, 0}, plain(a) * (end.log_z + Extended<V>{plain(rest), 0}));
   tail.drift = select(far, D(0), drift_of(power));
   tail.weight = select(far, end.far_weight, end.near_weight);
   tail.factor = select(far, far_factor, D(1));
