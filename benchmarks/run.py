@@ -8,6 +8,7 @@ import os
 os.environ.setdefault("XLA_PYTHON_CLIENT_MEM_FRACTION", "0.5")
 
 import jax
+import numpy as np
 import overheads
 import peers
 import throughput
@@ -26,6 +27,7 @@ def main() -> None:
     if unknown := set(options.names) - set(known):
         parser.error(f"nothing to time by the name of {', '.join(sorted(unknown))}")
     jax.config.update("jax_enable_x64", True)
+    np.seterr(divide="ignore")  # SciPy has no logarithmic forms, and its values underflow.
     shrink = 1024 if options.smoke else 1
     cases = [case for case in CASES if case.name in options.names]
     libraries = peers.installed(on_gpu=jax.default_backend() != "cpu")

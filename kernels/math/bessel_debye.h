@@ -28,12 +28,15 @@ struct DebyeSum {
 template <bool kForSlope, class D>
 SO_INLINE DebyeSum<D> debye_sum(D p, D inverse_w, Scalar<D> sign) {
   const D square = p * p * sign, step = inverse_w * inverse_w * sign;
+  // nvcc unrolls the inner loop first, and only if it knows its length.
+  constexpr bool kFixedLength = kIsCuda && kDepth<D> < 2;
   D current = 0, other = 0;
   SO_UNROLL_IF(kDepth<D> < 2)
   for (int k = kDebyeTerms<D> - 1 - kForSlope; k >= 0; --k) {
     D term = 0;
     SO_UNROLL_IF(kDepth<D> < 2)
-    for (int j = k; j >= 0; --j) {
+    for (int j = kFixedLength ? kDebyeTerms<D> - 1 : k; j >= 0; --j) {
+      if (j > k) continue;
       const Scalar<D> c = debye_u(k * (k + 1) / 2 + j) * (kForSlope ? k + 2 * j + 0.5 : 1);
       term = j == k ? D(c) : fma(term, square, c);
     }
@@ -56,8 +59,13 @@ SO_INLINE DebyeSeries<D> debye_series(D p, D inverse_w, Scalar<D> sign, bool wit
   const DebyeSum<D> u = debye_sum<false>(p, inverse_w, 1);
   DebyeSeries<D> series{fma(u.odd, sign, u.even), 0};
   if (with_slope) {
-    const DebyeSum<D> t = debye_sum<true>(p, inverse_w, 1);
-    series.slope = -divide(fma(t.odd, sign, t.even), series.value);
+    if constexpr (kDepth<D> == 1) {  // No kernel returns this slope's own slope.
+      const auto t = debye_sum<true>(plain(p), plain(inverse_w), 1);
+      series.slope = -divide(fma(t.odd, sign, t.even), plain(series.value));
+    } else {
+      const DebyeSum<D> t = debye_sum<true>(p, inverse_w, 1);
+      series.slope = -divide(fma(t.odd, sign, t.even), series.value);
+    }
   }
   return series;
 }

@@ -1,5 +1,5 @@
 // J_n and Y_n of integer order, and their derivatives in x. They are the functions of real order,
-// with a shortcut: for n <= 16 (128 in float64) and x > (n + 2) / 8, the recurrence of
+// with a shortcut: for n <= 16 (128 in float64) and x > 1/4 + n / 128, the recurrence of
 // bessel_turning.h starts from the cheaper fits of bessel01.h. Error: within 16 ulps + eps |x f'|
 // in float32, and twice that in float64.
 #pragma once
@@ -57,7 +57,7 @@ struct IntegerOrder : Costly {
   SO_MEMBER V operator()(V signed_n, V signed_x) const {
     const V n = abs(signed_n), x = kKind == Bessel::J ? abs(signed_x) : signed_x;
     const IntegerOrderMethod method{{kKind, k > 0}, k};
-    const Mask<V> is_low_order = (n <= (kIsSingle<V> ? 16 : 128)) & (x > fma(n, 0.125, 0.25));
+    const Mask<V> is_low_order = (n <= (kIsSingle<V> ? 16 : 128)) & (x > fma(n, 0x1p-7, 0.25));
     const Mask<V> low =
         method.suits(n, x) & (x <= kLargest<V>)&(k == 0 ? is_low_order | (n <= 1) : is_low_order);
     V result = 0;

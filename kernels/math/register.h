@@ -40,6 +40,12 @@
 
 namespace specialops {
 
+#if defined(__CUDACC__)
+constexpr bool kIsCuda = true;
+#else
+constexpr bool kIsCuda = false;
+#endif
+
 using Uint32 = unsigned int;
 using Uint64 = unsigned long long;
 
