@@ -29,8 +29,8 @@ def fit(image: jax.Array) -> tuple[jax.Array, jax.Array]:
         score, information = score_and_information(parameters)
         return parameters + jnp.linalg.solve(information, score) / 2
 
-    # The start is centred on a pixel, where the radius is exactly 0.
-    start = jnp.array([0, 0, 2.5, image.max(), jnp.median(image)])
+    # The start is between pixels, since hypot has no gradient at the origin.
+    start = jnp.array([0.5, -0.5, 2.5, image.max(), jnp.median(image)])
     parameters = jax.lax.fori_loop(0, 40, step, start)
     return parameters, jnp.sqrt(jnp.diag(jnp.linalg.inv(score_and_information(parameters)[1])))
 
