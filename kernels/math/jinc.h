@@ -1,6 +1,6 @@
 // jinc(x) = 2 J1(x) / x, from bessel01.h. Its derivative is -2 J2(x) / x (DLMF 10.6.6): a
 // polynomial below 3, where J2 = 2 J1 / x - J0 cancels. Error: under 5 ulps in float32, beside
-// zeros too; under 9 ulps of the envelope in float64.
+// zeros too; under 16 ulps of the envelope in float64.
 #pragma once
 
 #include "math/bessel01.h"

@@ -1,7 +1,7 @@
 // The Matern correlation M = 2 (z / 2)^nu K_nu(z) / gamma(nu), z = sqrt(2 nu) r.
 //   nu < 12 (26 in float64)   the recurrence of bessel_ik.h, corrected for the rounding of z
-//   beyond                    Debye's and Stirling's series, with their large terms cancelled by
-//   hand z < 2^-60, nu < 1/2       the first two terms of the series at 0 (DLMF 10.27.4)
+//   beyond                    Debye's and Stirling's series, their large terms cancelled exactly
+//   z < 2^-60, nu < 1/2       the first two terms of the series at 0 (DLMF 10.27.4)
 // Float32 turns to float64 for z < 2^-15. At r = 0 a derivative that would be infinite is 0.
 // Error: within 16 ulps + eps (|nu dM/dnu| + |r dM/dr|) in float32, and twice that in float64.
 #pragma once
@@ -29,7 +29,7 @@ SO_INLINE MaternArgument<D> matern_argument(D nu, V r) {
           with_derivatives(nu * inverse, select(z < kFar, lost, V(0)), 1, -1)};
 }
 
-// (z / 2)^v K_v(z) for v >= 0, and z times its logarithmic derivative as `slope`.
+// (z / 2)^v K_v(z) for v >= 0, with K_(v-1) / K_v as `slope`.
 template <class D, class V>
 SO_INLINE Scaled<D> power_times_k(D v, V z, D change, Extended<V> log_half_z) {
   const LowOrderK<D> k = low_order_k(v, z, log_half_z);
@@ -93,7 +93,7 @@ SO_SHARED ValueAndSlope<D> matern_in_range(D nu, V r, bool with_slope) {
   return {with_plain(value, select(plain(value) > 1, V(1), plain(value))), slope};
 }
 
-// 1 - M and its k-th derivative where z^2 is negligible, for nu < 1/2.
+// The k-th derivative of M where z^2 is negligible, for nu < 1/2.
 template <class D>
 SO_OUTLINE D matern_near_zero(D nu, double r, int k) {
   const D gammas = log1p(reciprocal_gamma_minus_one(nu)) - log1p(reciprocal_gamma_minus_one(-nu));

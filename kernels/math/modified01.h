@@ -1,8 +1,7 @@
 // I0, I1, K0 and K1, plain or scaled by exp(-+x).
 //   I, x < 3 (6 in float64)   a polynomial in x^2
 //   K, x <= 1                 -+I log(x) plus a polynomial in x^2 (DLMF 10.31.1)
-//   beyond                    exp(+-x) / sqrt(x) times a polynomial in 1 / x (the form of
-//   DLMF 10.40.1-2)
+//   beyond                    exp(+-x) / sqrt(x) times a polynomial in 1 / x (DLMF 10.40.1-2)
 // Each factor is kept as 1 + small, so that their product is rounded about once.
 // Error: under 4 ulps in float32 and 8 in float64.
 #pragma once

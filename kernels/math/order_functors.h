@@ -1,4 +1,4 @@
-// The four kernels of a function f(v, x) with derivatives in its order or shape v. A Method has
+// What the kernels of a function f(v, x) of a real order share. A Method has
 //   fast(v, x)          value and slope, on packs or dual numbers
 //   suits(v, x)         the lanes in which to call that
 //   doubtful(v, x, f)   those in which its float32 value f might not meet the error bound
