@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 import jax
 import jax.numpy as jnp
@@ -69,6 +69,8 @@ class Elementwise:
         outputs: how many arrays it returns.
     """
 
+    by_primitive: ClassVar[dict[Primitive, "Elementwise"]] = {}
+
     def __init__(
         self,
         name: str,
@@ -83,9 +85,11 @@ class Elementwise:
         self._partials = partials
         self._linearize = linearize
         self.formula = formula
+        self.has_kernel = kernel
         self._outputs = outputs
 
         self.primitive = primitive = Primitive(f"specialops_{name}")
+        self.by_primitive[primitive] = self
         primitive.multiple_results = outputs > 1
         primitive.def_impl(partial(xla.apply_primitive, primitive))
         primitive.def_abstract_eval(self._abstract_eval)
@@ -101,7 +105,7 @@ class Elementwise:
         if formula is None:
             mlir.register_lowering(primitive, partial(_lowering.refuse_platform, name))
         else:
-            mlir.register_lowering(primitive, mlir.lower_fun(self._in_plain_jax, False))
+            mlir.register_lowering(primitive, mlir.lower_fun(self.in_plain_jax, False))
         if kernel:
             mlir.register_lowering(primitive, partial(_lowering.lower_to_kernel, name), "cpu")
             mlir.register_lowering(primitive, partial(_lowering.lower_to_cuda_kernel, name), "cuda")
@@ -110,7 +114,7 @@ class Elementwise:
         alike = _shard_together(vary_together(operands))
         return self._differentiable(tuple(options.items()), *alike)
 
-    def _in_plain_jax(self, *operands: Array, **options: float) -> Array:
+    def in_plain_jax(self, *operands: Array, **options: float) -> Array:
         assert self.formula is not None
         return self.formula(*map(widen, operands), **options).astype(operands[-1].dtype)
 
