@@ -19,7 +19,10 @@ SCIPY_SECONDS = 0.03
 BESSEL_JN_ELEMENTS = {"cpu": 2**17, "gpu": 2**22}
 
 
-def _inputs(case: Case, dtype: str, size: int) -> list[Any]:
+def inputs(case: Case, dtype: str, shrink: int) -> list[Any]:
+    arrays = sum(isinstance(spec, tuple) for spec in case.arguments)
+    log2_size = case.log2_size or (26 if arrays == 1 else 24)
+    size = 2 ** (log2_size if jax.default_backend() != "cpu" else 16 if case.note else 22) // shrink
     wide = "float64" if dtype == "float64" else "float32"
     return [
         jax.random.uniform(jax.random.key(i), (size,), wide, *spec).astype(dtype)
@@ -66,13 +69,11 @@ def _peer_job(case: Case, name: str, library: Library, arguments: list[Any]) -> 
     return Job(partial(function, *adopted), library.wait, size)
 
 
-def _jobs(case: Case, dtype: str, libraries: dict[str, Library], shrink: int) -> dict[str, Job]:
-    arrays = sum(isinstance(spec, tuple) for spec in case.arguments)
-    log2_size = case.log2_size or (26 if arrays == 1 else 24)
-    size = 2 ** (log2_size if jax.default_backend() != "cpu" else 16 if case.note else 22) // shrink
-    arguments = _inputs(case, dtype, size)
+def jobs_for(case: Case, arguments: list[Any], libraries: dict[str, Library]) -> dict[str, Job]:
+    arrays = [a for a in arguments if isinstance(a, jax.Array)]
+    size, dtype = arrays[0].size, arrays[0].dtype
     # The copy moves as many bytes as the function must.
-    words = size * (arrays + 1) * jnp.dtype(dtype).itemsize // 8
+    words = size * (len(arrays) + 1) * dtype.itemsize // 8
     source = jax.random.uniform(jax.random.key(9), (words,), jnp.float32)
     jobs = {
         "ours": _jitted(getattr(so, case.name), arguments),
@@ -80,7 +81,7 @@ def _jobs(case: Case, dtype: str, libraries: dict[str, Library], shrink: int) ->
         "copy": Job(partial(jax.jit(jnp.negative), source), elements=size),
     }
     for name, library in libraries.items():
-        if name in case.peers and (dtype != "bfloat16" or library.has_bfloat16):
+        if name in case.peers and (dtype != jnp.bfloat16 or library.has_bfloat16):
             jobs[name] = _peer_job(case, name, library, arguments)
     return jobs
 
@@ -112,7 +113,7 @@ def table(
                 continue
             if case.log2_size and not case.note and jax.default_backend() == "cpu":
                 continue
-            measured = rates(_jobs(case, dtype, libraries, shrink))
+            measured = rates(jobs_for(case, inputs(case, dtype, shrink), libraries))
             shown = [
                 float(f"{measured[c] / scale:.3g}") if c in measured else None for c in columns
             ]

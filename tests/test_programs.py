@@ -1,6 +1,7 @@
 """The examples, the docs' code, and the commands that the docs give."""
 
 import doctest
+import json
 import re
 
 import pytest
@@ -39,3 +40,13 @@ def test_benchmark_runs():
 def test_float32_sweep_runs():
     output = run_python(ROOT / "tests" / "sweep_float32.py", "--stride", 4099, "tanh")
     assert re.search(r"\| `tanh` \| [12]\.\d\d ", output)
+
+
+def test_headline_is_measured_and_drawn(tmp_path):
+    results, chart = tmp_path / "results.json", tmp_path / "chart.svg"
+    run_python(ROOT / "benchmarks" / "headline.py", "--smoke", "--output", results)
+    digamma = json.loads(results.read_text())["functions"]["digamma"]
+    assert 0.5 < digamma["ours"]["worst_ulps"] <= 4
+    assert digamma["JAX"]["elements_per_second"] > 0
+    run_python(ROOT / "benchmarks" / "headline_chart.py", "--results", results, "--output", chart)
+    assert "betaincinv" in chart.read_text()
