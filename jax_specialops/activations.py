@@ -14,17 +14,31 @@ def _clip(function: str, clip: float) -> float:
 
 
 def softplus(x: ArrayLike, beta: ArrayLike = 1.0, threshold: float | None = None) -> Array:
-    """log(1 + exp(beta * x)) / beta, a smooth max(x, 0), or min(x, 0) for negative beta.
+    """A smooth `max(x, 0)`, or `min(x, 0)` for a negative `beta`.
 
-    It neither overflows nor loses its tail, and is infinite at beta = 0.
+    Definition:
+        `log(1 + exp(beta * x)) / beta`, without overflow or loss of the tail. With a `threshold`,
+        it is `x` wherever `beta * x` exceeds that, as in PyTorch.
 
-    Args:
-        x: any real number or array.
-        beta: the sharpness. It broadcasts against x and has a gradient.
-        threshold: if given, the result is x wherever beta * x exceeds it, as in PyTorch.
+    Domain:
+        Any real `x` and `beta`. The sharpness `beta` is an array like `x`, and may be learned. The
+        option `threshold` is any number but NaN.
 
-    >>> print(f"{softplus(0.0, beta=100.0):.6f}")
-    0.006931
+    Edge values:
+        - `softplus(inf) = inf` and `softplus(-inf) = 0`
+        - `softplus(x, ±0.0) = ±inf`
+        - `softplus(±x, inf) = max(±x, 0)`
+
+    Derivatives:
+        Any order, in `x` and in `beta`. `d/dx = 1 / (1 + exp(-beta * x))`.
+
+    Example:
+        >>> import jax
+        >>> import jax_specialops as so
+        >>> print(f"{so.softplus(0.0, beta=100.0):.6f}")
+        0.006931
+        >>> print(f"{jax.grad(so.softplus, 1)(0.0, 2.0):.5f}")
+        -0.17329
     """
     if threshold is None:
         threshold = math.inf
@@ -33,15 +47,27 @@ def softplus(x: ArrayLike, beta: ArrayLike = 1.0, threshold: float | None = None
 
 
 def logit(x: ArrayLike, eps: float | None = None) -> Array:
-    """log(x / (1 - x)): -inf at 0, inf at 1, and NaN outside [0, 1].
+    """The log odds of a probability, the inverse of the sigmoid.
 
-    Args:
-        x: a probability.
-        eps: if given (0 < eps < 0.5), x is first clamped to [eps, 1 - eps] in exact arithmetic, so
-            the result is finite even where 1 - eps rounds to 1. The gradient is 0 outside.
+    Definition:
+        `log(x / (1 - x))`. With `eps`, `x` is first clamped to `[eps, 1 - eps]` in exact
+        arithmetic, so the result is finite even where `1 - eps` rounds to 1.
 
-    >>> print(f"{logit(1.0, eps=1e-10):.4f}")
-    23.0259
+    Domain:
+        `0 <= x <= 1`, or any real `x` with the option `0 < eps < 0.5`.
+
+    Edge values:
+        - `logit(0) = -inf` and `logit(1) = inf`
+        - `logit(x) = nan` for `x < 0 or x > 1`
+        - `logit(x, eps=0.25) = log(3)` for `x >= 1`
+
+    Derivatives:
+        Any order. `d/dx = 1 / (x * (1 - x))`, and 0 where the clamp acts.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.logit(1.0, eps=1e-10):.4f}")
+        23.0259
     """
     if eps is not None:
         eps = option("logit", "eps", eps, "between 0 and 0.5, exclusive", lambda e: 0 < e < 0.5)
@@ -49,61 +75,125 @@ def logit(x: ArrayLike, eps: float | None = None) -> Array:
 
 
 def clipped_exp(x: ArrayLike, clip: float = 16.0) -> Array:
-    """exp(x) with x clamped to [-clip, clip]. The gradient is 0 outside; a NaN passes through.
+    """The exponential of a clamped argument.
 
-    Args:
-        x: any real number or array.
-        clip: above 0; math.inf switches the clamp off.
+    Definition:
+        `exp(min(max(x, -clip), clip))`.
 
-    >>> print(f"{clipped_exp(100.0, clip=1.0):.4f}")
-    2.7183
+    Domain:
+        Any real `x`. The option `clip` is above 0, and `math.inf` switches the clamp off.
+
+    Edge values:
+        - `clipped_exp(±inf) = exp(±16)`
+        - Float16 ends at 65504, so there it overflows unless `clip` is 11 or less.
+
+    Derivatives:
+        Any order. `d/dx = exp(x)`, and 0 where the clamp acts.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.clipped_exp(100.0, clip=1.0):.4f}")
+        2.7183
     """
     return call(primitives.clipped_exp, {"x": x}, clip=_clip("clipped_exp", clip))
 
 
 def clipped_log(x: ArrayLike, floor: float = 1e-9) -> Array:
-    """log(max(x, floor)). The gradient is 0 below the floor; a NaN passes through.
+    """The logarithm of an argument that is raised to a floor.
 
-    Args:
-        x: any real number or array.
-        floor: finite and above 0. It need not be representable in x's dtype.
+    Definition:
+        `log(max(x, floor))`.
 
-    >>> print(f"{clipped_log(0.0):.4f}")
-    -20.7233
+    Domain:
+        Any real `x`. The option `floor` is finite and above 0; the dtype of `x` need not hold it.
+
+    Edge values:
+        - `clipped_log(x) = log(1e-9)` for `x <= 0`
+        - `clipped_log(inf) = inf`
+
+    Derivatives:
+        Any order. `d/dx = 1 / x`, and 0 below the floor.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.clipped_log(0.0):.4f}")
+        -20.7233
     """
     floor = option("clipped_log", "floor", floor, "finite and above 0", lambda f: 0 < f < math.inf)
     return call(primitives.clipped_log, {"x": x}, floor=floor)
 
 
 def clipped_sigmoid(x: ArrayLike, clip: float = 16.0) -> Array:
-    """1 / (1 + exp(-x)) with x clamped to [-clip, clip].
+    """The logistic sigmoid of a clamped argument.
 
-    The gradient is 0 outside, and keeps its relative accuracy inside. A NaN passes through.
+    Definition:
+        `1 / (1 + exp(-x))`, with `x` clamped to `[-clip, clip]`.
 
-    Args:
-        x: any real number or array.
-        clip: above 0; math.inf switches the clamp off.
+    Domain:
+        Any real `x`. The option `clip` is above 0, and `math.inf` switches the clamp off.
 
-    >>> print(f"{clipped_sigmoid(-100.0):.4e}")
-    1.1254e-07
+    Edge values:
+        - `clipped_sigmoid(±inf) = 1 / (1 + exp(∓16))`
+        - `clipped_sigmoid(-inf, clip=inf) = 0`
+
+    Derivatives:
+        Any order. `d/dx = exp(-x) / (1 + exp(-x))**2`, accurate in both tails, and 0 where the
+        clamp acts.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.clipped_sigmoid(-100.0):.4e}")
+        1.1254e-07
     """
     return call(primitives.clipped_sigmoid, {"x": x}, clip=_clip("clipped_sigmoid", clip))
 
 
 def tanh(x: ArrayLike) -> Array:
-    """The hyperbolic tangent. Its gradient stays accurate where the value has rounded to 1.
+    """The hyperbolic tangent.
 
-    >>> import jax
-    >>> print(f"{jax.grad(tanh)(12.0):.3e}")
-    1.510e-10
+    Definition:
+        `(exp(x) - exp(-x)) / (exp(x) + exp(-x))`.
+
+    Domain:
+        Any real `x`.
+
+    Edge values:
+        - `tanh(0) = 0` and `tanh(±inf) = ±1`
+
+    Derivatives:
+        Any order. `d/dx = 1 - tanh(x)**2`, which stays accurate where the value has rounded to 1.
+
+    Example:
+        >>> import jax
+        >>> import jax_specialops as so
+        >>> print(f"{jax.grad(so.tanh)(12.0):.3e}")
+        1.510e-10
     """
     return call(primitives.tanh, {"x": x})
 
 
 def maximum(x: ArrayLike, y: ArrayLike) -> Array:
-    """The larger of x and y. As in jnp.maximum, a NaN propagates and a tie splits the gradient.
+    """The larger of two numbers, as in `jnp.maximum`.
 
-    >>> print(maximum(1, 2.5))
-    2.5
+    Definition:
+        `x` if `x > y`, and otherwise `y`; +0 counts as larger than -0.
+
+    Domain:
+        Any real `x` and `y`.
+
+    Edge values:
+        - `maximum(nan, y) = nan` and `maximum(x, nan) = nan`
+        - `maximum(x, -inf) = x`
+
+    Derivatives:
+        Any order. The larger argument has slope 1 and the other 0. At a tie each has 1/2.
+
+    Example:
+        >>> import jax
+        >>> import jax_specialops as so
+        >>> print(so.maximum(1, 2.5))
+        2.5
+        >>> print(jax.grad(so.maximum)(3.0, 3.0))
+        0.5
     """
     return call(primitives.maximum, {"x": x, "y": y})

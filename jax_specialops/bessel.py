@@ -76,132 +76,282 @@ _jinc: Elementwise = with_slope("jinc", lambda x: _jinc_derivative(x, k=2.0))
 
 
 def j0(x: ArrayLike) -> Array:
-    """The Bessel function of the first kind of order 0: even, 1 at 0, and 0 at infinity.
+    """The Bessel function of the first kind of order 0.
 
-    >>> print(f"{j0(1.0):.5f}")
-    0.76520
+    Definition:
+        `jv(0, x)`, an even function.
+
+    Domain:
+        Any real `x`.
+
+    Edge values:
+        - `j0(0) = 1` and `j0(±inf) = 0`
+
+    Derivatives:
+        Any order. `d/dx = -j1(x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.j0(1.0):.5f}")
+        0.76520
     """
     return call(_j0, {"x": x})
 
 
 def j1(x: ArrayLike) -> Array:
-    """The Bessel function of the first kind of order 1: odd, and 0 at 0 and at infinity.
+    """The Bessel function of the first kind of order 1.
 
-    >>> print(f"{j1(1.0):.5f}")
-    0.44005
+    Definition:
+        `jv(1, x)`, an odd function.
+
+    Domain:
+        Any real `x`.
+
+    Edge values:
+        - `j1(0) = 0` and `j1(±inf) = 0`
+
+    Derivatives:
+        Any order. `d/dx = j0(x) - j1(x) / x`, which is 1/2 at 0.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.j1(1.0):.5f}")
+        0.44005
     """
     return call(_j1, {"x": x})
 
 
 def y0(x: ArrayLike) -> Array:
-    """The Bessel function of the second kind of order 0: -inf at 0, 0 at infinity, NaN for x < 0.
+    """The Bessel function of the second kind of order 0.
 
-    >>> print(f"{y0(1.0):.5f}")
-    0.08826
+    Definition:
+        `yv(0, x)`.
+
+    Domain:
+        `x >= 0`.
+
+    Edge values:
+        - `y0(0) = -inf` and `y0(inf) = 0`
+        - `y0(x) = nan` for `x < 0`
+
+    Derivatives:
+        Any order. `d/dx = -y1(x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.y0(1.0):.5f}")
+        0.08826
     """
     return call(_y0, {"x": x})
 
 
 def y1(x: ArrayLike) -> Array:
-    """The Bessel function of the second kind of order 1: -inf at 0, 0 at infinity, NaN for x < 0.
+    """The Bessel function of the second kind of order 1.
 
-    >>> print(f"{y1(1.0):.5f}")
-    -0.78121
+    Definition:
+        `yv(1, x)`.
+
+    Domain:
+        `x >= 0`.
+
+    Edge values:
+        - `y1(0) = -inf` and `y1(inf) = 0`
+        - `y1(x) = nan` for `x < 0`
+
+    Derivatives:
+        Any order. `d/dx = y0(x) - y1(x) / x`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.y1(1.0):.5f}")
+        -0.78121
     """
     return call(_y1, {"x": x})
 
 
 def jn(n: ArrayLike, x: ArrayLike) -> Array:
-    """The Bessel function of the first kind of integer order n.
+    """The Bessel function of the first kind of integer order.
 
-    Args:
-        n: an integer or integer array, which may be negative or traced. It has no gradient.
-            The result is NaN where |n| > 1,000,000.
-        x: any real number or array.
+    Definition:
+        `jv(n, x)`. Negating `n` or `x` multiplies it by `(-1)**n`.
 
-    >>> print(f"{jn(3, 2.5):.5f}")
-    0.21660
+    Domain:
+        An integer `n` with `|n| <= 1e6`, and any real `x`.
+
+    Edge values:
+        - `jn(0, 0) = 1`, and `jn(n, 0) = 0` for `n != 0`
+        - `jn(n, ±inf) = 0`
+        - `jn(±1_000_001, x) = nan`
+
+    Derivatives:
+        Any order in `x`, and none in `n`. `d/dx = (jn(n - 1, x) - jn(n + 1, x)) / 2`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.jn(3, 2.5):.5f}")
+        0.21660
     """
     return call(_jn, {"n": n, "x": x}, derivative=0.0)
 
 
 def yn(n: ArrayLike, x: ArrayLike) -> Array:
-    """The Bessel function of the second kind of integer order n: infinite at 0, NaN for x < 0.
+    """The Bessel function of the second kind of integer order.
 
-    Args:
-        n: an integer or integer array, which may be negative or traced. It has no gradient.
-            The result is NaN where |n| > 1,000,000.
-        x: a real number or array, at least 0.
+    Definition:
+        `yv(n, x)`. Negating `n` multiplies it by `(-1)**n`.
 
-    >>> print(f"{yn(3, 2.5):.5f}")
-    -0.75606
+    Domain:
+        An integer `n` with `|n| <= 1e6`, and `x >= 0`.
+
+    Edge values:
+        - `yn(n, 0) = -inf` for `n >= 0 or even(n)`
+        - `yn(n, 0) = inf` for `n < 0 and odd(n)`
+        - `yn(n, inf) = 0`
+        - `yn(n, x) = nan` for `x < 0`
+        - `yn(±1_000_001, x) = nan`
+
+    Derivatives:
+        Any order in `x`, and none in `n`. `d/dx = (yn(n - 1, x) - yn(n + 1, x)) / 2`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.yn(3, 2.5):.5f}")
+        -0.75606
     """
     return call(_yn, {"n": n, "x": x}, derivative=0.0)
 
 
 def jv(v: ArrayLike, x: ArrayLike) -> Array:
-    """The Bessel function of the first kind of real order v, differentiable in v and in x.
+    """The Bessel function of the first kind of real order.
 
-    It is 0 at infinity. At x = 0 it is 1 for v = 0, infinite for a negative v that is not an
-    integer, and otherwise 0.
+    Definition:
+        The sum over `k >= 0` of `(-1)**k * (x / 2)**(v + 2 * k) / (k! * gamma(v + k + 1))`, DLMF
+        10.2.2.
 
-    Args:
-        v: any real number or array. The result is NaN where |v| > 1,000,000.
-        x: a real number or array. For x < 0 the result is NaN unless v is an integer.
+    Domain:
+        `|v| <= 1e6` and `x >= 0`, or any real `x` if `v` is an integer.
 
-    >>> print(f"{jv(2.5, 3.0):.5f}")
-    0.41271
+    Edge values:
+        - `jv(0, 0) = 1`, and `jv(v, 0) = 0` for `v > 0 or v < 0 and integer(v)`
+        - At other negative orders it is infinite at 0: `jv(-0.5, 0) = inf`, `jv(-1.5, 0) = -inf`
+        - `jv(v, inf) = 0`
+        - `jv(v, x) = nan` for `x < 0 and not integer(v)`
+        - `jv(±2e6, x) = nan`, but `jv(inf, x) = 0`
+
+    Derivatives:
+        Any order in `x`, each with up to two more in `v`.
+        `d/dx = (jv(v - 1, x) - jv(v + 1, x)) / 2`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.jv(2.5, 3.0):.5f}")
+        0.41271
     """
     return call(_jv, {"v": v, "x": x})
 
 
 def yv(v: ArrayLike, x: ArrayLike) -> Array:
-    """The Bessel function of the second kind of real order v, differentiable in v and in x.
+    """The Bessel function of the second kind of real order.
 
-    It is 0 at infinity. At x = 0 it is infinite, but 0 for v = -1/2, -3/2, ...
+    Definition:
+        `(jv(v, x) * cos(pi * v) - jv(-v, x)) / sin(pi * v)`, or its limit at an integer `v`, DLMF
+        10.2.3.
 
-    Args:
-        v: any real number or array. The result is NaN where |v| > 1,000,000.
-        x: a real number or array. The result is NaN for x < 0.
+    Domain:
+        `|v| <= 1e6` and `x >= 0`.
 
-    >>> print(f"{yv(2.5, 3.0):.5f}")
-    -0.36904
+    Edge values:
+        - `yv(v, 0) = -inf` for `v >= 0`
+        - `yv(v, 0) = 0` for `v < 0 and integer(v + 0.5)`
+        - At other negative orders it is infinite at 0: `yv(-1, 0) = inf`, `yv(-2, 0) = -inf`
+        - `yv(v, inf) = 0`
+        - `yv(v, x) = nan` for `x < 0`
+        - `yv(±2e6, x) = nan`, but `yv(inf, x) = -inf`
+
+    Derivatives:
+        Any order in `x`, each with up to two more in `v`.
+        `d/dx = (yv(v - 1, x) - yv(v + 1, x)) / 2`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.yv(2.5, 3.0):.5f}")
+        -0.36904
     """
     return call(_yv, {"v": v, "x": x})
 
 
 def spherical_jn(n: ArrayLike, x: ArrayLike) -> Array:
-    """The spherical Bessel function sqrt(pi / 2x) J_(n + 1/2)(x): sin(x) / x for n = 0.
+    """The spherical Bessel function of the first kind.
 
-    Args:
-        n: an integer or integer array, which may be traced. It has no gradient.
-            The result is NaN where n < 0 or n > 1,000,000.
-        x: any real number or array.
+    Definition:
+        `sqrt(pi / (2 * x)) * jv(n + 1/2, x)`, DLMF 10.47.3, which is `sin(x) / x` at order 0.
+        Negating `x` multiplies it by `(-1)**n`.
 
-    >>> print(f"{spherical_jn(2, 3.0):.5f}")
-    0.29864
+    Domain:
+        An integer `n` with `0 <= n <= 1e6`, and any real `x`.
+
+    Edge values:
+        - `spherical_jn(0, 0) = 1`, and `spherical_jn(n, 0) = 0` for `n > 0`
+        - `spherical_jn(n, ±inf) = 0`
+        - `spherical_jn(n, x) = nan` for `n < 0`
+
+    Derivatives:
+        Any order in `x`, and none in `n`.
+        `d/dx = n / x * spherical_jn(n, x) - spherical_jn(n + 1, x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.spherical_jn(2, 3.0):.5f}")
+        0.29864
     """
     return call(_spherical_jn, {"n": n, "x": x})
 
 
 def spherical_yn(n: ArrayLike, x: ArrayLike) -> Array:
-    """The spherical Bessel function sqrt(pi / 2x) Y_(n + 1/2)(x): -cos(x) / x for n = 0.
+    """The spherical Bessel function of the second kind.
 
-    Args:
-        n: an integer or integer array, which may be traced. It has no gradient.
-            The result is NaN where n < 0 or n > 1,000,000.
-        x: any real number or array. The result is -inf at 0.
+    Definition:
+        `sqrt(pi / (2 * x)) * yv(n + 1/2, x)`, DLMF 10.47.4, which is `-cos(x) / x` at order 0.
+        Negating `x` multiplies it by `(-1)**(n + 1)`.
 
-    >>> print(f"{spherical_yn(2, 3.0):.5f}")
-    -0.26704
+    Domain:
+        An integer `n` with `0 <= n <= 1e6`, and any real `x`.
+
+    Edge values:
+        - `spherical_yn(n, 0) = -inf` for `n >= 0`
+        - `spherical_yn(n, ±inf) = 0`
+        - `spherical_yn(n, x) = nan` for `n < 0`
+
+    Derivatives:
+        Any order in `x`, and none in `n`.
+        `d/dx = n / x * spherical_yn(n, x) - spherical_yn(n + 1, x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.spherical_yn(2, 3.0):.5f}")
+        -0.26704
     """
     return call(_spherical_yn, {"n": n, "x": x})
 
 
 def jinc(x: ArrayLike) -> Array:
-    """2 J_1(x) / x, whose square is the Airy pattern: even, 1 at 0, and 0 at infinity.
+    """The amplitude of the Airy pattern, which is its square.
 
-    >>> print(f"{jinc(1.0):.5f}")
-    0.88010
+    Definition:
+        `2 * j1(x) / x`, an even function.
+
+    Domain:
+        Any real `x`.
+
+    Edge values:
+        - `jinc(0) = 1` and `jinc(±inf) = 0`
+
+    Derivatives:
+        Any order, at 0 too. `d/dx = -2 * jn(2, x) / x`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.jinc(1.0):.5f}")
+        0.88010
     """
     return call(_jinc, {"x": x})

@@ -15,27 +15,52 @@ _digamma = Elementwise("digamma", partials=[lambda _, x: _polygamma(jnp.int32(1)
 
 
 def digamma(x: ArrayLike) -> Array:
-    """psi(x), the derivative of log(gamma(x)).
+    """The digamma function, psi.
 
-    It is -inf at +0, inf at -0, and NaN at the negative integers and at -inf.
+    Definition:
+        The derivative of `log(gamma(x))`, DLMF 5.2.2.
 
-    >>> print(f"{digamma(1.0):.5f}")
-    -0.57722
+    Domain:
+        Any real `x` but the poles at 0 and the negative integers.
+
+    Edge values:
+        - `digamma(±0.0) = ∓inf`
+        - `digamma(x) = nan` for `x < 0 and integer(x)`
+        - `digamma(inf) = inf` and `digamma(-inf) = nan`
+
+    Derivatives:
+        Up to order 170. `d/dx = polygamma(1, x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.digamma(1.0):.5f}")
+        -0.57722
     """
     return call(_digamma, {"x": x})
 
 
 def polygamma(n: ArrayLike, x: ArrayLike) -> Array:
-    """The n-th derivative of digamma.
+    """The derivatives of `digamma`.
 
-    For n >= 1 it is inf (odd n) or -inf (even n) at 0 and the negative integers, as in SciPy.
+    Definition:
+        The `n`-th derivative of `digamma(x)`, DLMF 5.15.
 
-    Args:
-        n: an integer or integer array, which may be traced. It has no gradient.
-            The result is NaN where n < 0 or n > 170.
-        x: any real number or array.
+    Domain:
+        An integer `n` with `0 <= n <= 170`, and any real `x`.
 
-    >>> print(f"{polygamma(1, 2.0):.5f}")
-    0.64493
+    Edge values:
+        - `polygamma(0, x) = digamma(x)`
+        - `polygamma(n, x) = (-1)**(n + 1) * inf` for `n > 0 and x <= 0 and integer(x)`
+        - `polygamma(n, inf) = 0` for `n > 0`
+        - `polygamma(-1, x) = nan` and `polygamma(171, x) = nan`
+
+    Derivatives:
+        Up to order `170 - n` in `x`, beyond which they are NaN, and none in `n`.
+        `d/dx = polygamma(n + 1, x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.polygamma(1, 2.0):.5f}")
+        0.64493
     """
     return call(_polygamma, {"n": n, "x": x})

@@ -36,174 +36,377 @@ _matern = Family("matern", {0: "matern"}, order="nu").primitive("matern")
 
 
 def i0(x: ArrayLike) -> Array:
-    """The modified Bessel function of the first kind of order 0: even, 1 at 0, inf at infinity.
+    """The modified Bessel function of the first kind of order 0.
 
-    >>> print(f"{i0(2.0):.4f}")
-    2.2796
+    Definition:
+        `iv(0, x)`, an even function.
+
+    Domain:
+        Any real `x`.
+
+    Edge values:
+        - `i0(0) = 1` and `i0(±inf) = inf`
+
+    Derivatives:
+        Any order. `d/dx = i1(x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.i0(2.0):.4f}")
+        2.2796
     """
     return call(_i0, {"x": x})
 
 
 def i1(x: ArrayLike) -> Array:
-    """The modified Bessel function of the first kind of order 1: odd, 0 at 0, inf at infinity.
+    """The modified Bessel function of the first kind of order 1.
 
-    >>> print(f"{i1(2.0):.4f}")
-    1.5906
+    Definition:
+        `iv(1, x)`, an odd function.
+
+    Domain:
+        Any real `x`.
+
+    Edge values:
+        - `i1(0) = 0` and `i1(±inf) = ±inf`
+
+    Derivatives:
+        Any order. `d/dx = i0(x) - i1(x) / x`, which is 1/2 at 0.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.i1(2.0):.4f}")
+        1.5906
     """
     return call(_i1, {"x": x})
 
 
 def i0e(x: ArrayLike) -> Array:
-    """i0(x) exp(-|x|): even, 1 at 0, and 0 at infinity. Its derivatives at 0 are from the right.
+    """`i0`, scaled so that it never overflows.
 
-    >>> print(f"{i0e(2.0):.4f}")
-    0.3085
+    Definition:
+        `i0(x) * exp(-|x|)`, an even function.
+
+    Domain:
+        Any real `x`.
+
+    Edge values:
+        - `i0e(0) = 1` and `i0e(±inf) = 0`
+
+    Derivatives:
+        Up to order 16, and from the right at the cusp at 0. `d/dx = i1e(x) - sign(x) * i0e(x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.i0e(2.0):.4f}")
+        0.3085
     """
     return call(_i0e, {"x": x})
 
 
 def i1e(x: ArrayLike) -> Array:
-    """i1(x) exp(-|x|): odd, and 0 at 0 and at infinity. Its derivatives at 0 are from the right.
+    """`i1`, scaled so that it never overflows.
 
-    >>> print(f"{i1e(2.0):.4f}")
-    0.2153
+    Definition:
+        `i1(x) * exp(-|x|)`, an odd function.
+
+    Domain:
+        Any real `x`.
+
+    Edge values:
+        - `i1e(0) = 0` and `i1e(±inf) = 0`
+
+    Derivatives:
+        Up to order 16, and from the right at 0. `d/dx = i0e(x) - (1 / x + sign(x)) * i1e(x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.i1e(2.0):.4f}")
+        0.2153
     """
     return call(_i1e, {"x": x})
 
 
 def k0(x: ArrayLike) -> Array:
-    """The modified Bessel function of the second kind of order 0: inf at 0, NaN for x < 0.
+    """The modified Bessel function of the second kind of order 0.
 
-    >>> print(f"{k0(2.0):.4f}")
-    0.1139
+    Definition:
+        `kv(0, x)`.
+
+    Domain:
+        `x >= 0`.
+
+    Edge values:
+        - `k0(0) = inf` and `k0(inf) = 0`
+        - `k0(x) = nan` for `x < 0`
+
+    Derivatives:
+        Any order. `d/dx = -k1(x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.k0(2.0):.4f}")
+        0.1139
     """
     return call(_k0, {"x": x})
 
 
 def k1(x: ArrayLike) -> Array:
-    """The modified Bessel function of the second kind of order 1: inf at 0, NaN for x < 0.
+    """The modified Bessel function of the second kind of order 1.
 
-    >>> print(f"{k1(2.0):.4f}")
-    0.1399
+    Definition:
+        `kv(1, x)`.
+
+    Domain:
+        `x >= 0`.
+
+    Edge values:
+        - `k1(0) = inf` and `k1(inf) = 0`
+        - `k1(x) = nan` for `x < 0`
+
+    Derivatives:
+        Any order. `d/dx = -k0(x) - k1(x) / x`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.k1(2.0):.4f}")
+        0.1399
     """
     return call(_k1, {"x": x})
 
 
 def k0e(x: ArrayLike) -> Array:
-    """k0(x) exp(x): inf at 0, 0 at infinity, NaN for x < 0.
+    """`k0`, scaled so that it never underflows.
 
-    >>> print(f"{k0e(2.0):.4f}")
-    0.8416
+    Definition:
+        `k0(x) * exp(x)`.
+
+    Domain:
+        `x >= 0`.
+
+    Edge values:
+        - `k0e(0) = inf` and `k0e(inf) = 0`
+        - `k0e(x) = nan` for `x < 0`
+
+    Derivatives:
+        Up to order 16. `d/dx = k0e(x) - k1e(x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.k0e(2.0):.4f}")
+        0.8416
     """
     return call(_k0e, {"x": x})
 
 
 def k1e(x: ArrayLike) -> Array:
-    """k1(x) exp(x): inf at 0, 0 at infinity, NaN for x < 0.
+    """`k1`, scaled so that it never underflows.
 
-    >>> print(f"{k1e(2.0):.4f}")
-    1.0335
+    Definition:
+        `k1(x) * exp(x)`.
+
+    Domain:
+        `x >= 0`.
+
+    Edge values:
+        - `k1e(0) = inf` and `k1e(inf) = 0`
+        - `k1e(x) = nan` for `x < 0`
+
+    Derivatives:
+        Up to order 16. `d/dx = (1 - 1 / x) * k1e(x) - k0e(x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.k1e(2.0):.4f}")
+        1.0335
     """
     return call(_k1e, {"x": x})
 
 
 def iv(v: ArrayLike, x: ArrayLike) -> Array:
-    """The modified Bessel function of the first kind of real order, differentiable in v and in x.
+    """The modified Bessel function of the first kind of real order.
 
-    It is inf at infinity. At x = 0 it is 1 for v = 0, infinite for a negative v that is not an
-    integer, and otherwise 0.
+    Definition:
+        The sum over `k >= 0` of `(x / 2)**(v + 2 * k) / (k! * gamma(v + k + 1))`, DLMF 10.25.2.
 
-    Args:
-        v: any real number or array. The result is NaN where |v| > 1e15.
-        x: a real number or array. For x < 0 the result is NaN unless v is an integer.
+    Domain:
+        `|v| <= 1e15` and `x >= 0`, or any real `x` if `v` is an integer.
 
-    >>> print(f"{iv(2.5, 3.0):.4f}")
-    1.5153
+    Edge values:
+        - `iv(0, 0) = 1`, and `iv(v, 0) = 0` for `v > 0 or v < 0 and integer(v)`
+        - At other negative orders it is infinite at 0: `iv(-0.5, 0) = inf`, `iv(-1.5, 0) = -inf`
+        - `iv(v, inf) = inf`
+        - `iv(v, x) = nan` for `x < 0 and not integer(v)`
+        - `iv(±2e15, x) = nan`, but `iv(inf, x) = 0`
+
+    Derivatives:
+        Any order in `x`, each with up to two more in `v`.
+        `d/dx = (iv(v - 1, x) + iv(v + 1, x)) / 2`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.iv(2.5, 3.0):.4f}")
+        1.5153
     """
     return call(_iv, {"v": v, "x": x})
 
 
 def ive(v: ArrayLike, x: ArrayLike) -> Array:
-    """iv(v, x) exp(-|x|), which is 0 at infinity and never overflows for v >= 0.
+    """`iv`, scaled so that it never overflows for `v >= 0`.
 
-    Args:
-        v: any real number or array. The result is NaN where |v| > 1e15.
-        x: a real number or array. For x < 0 the result is NaN unless v is an integer.
+    Definition:
+        `iv(v, x) * exp(-|x|)`.
 
-    >>> print(f"{ive(2.5, 3.0):.4f}")
-    0.0754
+    Domain:
+        `|v| <= 1e15` and `x >= 0`, or any real `x` if `v` is an integer.
+
+    Edge values:
+        - `ive(v, 0) = iv(v, 0)`
+        - `ive(v, inf) = 0`
+        - `ive(v, x) = nan` for `x < 0 and not integer(v)`
+
+    Derivatives:
+        Up to order 16 in `x`, each with up to two more in `v`.
+        `d/dx = ive(v + 1, x) + (v / x - sign(x)) * ive(v, x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.ive(2.5, 3.0):.4f}")
+        0.0754
     """
     return call(_ive, {"v": v, "x": x})
 
 
 def log_iv(v: ArrayLike, x: ArrayLike) -> Array:
-    """log(iv(v, x)), finite wherever iv is positive and finite in exact arithmetic.
+    """The logarithm of `iv`, finite where `iv` overflows or underflows.
 
-    It is NaN where iv is negative, as it can be for v < -1.
+    Definition:
+        `log(iv(v, x))`.
 
-    Args:
-        v: any real number or array. The result is NaN where |v| > 1e15.
-        x: a real number or array. For x < 0 the result is NaN unless v is an even integer.
+    Domain:
+        That of `iv`, where `iv` is not negative. It can be for `v < -1`, and is for `x < 0` at an
+        odd order.
 
-    >>> print(f"{log_iv(255.0, 10.0):.2f}")
-    -751.21
+    Edge values:
+        - `log_iv(0, 0) = 0`, and `log_iv(v, 0) = -inf` for `v > 0`
+        - `log_iv(v, inf) = inf`
+        - `log_iv(v, x) = nan` for `x < 0 and not even(v)`
+        - `log_iv(-1.5, 0.5) = nan`
+
+    Derivatives:
+        Up to order 16 in `x`, each with up to two more in `v`.
+        `d/dx = v / x + iv(v + 1, x) / iv(v, x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.log_iv(255.0, 10.0):.2f}")
+        -751.21
     """
     return call(_log_iv, {"v": v, "x": x})
 
 
 def kv(v: ArrayLike, x: ArrayLike) -> Array:
-    """The modified Bessel function of the second kind of real order, differentiable in v and in x.
+    """The modified Bessel function of the second kind of real order.
 
-    It is even in v, inf at x = 0, and 0 at infinity.
+    Definition:
+        The integral of `exp(-x * cosh(t)) * cosh(v * t)` over `t >= 0`, DLMF 10.32.9. It is even in
+        `v`.
 
-    Args:
-        v: any real number or array. The result is NaN where |v| > 1e15.
-        x: a real number or array. The result is NaN for x < 0.
+    Domain:
+        `|v| <= 1e15` and `x >= 0`.
 
-    >>> print(f"{kv(2.5, 3.0):.4f}")
-    0.0841
+    Edge values:
+        - `kv(v, 0) = inf` and `kv(v, inf) = 0`
+        - `kv(v, x) = nan` for `x < 0`
+        - `kv(±2e15, x) = nan`, but `kv(±inf, x) = inf`
+
+    Derivatives:
+        Any order in `x`, each with up to two more in `v`.
+        `d/dx = -(kv(v - 1, x) + kv(v + 1, x)) / 2`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.kv(2.5, 3.0):.4f}")
+        0.0841
     """
     return call(_kv, {"v": v, "x": x})
 
 
 def kve(v: ArrayLike, x: ArrayLike) -> Array:
-    """kv(v, x) exp(x): inf at x = 0, and 0 at infinity.
+    """`kv`, scaled so that it never underflows.
 
-    Args:
-        v: any real number or array. The result is NaN where |v| > 1e15.
-        x: a real number or array. The result is NaN for x < 0.
+    Definition:
+        `kv(v, x) * exp(x)`.
 
-    >>> print(f"{kve(2.5, 3.0):.4f}")
-    1.6884
+    Domain:
+        `|v| <= 1e15` and `x >= 0`.
+
+    Edge values:
+        - `kve(v, 0) = inf` and `kve(v, inf) = 0`
+        - `kve(v, x) = nan` for `x < 0`
+
+    Derivatives:
+        Up to order 16 in `x`, each with up to two more in `v`.
+        `d/dx = (1 + v / x) * kve(v, x) - kve(v + 1, x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.kve(2.5, 3.0):.4f}")
+        1.6884
     """
     return call(_kve, {"v": v, "x": x})
 
 
 def log_kv(v: ArrayLike, x: ArrayLike) -> Array:
-    """log(kv(v, x)), finite for every finite x > 0.
+    """The logarithm of `kv`, finite where `kv` overflows or underflows.
 
-    Args:
-        v: any real number or array. The result is NaN where |v| > 1e15.
-        x: a real number or array. The result is NaN for x < 0.
+    Definition:
+        `log(kv(v, x))`.
 
-    >>> print(f"{log_kv(2.5, 1000.0):.2f}")
-    -1003.23
+    Domain:
+        `|v| <= 1e15` and `x >= 0`.
+
+    Edge values:
+        - `log_kv(v, 0) = inf` and `log_kv(v, inf) = -inf`
+        - `log_kv(v, x) = nan` for `x < 0`
+
+    Derivatives:
+        Up to order 16 in `x`, each with up to two more in `v`.
+        `d/dx = v / x - kv(v + 1, x) / kv(v, x)`.
+
+    Example:
+        >>> import jax
+        >>> import jax_specialops as so
+        >>> print(f"{so.log_kv(2.5, 1000.0):.2f}")
+        -1003.23
+        >>> print(f"{jax.grad(so.log_kv)(1.3, 0.7):.4f}")
+        1.1234
     """
     return call(_log_kv, {"v": v, "x": x})
 
 
 def matern(nu: ArrayLike, r: ArrayLike) -> Array:
-    """The Matern correlation 2^(1 - nu) / gamma(nu) z^nu kv(nu, z), with z = sqrt(2 nu) r.
+    """The Matern correlation, of any smoothness.
 
-    It falls from 1 at r = 0 to 0 at infinity, and is differentiable in nu and in r. At r = 0 its
-    derivatives are from the right, and those that would be infinite (the k-th in r, for
-    nu <= k / 2 unless nu is a half-integer) are 0: a distance matrix's diagonal needs no mask.
+    Definition:
+        `2**(1 - nu) / gamma(nu) * z**nu * kv(nu, z)`, with `z = sqrt(2 * nu) * r`.
 
-    Args:
-        nu: the smoothness, at least 1e-300 or else the result is NaN. inf gives exp(-r^2 / 2).
-        r: distance over length scale, at least 0 or else the result is NaN.
+    Domain:
+        The smoothness `nu` is from 1e-300 to inf, and `r >= 0` is a distance over a length scale.
 
-    >>> print(f"{matern(0.5, 2.0):.5f}")
-    0.13534
+    Edge values:
+        - `matern(nu, 0) = 1` and `matern(nu, inf) = 0`
+        - `matern(0.5, r) = exp(-r)` and `matern(inf, r) = exp(-r**2 / 2)`
+        - `matern(nu, r) = nan` for `nu <= 0 or r < 0`
+
+    Derivatives:
+        Up to order 16 in `r`, each with up to two more in `nu`. At `r = 0` they are from the right,
+        and those that would be infinite (the k-th in `r`, for `nu <= k / 2` unless `nu` is a
+        half-integer) are 0, so a distance matrix's diagonal needs no mask.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.matern(0.5, 2.0):.5f}")
+        0.13534
     """
     return call(_matern, {"nu": nu, "r": r})
