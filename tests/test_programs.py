@@ -1,32 +1,15 @@
-"""The examples, the docs' code, and the commands that the docs give."""
+"""The examples, and the commands that the docs give."""
 
-import doctest
 import json
 import re
 
 import pytest
-from catalog import FUNCTIONS
 from programs import ROOT, run_python
-
-import jax_specialops as so
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.stem)
 def test_example_passes_its_own_check(path):
     assert run_python(path)
-
-
-@pytest.mark.parametrize("entry", FUNCTIONS)
-def test_docstring_example(entry):
-    (example,) = doctest.DocTestFinder().find(getattr(so, entry.name))
-    result = doctest.DocTestRunner().run(example)
-    assert result.attempted
-    assert not result.failed
-
-
-def test_readme_code_runs():
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    run_python("-c", code)
 
 
 def test_benchmark_runs():

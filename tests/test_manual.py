@@ -1,0 +1,53 @@
+"""What the manual's pages say is so: their code, their equivalences and their plots."""
+
+import math
+import re
+
+import jax
+import numpy as np
+import plot_errors
+import pytest
+from catalog import FUNCTIONS
+from programs import ROOT, run_python
+from scipy import special, stats
+
+import jax_specialops as so
+
+LIBRARIES = {"jax": jax, "math": math, "np": np, "so": so, "special": special, "stats": stats}
+POINT = {"a": 2.5, "b": 1.25, "beta": 3.0, "df": 4.5, "n": 3, "p": 0.3, "v": 1.3, "x": 1.7}
+
+
+def equivalences(library):
+    page = (ROOT / "docs" / "coming-from.md").read_text()
+    tables = re.findall(rf"^\| {library} \| here \|\n(.*?)\n\n", page, re.MULTILINE | re.DOTALL)
+    rows = re.findall(r"^\| `(.*)` \| `(.*)` \|$", "\n".join(tables), re.MULTILINE)
+    assert rows
+    return rows
+
+
+@pytest.mark.parametrize(("theirs", "ours"), [*equivalences("SciPy"), *equivalences("JAX")])
+def test_equivalence(theirs, ours):
+    names = LIBRARIES | POINT
+    np.testing.assert_allclose(eval(ours, names), eval(theirs, names), rtol=1e-12)
+
+
+@pytest.mark.parametrize("entry", [entry for entry in FUNCTIONS if hasattr(special, entry.name)])
+def test_scipys_name_means_scipys_function(entry):
+    arguments = list(map(np.asarray, entry.arguments(8, np.float64)))
+    if entry.name == "softplus":
+        del arguments[1:]  # SciPy's has no beta.
+    theirs = getattr(special, entry.name)(*arguments)
+    np.testing.assert_allclose(entry(*arguments), theirs, rtol=1e-10)
+
+
+def test_readme_code_runs():
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    run_python("-c", code)
+
+
+def test_error_plots_are_drawn(tmp_path, capsys):
+    panels = {name: plot_errors.SEVERAL[name] for name in ("kv", "gammainc")}
+    plot_errors.draw(tmp_path / "plot.png", panels, FUNCTIONS, "error", 20, plot_errors.in_bounds)
+    shares = re.findall(r"at most (\S+) of the bound", capsys.readouterr().out)
+    assert [0 < float(share) <= 1 for share in shares] == [True] * 4
+    assert (tmp_path / "plot.png").stat().st_size
