@@ -225,8 +225,7 @@ def jv(v: ArrayLike, x: ArrayLike) -> Array:
     """The Bessel function of the first kind of real order.
 
     Definition:
-        The sum over `k >= 0` of `(-1)**k * (x / 2)**(v + 2 * k) / (k! * gamma(v + k + 1))`, DLMF
-        10.2.2.
+        The sum over `k >= 0` of `(-1)**k * (x / 2)**(v + 2 * k) / (k! * gamma(v + k + 1))`.
 
     Domain:
         `|v| <= 1e6` and `x >= 0`, or any real `x` if `v` is an integer.
@@ -254,8 +253,7 @@ def yv(v: ArrayLike, x: ArrayLike) -> Array:
     """The Bessel function of the second kind of real order.
 
     Definition:
-        `(jv(v, x) * cos(pi * v) - jv(-v, x)) / sin(pi * v)`, or its limit at an integer `v`, DLMF
-        10.2.3.
+        `(jv(v, x) * cos(pi * v) - jv(-v, x)) / sin(pi * v)`, or its limit at an integer `v`.
 
     Domain:
         `|v| <= 1e6` and `x >= 0`.
@@ -284,8 +282,8 @@ def spherical_jn(n: ArrayLike, x: ArrayLike) -> Array:
     """The spherical Bessel function of the first kind.
 
     Definition:
-        `sqrt(pi / (2 * x)) * jv(n + 1/2, x)`, DLMF 10.47.3, which is `sin(x) / x` at order 0.
-        Negating `x` multiplies it by `(-1)**n`.
+        `sqrt(pi / (2 * x)) * jv(n + 1/2, x)`, which is `sin(x) / x` at order 0. Negating `x`
+        multiplies it by `(-1)**n`.
 
     Domain:
         An integer `n` with `0 <= n <= 1e6`, and any real `x`.
@@ -311,8 +309,8 @@ def spherical_yn(n: ArrayLike, x: ArrayLike) -> Array:
     """The spherical Bessel function of the second kind.
 
     Definition:
-        `sqrt(pi / (2 * x)) * yv(n + 1/2, x)`, DLMF 10.47.4, which is `-cos(x) / x` at order 0.
-        Negating `x` multiplies it by `(-1)**(n + 1)`.
+        `sqrt(pi / (2 * x)) * yv(n + 1/2, x)`, which is `-cos(x) / x` at order 0. Negating `x`
+        multiplies it by `(-1)**(n + 1)`.
 
     Domain:
         An integer `n` with `0 <= n <= 1e6`, and any real `x`.

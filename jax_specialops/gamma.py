@@ -18,7 +18,7 @@ def digamma(x: ArrayLike) -> Array:
     """The digamma function, psi.
 
     Definition:
-        The derivative of `log(gamma(x))`, DLMF 5.2.2.
+        The derivative of `log(gamma(x))`.
 
     Domain:
         Any real `x` but the poles at 0 and the negative integers.
@@ -43,7 +43,7 @@ def polygamma(n: ArrayLike, x: ArrayLike) -> Array:
     """The derivatives of `digamma`.
 
     Definition:
-        The `n`-th derivative of `digamma(x)`, DLMF 5.15.
+        The `n`-th derivative of `digamma(x)`.
 
     Domain:
         An integer `n` with `0 <= n <= 170`, and any real `x`.

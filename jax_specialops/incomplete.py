@@ -59,7 +59,7 @@ def gammainc(a: ArrayLike, x: ArrayLike) -> Array:
     """The regularised lower incomplete gamma function P: the cdf of Gamma(a).
 
     Definition:
-        The integral of `t**(a - 1) * exp(-t) / gamma(a)` from 0 to `x`, DLMF 8.2.4.
+        The integral of `t**(a - 1) * exp(-t) / gamma(a)` from 0 to `x`.
 
     Domain:
         `a >= 0` and `x >= 0`.
@@ -220,7 +220,7 @@ def betainc(a: ArrayLike, b: ArrayLike, x: ArrayLike) -> Array:
 
     Definition:
         The integral of `t**(a - 1) * (1 - t)**(b - 1) / B(a, b)` from 0 to `x`, where `B` is the
-        beta function, DLMF 8.17.2.
+        beta function.
 
     Domain:
         `a >= 0`, `b >= 0` and `0 <= x <= 1`.

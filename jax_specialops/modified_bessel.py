@@ -227,7 +227,7 @@ def iv(v: ArrayLike, x: ArrayLike) -> Array:
     """The modified Bessel function of the first kind of real order.
 
     Definition:
-        The sum over `k >= 0` of `(x / 2)**(v + 2 * k) / (k! * gamma(v + k + 1))`, DLMF 10.25.2.
+        The sum over `k >= 0` of `(x / 2)**(v + 2 * k) / (k! * gamma(v + k + 1))`.
 
     Domain:
         `|v| <= 1e15` and `x >= 0`, or any real `x` if `v` is an integer.
@@ -309,8 +309,7 @@ def kv(v: ArrayLike, x: ArrayLike) -> Array:
     """The modified Bessel function of the second kind of real order.
 
     Definition:
-        The integral of `exp(-x * cosh(t)) * cosh(v * t)` over `t >= 0`, DLMF 10.32.9. It is even in
-        `v`.
+        The integral of `exp(-x * cosh(t)) * cosh(v * t)` over `t >= 0`. It is even in `v`.
 
     Domain:
         `|v| <= 1e15` and `x >= 0`.
