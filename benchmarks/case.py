@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import jax_specialops as so
+
 # A ratio, and what it is a ratio to: "copy", "peers" (the fastest of them) or one peer's name.
 Target = tuple[float, str]
 
@@ -21,6 +23,12 @@ class Case:
     log2_size: int | None = None
     # Sets the row apart from the function's others.
     note: str = ""
+    # Our side of the row, if it is not the public function on just these arguments.
+    ours: Callable[..., Any] | None = None
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        return self.ours or getattr(so, self.name)
 
     @property
     def label(self) -> str:

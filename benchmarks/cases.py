@@ -3,13 +3,14 @@
 import inspect
 
 import cases_bessel
+import cases_classical
 import cases_core
 import cases_incomplete
 from case import Case
 
 import jax_specialops as so
 
-_TUNED = [*cases_core.CASES, *cases_bessel.CASES, *cases_incomplete.CASES]
+_TUNED = [*cases_core.CASES, *cases_bessel.CASES, *cases_incomplete.CASES, *cases_classical.CASES]
 
 
 def _untuned(name: str) -> Case:

@@ -62,7 +62,7 @@ def small_calls(cases: list[Case]) -> Iterator[str]:
     for case in {case.name: case for case in reversed(cases)}.values():
 
         def function(x: jax.Array, case: Case = case) -> jax.Array:
-            return getattr(so, case.name)(*(x if type(a) is tuple else a for a in case.arguments))
+            return case.function(*(x if type(a) is tuple else a for a in case.arguments))
 
         jobs[case.name] = Job(partial(jax.jit(function), x))
         start = time.perf_counter()

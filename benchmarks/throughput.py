@@ -12,8 +12,6 @@ from case import Case
 from peers import Library
 from timing import Job, rates
 
-import jax_specialops as so
-
 # Peers that would take seconds, or many gigabytes, are timed on the first part of the input.
 SCIPY_SECONDS = 0.03
 BESSEL_JN_ELEMENTS = {"cpu": 2**17, "gpu": 2**22}
@@ -46,7 +44,7 @@ def _jitted(function: Callable[..., Any], arguments: list[Any], gradient: bool =
             return function(*given.values())
         reals = {i: given[i] for i in positions}
         value, pull_back = jax.vjp(lambda free: function(*(given | free).values()), reals)
-        return value, pull_back(jnp.ones_like(value))
+        return value, pull_back(jax.tree.map(jnp.ones_like, value))
 
     return Job(partial(jax.jit(run), *arrays), elements=array.size)
 
@@ -76,8 +74,8 @@ def jobs_for(case: Case, arguments: list[Any], libraries: dict[str, Library]) ->
     words = size * (len(arrays) + 1) * dtype.itemsize // 8
     source = jax.random.uniform(jax.random.key(9), (words,), jnp.float32)
     jobs = {
-        "ours": _jitted(getattr(so, case.name), arguments),
-        "ours with gradient": _jitted(getattr(so, case.name), arguments, gradient=True),
+        "ours": _jitted(case.function, arguments),
+        "ours with gradient": _jitted(case.function, arguments, gradient=True),
         "copy": Job(partial(jax.jit(jnp.negative), source), elements=size),
     }
     for name, library in libraries.items():

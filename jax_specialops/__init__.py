@@ -13,6 +13,7 @@ from jax_specialops.activations import (
     tanh,
 )
 from jax_specialops.bessel import j0, j1, jinc, jn, jv, spherical_jn, spherical_yn, y0, y1, yn, yv
+from jax_specialops.classical import airy, ellipe, ellipk, exp1, expi, lambertw
 from jax_specialops.gamma import digamma, polygamma
 from jax_specialops.incomplete import (
     betainc,
@@ -50,6 +51,7 @@ from jax_specialops.modified_bessel import (
 
 __all__ = [
     "__version__",
+    "airy",
     "betainc",
     "betaincc",
     "betaincinv",
@@ -58,6 +60,10 @@ __all__ = [
     "clipped_sigmoid",
     "custom_call_checks",
     "digamma",
+    "ellipe",
+    "ellipk",
+    "exp1",
+    "expi",
     "gammainc",
     "gammaincc",
     "gammainccinv",
@@ -80,6 +86,7 @@ __all__ = [
     "k1e",
     "kv",
     "kve",
+    "lambertw",
     "log_betainc",
     "log_betaincc",
     "log_gammainc",

@@ -1,6 +1,5 @@
 """How the Bessel functions' kernels make up each other's derivative rules."""
 
-from collections.abc import Callable
 from functools import partial
 
 from jax import Array
@@ -9,19 +8,6 @@ from jax_specialops._primitive import Elementwise, refuse_third_derivative
 
 # Of matern and of the scaled and logarithmic forms, whose kernels keep a series of fixed length.
 HIGHEST_DERIVATIVE = 16
-
-
-def with_slope(name: str, second_derivative: Callable[[Array], Array]) -> Elementwise:
-    """A function of one argument whose row <name>_with_slope gives value and slope together."""
-    both = Elementwise(
-        f"{name}_with_slope", partials=[lambda out, x: (out[1], second_derivative(x))], outputs=2
-    )
-
-    def linearize(_: list[int], x: Array) -> tuple[Array, list[Array]]:
-        value, slope = both(x)
-        return value, [slope]
-
-    return Elementwise(name, linearize=linearize)
 
 
 class Family:

@@ -1,6 +1,6 @@
 """Turns a declaration into a JAX primitive with all its rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any, ClassVar, NoReturn
 
@@ -9,7 +9,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jax.custom_derivatives import SymbolicZero
 from jax.extend.core import Primitive
-from jax.interpreters import ad, batching, mlir, xla
+from jax.interpreters import ad, batching, mlir, partial_eval, xla
 
 from jax_specialops import _lowering
 
@@ -51,6 +51,23 @@ def _sharded_dimensions(aval: Any) -> int:
     return sum(axis is not None for axis in aval.sharding.spec)
 
 
+def _prune_outputs(
+    primitives: Mapping[tuple[int, ...], Primitive],
+    indices: tuple[int, ...],
+    used: Sequence[bool],
+    *rest: Any,
+) -> tuple[list[bool], Any]:
+    """The dead-code rule of the primitive that gives `indices` of a function's outputs."""
+    equation = rest[-1]  # From JAX 0.12 another argument comes before it.
+    wanted = {i for i, is_used in zip(indices, used, strict=True) if is_used}
+    if not wanted:
+        return [False] * len(equation.invars), None
+    fewest = min((part for part in primitives if wanted <= set(part) <= set(indices)), key=len)
+    outvars = [equation.outvars[indices.index(i)] for i in fewest]
+    pruned = equation.replace(primitive=primitives[fewest], outvars=outvars)
+    return [True] * len(equation.invars), pruned
+
+
 class Elementwise:
     """An elementwise primitive, called on operands that have one shape or rank 0.
 
@@ -67,6 +84,8 @@ class Elementwise:
         formula: the function in plain JAX, on widened operands, for platforms without a kernel.
         kernel: False for a cheap helper that is always its formula, which XLA can fuse.
         outputs: how many arrays it returns.
+        parts: rows that give only some of those outputs, with their indices. A compiled program
+            runs the smallest that gives all the outputs it uses.
     """
 
     by_primitive: ClassVar[dict[Primitive, "Elementwise"]] = {}
@@ -80,6 +99,7 @@ class Elementwise:
         formula: Callable[..., Array] | None = None,
         kernel: bool = True,
         outputs: int = 1,
+        parts: Mapping[str, tuple[int, ...]] | None = None,
     ) -> None:
         self.name = name
         self._partials = partials
@@ -109,6 +129,8 @@ class Elementwise:
         if kernel:
             mlir.register_lowering(primitive, partial(_lowering.lower_to_kernel, name), "cpu")
             mlir.register_lowering(primitive, partial(_lowering.lower_to_cuda_kernel, name), "cuda")
+        if parts:
+            self._declare_parts(parts)
 
     def __call__(self, *operands: Array, **options: float) -> Any:
         alike = _shard_together(vary_together(operands))
@@ -117,6 +139,24 @@ class Elementwise:
     def in_plain_jax(self, *operands: Array, **options: float) -> Array:
         assert self.formula is not None
         return self.formula(*map(widen, operands), **options).astype(operands[-1].dtype)
+
+    def _declare_parts(self, parts: Mapping[str, tuple[int, ...]]) -> None:
+        # A pruned program can still be differentiated, so each part borrows the whole's rule.
+        def linearize(indices: tuple[int, ...], *arguments: Any, **options: float) -> Any:
+            def pick(outputs: Sequence[Array]) -> Any:
+                return tuple(outputs[i] for i in indices) if indices[1:] else outputs[indices[0]]
+
+            result, slopes = self._result_and_slopes(*arguments, **options)
+            return pick(result), [pick(slope) for slope in slopes]
+
+        rows = {
+            indices: Elementwise(name, linearize=partial(linearize, indices), outputs=len(indices))
+            for name, indices in parts.items()
+        }
+        rows[tuple(range(self._outputs))] = self
+        primitives = {indices: row.primitive for indices, row in rows.items()}
+        for indices, primitive in primitives.items():
+            partial_eval.dce_rules[primitive] = partial(_prune_outputs, primitives, indices)
 
     def _bind(self, options: Options, *operands: Array) -> Any:
         result = self.primitive.bind(*operands, **dict(options))
@@ -150,6 +190,15 @@ class Elementwise:
         result = self.primitive.bind(*operands, **options)
         return result, [axis] * self._outputs if self._outputs > 1 else axis
 
+    def _result_and_slopes(
+        self, moving: list[int], *operands: Array, **options: float
+    ) -> tuple[Any, Sequence[Any]]:
+        if self._linearize is not None and moving:
+            return self._linearize(moving, *operands, **options)
+        result = self(*operands, **options)
+        rules = (self._partials[i] for i in moving)
+        return result, [rule(result, *operands, **options) for rule in rules if rule]
+
     def _jvp(
         self, options: Options, operands: Sequence[Array], tangents: Sequence[Any]
     ) -> tuple[Any, Any]:
@@ -159,15 +208,23 @@ class Elementwise:
             if not isinstance(tangent, SymbolicZero | ad.Zero)
             and tangent.dtype != jax.dtypes.float0
         ]
-        if self._linearize is not None and moving:
-            result, slopes = self._linearize(moving, *operands, **dict(options))
-        else:
-            result = self(*operands, **dict(options))
-            rules = (self._partials[i] for i in moving)
-            slopes = [rule(result, *operands, **dict(options)) for rule in rules if rule]
+        result, slopes = self._result_and_slopes(moving, *operands, **dict(options))
 
         def push_forward(value: Array, *partials: Array) -> Array:
             terms = [p * tangents[i].astype(p.dtype) for i, p in zip(moving, partials, strict=True)]
             return sum(terms[1:], terms[0]).astype(value.dtype) if terms else jnp.zeros_like(value)
 
         return result, jax.tree.map(push_forward, result, *slopes)
+
+
+def with_slope(name: str, second_derivative: Callable[[Array], Array]) -> Elementwise:
+    """A function of one argument whose row <name>_with_slope gives value and slope together."""
+    both = Elementwise(
+        f"{name}_with_slope", partials=[lambda out, x: (out[1], second_derivative(x))], outputs=2
+    )
+
+    def linearize(_: list[int], x: Array) -> tuple[Array, list[Array]]:
+        value, slope = both(x)
+        return value, [slope]
+
+    return Elementwise(name, linearize=linearize)

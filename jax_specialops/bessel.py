@@ -5,8 +5,8 @@ from jax import Array
 from jax.typing import ArrayLike
 
 from jax_specialops._arguments import call
-from jax_specialops._bessel_primitives import Family, with_slope
-from jax_specialops._primitive import Elementwise, widen
+from jax_specialops._bessel_primitives import Family
+from jax_specialops._primitive import Elementwise, widen, with_slope
 
 
 def _any_order(name: str) -> Elementwise:

@@ -4,8 +4,8 @@ from jax import Array, lax
 from jax.typing import ArrayLike
 
 from jax_specialops._arguments import call
-from jax_specialops._bessel_primitives import Family, with_slope
-from jax_specialops._primitive import Elementwise
+from jax_specialops._bessel_primitives import Family
+from jax_specialops._primitive import Elementwise, with_slope
 
 _modified = Family("modified", {2: "iv", 3: "kv", 6: "ive", 7: "kve", 10: "log_iv", 11: "log_kv"})
 

@@ -28,15 +28,25 @@ class Entry:
     envelope: Callable = lambda x: 0
     # Its error bound over that of other functions of one argument.
     slack: int = 1
+    # Below this x the bound is the looser one for several arguments, and it has its own test.
+    lowest: float = -np.inf
+    # For a function with several outputs: which one this is, and the suffix of its own kernel.
+    output: int | None = None
+    part: str = ""
 
     def __call__(self, *arguments):
-        return getattr(so, self.name)(*arguments, **self.options)
+        result = getattr(so, self.name)(*arguments, **self.options)
+        return result if self.output is None else result[self.output]
+
+    @property
+    def kernel(self):
+        return f"{self.name}_{self.part}" if self.part else self.name
 
     @property
     def label(self):
         options = "".join(f"-{name}={value}" for name, value in self.options.items())
         with_beta = "-beta" * (self.parameters == ["x", "beta"])
-        return self.name + with_beta + options
+        return self.kernel + with_beta + options
 
     @property
     def parameters(self):
@@ -50,6 +60,9 @@ class Entry:
     def variable(self):
         """The position of the argument that has derivatives of any order."""
         return self.parameters.index("x") if "x" in self.parameters else len(self.ranges) - 1
+
+    def is_held_to_envelope(self, dtype):
+        return dtype == "float64" or self.name == "airy"
 
     def exact(self, *arguments, order=0):
         return self.reference(*(mpf(float(a)) for a in arguments), **self.options, order=order)

@@ -3,7 +3,7 @@
 Each result is compared with float64: plain JAX for the activations, our own float64 kernels for
 the rest. mpmath then rechecks the worst inputs, and in every binade those nearest a zero, where
 float64 itself is hardest pressed. Prints a Markdown table; exits with 1 if an error exceeds 4 ulps
-(8 for jinc).
+(8 for jinc, and for airy, whose oscillations are measured against their envelope).
 """
 
 import argparse
@@ -14,10 +14,16 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from catalog import UNARY
-from contract import ONE_ARGUMENT_ULPS, error_in_ulps
+from contract import ONE_ARGUMENT_ULPS, error_in_ulps, excess, ulp
 
 BLOCK = 2**22
 RECHECKED = 200
+
+
+def error_of(entry, x, got, true, xp):
+    scale = xp.fmax(abs(true), entry.envelope(x)) if entry.is_held_to_envelope("float32") else true
+    error = excess(got, true, ulp(scale, jnp.float32, xp), jnp.float32, xp)
+    return xp.where(x < entry.lowest, 0, error)
 
 
 @partial(jax.jit, static_argnums=(0, 2, 3))
@@ -27,7 +33,7 @@ def sweep_chunk(entry, start, blocks, stride):
     x = jax.lax.bitcast_convert_type(bits, jnp.float32).reshape(blocks, -1)
     got = entry(x).astype(jnp.float64)
     true = entry.in_float64(x.astype(jnp.float64))
-    error = error_in_ulps(got, true, jnp.float32, jnp)
+    error = error_of(entry, x, got, true, jnp)
     at_zero = entry.in_float64(jnp.array([0.0, -0.0]))
     as_zero = error_in_ulps(got, jnp.where(jnp.signbit(x), *at_zero[::-1]), jnp.float32, jnp)
     error = jnp.where(abs(x) < jnp.finfo(jnp.float32).tiny, jnp.minimum(error, as_zero), error)
@@ -45,7 +51,7 @@ def sweep(entry, stride):
     suspects = np.concatenate([worst[np.argsort(-errors)[:RECHECKED]], smallest])
     suspects = suspects[np.isfinite(suspects) & (abs(suspects) >= np.finfo(np.float32).tiny)]
     true = np.array([float(entry.exact(x)) for x in suspects])
-    rechecked = error_in_ulps(np.asarray(entry(suspects), np.float64), true, np.float32)
+    rechecked = error_of(entry, suspects, np.asarray(entry(suspects), np.float64), true, np)
     return errors.max(), worst[errors.argmax()], rechecked.max(), suspects[rechecked.argmax()]
 
 

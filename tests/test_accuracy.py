@@ -59,8 +59,9 @@ def test_catalog_covers_every_function():
 @pytest.mark.parametrize("entry", UNARY)
 def test_one_argument(entry, dtype):
     x = unary_inputs(entry, dtype)
+    x = x[x > entry.lowest]
     true, slope, sensitivity, _ = exact_derivatives(entry, x)
-    scale = np.fmax(abs(true), entry.envelope(x)) if dtype == "float64" else true
+    scale = np.fmax(abs(true), entry.envelope(x)) if entry.is_held_to_envelope(dtype) else true
     allowed = entry.slack * ONE_ARGUMENT_ULPS[dtype] * ulp(scale, dtype)
     value, gradient = jax.jit(jax.vmap(jax.value_and_grad(entry)))(x)
     assert_within(excess(np.asarray(entry(x), np.float64), true, allowed, dtype), x)

@@ -24,7 +24,7 @@ def lower_for(platform, function, *arguments):
 def test_cuda_lowers_to_our_custom_call(entry):
     if _backends.cuda is None:
         pytest.skip("built without CUDA")
-    target = f"jax_specialops_{entry.name}"
+    target = f"jax_specialops_{entry.kernel}"
     assert f"custom_call @{target}(" in lower_for("cuda", entry, *entry.arguments(3))
     assert target in _backends.cuda.targets()
 
@@ -35,7 +35,7 @@ def test_only_the_activations_lower_elsewhere(entry):
     if entry in ACTIVATIONS:
         assert "custom_call" not in lower_for("tpu", function, *arguments)
         return
-    with pytest.raises(NotImplementedError, match=rf"^{entry.name}: .*no kernel for tpu"):
+    with pytest.raises(NotImplementedError, match=rf"^{entry.kernel}: .*no kernel for tpu"):
         lower_for("tpu", entry, *arguments)
     # A gradient names the first kernel that it needs, which several functions may share.
     kernel = re.search(r"custom_call @jax_specialops_(\w+)", lower_for("cpu", function, *arguments))

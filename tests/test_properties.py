@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import jax_specialops as so
+from jax_specialops import activations
 
 
 def floats(low, high):
@@ -17,6 +18,11 @@ def floats(low, high):
 
 
 anywhere = st.floats(allow_nan=False, allow_subnormal=False)
+INCREASING = [
+    entry
+    for entry in UNARY
+    if entry.label in ("digamma", "ellipk", "lambertw") or hasattr(activations, entry.name)
+]
 orders = st.integers(0, 40) | st.integers(0, 100_000)
 
 
@@ -97,13 +103,13 @@ def test_polygamma_recurrence(n, sixty_fourths):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-@pytest.mark.parametrize("entry", [entry for entry in UNARY if entry.name[0] not in "gijky"])
+@pytest.mark.parametrize("entry", INCREASING)
 @given(data=st.data())
 def test_increasing_up_to_rounding(entry, dtype, data):
     centre = data.draw(floats(*entry.ranges[0]) | st.sampled_from(entry.landmarks))
     x = np.sort(centre * (1 + np.linspace(-1, 1, 512) * 10 ** data.draw(floats(-8, -1))))
-    highest = 1 if entry.name == "logit" else np.inf
-    x = np.clip(x, 1e-3 if entry.name == "digamma" else -np.inf, highest)
+    highest = 1 if entry.name in ("logit", "ellipk") else np.inf
+    x = np.clip(x, {"digamma": 1e-3, "lambertw": -1 / np.e}.get(entry.name, -np.inf), highest)
     y = np.asarray(entry(x.astype(dtype)))
     with np.errstate(invalid="ignore", over="ignore"):
         assert np.all((y[1:] >= y[:-1]) | (y[:-1] - y[1:] <= 4 * np.spacing(abs(y[:-1]))))

@@ -31,6 +31,10 @@ def plain(name, *operands):
     return operands, {}, lambda: getattr(so, name)(*operands)
 
 
+def airy_part(outputs):
+    return (X,), {}, lambda: so.airy(X)[outputs]
+
+
 ONE_ARGUMENT = ["i0", "i1", "i0e", "i1e", "k0", "k1", "k0e", "k1e", "jinc"]
 REAL_ORDER = ["jv", "yv", "iv", "ive", "log_iv", "kv", "kve", "log_kv", "matern"]
 COUNTS = {"in_order": 1.0, "in_x": 2.0}
@@ -73,6 +77,21 @@ RELEASED = {
     "matern_with_partials": ((V, X), {}, with_partials(so.matern)),
     "matern_derivative": ((V, X), COUNTS, mixed(so.matern)),
     **released_incomplete.RELEASED,
+    **{name: plain(name, X) for name in ["exp1", "expi", "ellipk", "ellipe", "airy"]},
+    "lambertw": ((-X,), {"k": -1.0}, lambda: so.lambertw(-X, -1)),
+    "ellipk_with_slope": ((X,), {}, with_slope(so.ellipk)),
+    "ellipe_with_slope": ((X,), {}, with_slope(so.ellipe)),
+    "elliptic_derivative": (
+        (X,),
+        {"kind": 2.0, "derivative": 3.0},
+        lambda: jax.vmap(differentiated(so.ellipe, [0] * 3))(X),
+    ),
+    "airy_ai": airy_part(0),
+    "airy_aip": airy_part(1),
+    "airy_bi": airy_part(2),
+    "airy_bip": airy_part(3),
+    "airy_ai_with_slope": airy_part(slice(2)),
+    "airy_bi_with_slope": airy_part(slice(2, 4)),
 }
 
 

@@ -22,7 +22,7 @@ def our_calls(function, *arguments):
 
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_compiled_hlo_is_our_custom_call(entry, dtype):
-    assert our_calls(entry, *entry.arguments((3, 5), dtype)) == [entry.name]
+    assert our_calls(entry, *entry.arguments((3, 5), dtype)) == [entry.kernel]
 
 
 def test_vmap_over_any_axes(entry):
@@ -51,7 +51,7 @@ def test_vmap_over_any_axes(entry):
 def test_nested_vmap_is_one_launch(entry):
     arguments = entry.arguments([(2, 3, 5), (2,), (2,)][: len(entry.ranges)])
     mapped = jax.vmap(jax.vmap(entry, [1, None, None][: len(arguments)], 1))
-    assert our_calls(mapped, *arguments) == [entry.name]
+    assert our_calls(mapped, *arguments) == [entry.kernel]
     assert_array_equal(
         mapped(*arguments), entry(arguments[0], *(a[:, None, None] for a in arguments[1:]))
     )

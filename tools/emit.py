@@ -1,7 +1,7 @@
 """C++ text for fitted polynomials, constants and tables."""
 
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from fitting import DOUBLE, SINGLE, Fit, Problem, fit, round_to
@@ -19,24 +19,31 @@ def _listing(items: Iterable[str], indent: int) -> str:
     return textwrap.fill(", ".join(items), 100, initial_indent=margin, subsequent_indent=margin)
 
 
-def _evaluation(fitted: Fit, bits: int) -> str:
+def _evaluation(fitted: Fit, bits: int, factor: int) -> str:
     problem = fitted.problem
     variable = f"t - {_literal(problem.centre, bits)}" if problem.centre else "t"
+    coefficients = fitted.coefficients[factor :: len(problem.factors)]
     return (
         f"    // t in [{float(problem.low):.4g}, {float(problem.high):.4g}]; "
         f"adds at most {fitted.error:.2f} * 2^-{bits} to the result's relative error.\n"
         f"    return polynomial({variable},\n"
-        f"{_listing((_literal(c, bits) for c in fitted.coefficients), 8)});\n"
+        f"{_listing((_literal(c, bits) for c in coefficients), 8)});\n"
     )
+
+
+def polynomials(meanings: dict[str, str], problem: Callable[[int], Problem]) -> Iterator[str]:
+    """For each of the problem's factors, by name, a function template with a fit per precision."""
+    fits = {bits: fit(problem(bits), bits) for bits in (SINGLE, DOUBLE)}
+    for factor, (name, meaning) in enumerate(meanings.items()):
+        single, double = (_evaluation(fitted, bits, factor) for bits, fitted in fits.items())
+        yield (
+            f"// {meaning}\ntemplate <class V>\nSO_INLINE V {name}(V t) {{\n"
+            f"  if constexpr (kIsSingle<V>) {{\n{single}  }} else {{\n{double}  }}\n}}\n"
+        )
 
 
 def polynomial(name: str, meaning: str, problem: Callable[[int], Problem]) -> str:
-    """A function template with one fit per precision."""
-    single, double = (_evaluation(fit(problem(bits), bits), bits) for bits in (SINGLE, DOUBLE))
-    return (
-        f"// {meaning}\ntemplate <class V>\nSO_INLINE V {name}(V t) {{\n"
-        f"  if constexpr (kIsSingle<V>) {{\n{single}  }} else {{\n{double}  }}\n}}\n"
-    )
+    return next(polynomials({name: meaning}, problem))
 
 
 def _surface_evaluation(problem: Surface, bits: int) -> str:

@@ -1,5 +1,6 @@
 """Near-minimax polynomial fits whose coefficients are exact floats."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -35,11 +36,16 @@ class Problem:
     centre: float = 0.0
     # The weighted error allowed, in units of 2^-bits.
     tolerance: float = 0.25
+    # With several, it is the sum of each factor times a polynomial of its own, fitted together.
+    factors: tuple[RealFunction, ...] = (lambda _: mpf(1),)
+    # Above 1, the nodes crowd toward `low`, to follow a singularity there.
+    crowding: int = 1
 
 
 @dataclass(frozen=True)
 class Fit:
     problem: Problem
+    # The factors' polynomials take turns.
     coefficients: list[mpf]
     error: float
 
@@ -48,13 +54,15 @@ class _Sample:
     """A problem at Chebyshev's nodes. Arb's linear algebra is far quicker than mpmath's."""
 
     def __init__(self, problem: Problem, bits: int) -> None:
-        middle, radius = mpf(problem.high + problem.low) / 2, mpf(problem.high - problem.low) / 2
-        points = [middle + radius * mp.cospi((i + mpf(0.5)) / _NODES) for i in range(_NODES)]
+        nodes = ((1 + mp.cospi((i + mpf(0.5)) / _NODES)) / 2 for i in range(_NODES))
+        width = mpf(problem.high - problem.low)
+        points = [problem.low + width * node**problem.crowding for node in nodes]
         weights = [arb(mpf(abs(problem.weight(point)) * 2**bits)) for point in points]
-        self._rows = [
-            [weight * arb(point - problem.centre) ** k for k in range(_MAX_TERMS)]
-            for point, weight in zip(points, weights, strict=True)
-        ]
+        self._rows = []
+        for point, weight in zip(points, weights, strict=True):
+            t = arb(point - problem.centre)
+            factors = [weight * arb(factor(point)) for factor in problem.factors]
+            self._rows.append([factor * t**k for k in range(_MAX_TERMS) for factor in factors])
         self._values = arb_mat(
             [[w * arb(mpf(problem.function(p)))] for p, w in zip(points, weights, strict=True)]
         )
@@ -68,24 +76,25 @@ class _Sample:
         column = arb_mat([[arb(c)] for c in coefficients])
         return self._values - self._columns(0, len(coefficients)) * column
 
-    def errors(self, coefficients: Sequence[mpf]) -> list[mpf]:
-        return [abs(_midpoint(r)) for r in self._residuals(coefficients).entries()]
+    def errors(self, coefficients: Sequence[mpf]) -> list[arb]:
+        return [abs(r.mid()) for r in self._residuals(coefficients).entries()]
 
     def lawson(self, fixed: list[mpf], terms: int, steps: int) -> tuple[list[mpf], mpf]:
         """Lawson's reweighted least squares for the coefficients that follow `fixed`."""
         wanted, basis = self._residuals(fixed), self._columns(len(fixed), terms)
-        emphasis = [mpf(1)] * _NODES
+        rows, emphasis = basis.tolist(), [arb(1)] * _NODES
         candidates = []
         for _ in range(steps):
-            pairs = zip(map(arb, emphasis), basis.tolist(), strict=True)
+            pairs = zip(emphasis, rows, strict=True)
             scaled = arb_mat([[e * entry for entry in row] for e, row in pairs]).transpose()
             solution = (scaled * basis).solve(scaled * wanted, algorithm="approx")
             coefficients = [*fixed, *map(_midpoint, solution.entries())]
             errors = self.errors(coefficients)
             worst = max(errors)
-            candidates.append((coefficients, worst))
+            candidates.append((coefficients, _midpoint(worst)))
             emphasis = [
-                e * (error / worst + 0.01) for e, error in zip(emphasis, errors, strict=True)
+                (e * (error / worst + 0.01)).mid()
+                for e, error in zip(emphasis, errors, strict=True)
             ]
         return min(candidates, key=lambda candidate: candidate[1])
 
@@ -97,9 +106,13 @@ def _midpoint(ball: arb) -> mpf:
 def fit(problem: Problem, bits: int) -> Fit:
     """The shortest polynomial that meets the tolerance, rounded to `bits` bits."""
     sample = _Sample(problem, bits)
-    for terms in range(2, _MAX_TERMS):
-        if sample.lawson([], terms, 1)[1] > 8 * problem.tolerance:
-            continue
+    fewest = bisect_left(
+        range(_MAX_TERMS),
+        True,
+        2,
+        key=lambda n: sample.lawson([], n, 1)[1] <= 8 * problem.tolerance,
+    )
+    for terms in range(fewest, _MAX_TERMS):
         coefficients, error = sample.lawson([], terms, _LAWSON_STEPS)
         if error <= problem.tolerance:
             break

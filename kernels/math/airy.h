@@ -1,0 +1,135 @@
+// The Airy functions Ai and Bi, and their slopes. With zeta = (2/3) |x|^(3/2), kept in two parts:
+//   x < -2        a modulus times the sine of a phase, both fitted in 1 / (zeta + 1.25) (DLMF 9.8)
+//   to the seam   two polynomials in x^3 (DLMF 9.4.1-4); for Ai to 1, for Bi to 3.5 (float64: 6.5)
+//   beyond        exp(-+zeta) |x|^(-+1/4) times a fit in the same variable (DLMF 9.7.5-8)
+// Error: under 8 ulps (16 in float64), of the envelope for x < 0. Float32 turns to float64 below x
+// = -3000. Below -1e10 the phase errs by 2^-100 zeta, which is far less than rounding x costs.
+#pragma once
+
+#include "math/generated/airy.h"
+#include "math/sine.h"
+#include "math/split_exp.h"
+
+namespace specialops {
+
+enum class Airy { Ai, Aip, Bi, Bip };
+
+// For normal size > 0.
+template <class V>
+SO_INLINE Extended<V> airy_zeta(V size) {
+  const V inverse_root = rsqrt_normal(size), root = size * inverse_root;
+  const V root_low = fma(-root, root, size) * inverse_root * 0.5;
+  const Extended<V> thirds = size * Extended<V>{kTwoThirds<V>, kTwoThirdsLow<V>};
+  const Extended<V> zeta = thirds.high * Extended<V>{root, root_low};
+  return {zeta.high, fma(thirds.low, root, zeta.low)};
+}
+
+// sin(zeta - lag * pi + small) at x = -size, however large.
+SO_OUTLINE double airy_sine_careful(double size, double lag, double small) {
+  // Zeta must not overflow. Long before, every phase is right for some x within 2^-100 of this one.
+  if (size > 0x1p600) size = size <= kLargest<One<double>> ? size * 0x1p-500 : 1;
+  const auto [high, low] = airy_zeta(One<double>(size));
+  return shifted_sine(scalar(high), lag, (scalar(high) < 0x1p96 ? scalar(low) : 0) + small);
+}
+
+// What the four functions share at one x.
+template <class V>
+class AiryAt {
+ public:
+  SO_MEMBER explicit AiryAt(V x) : x_(x) {
+    // By here Ai has underflowed and Bi has overflowed.
+    constexpr Scalar<V> kSaturated = kIsSingle<V> ? 32 : 112;
+    const V size = select(x > kSaturated, V(kSaturated), abs(x));
+    zeta_ = airy_zeta(size);
+    root_ = size * rsqrt_normal(size);
+    t_ = reciprocal(select(zeta_.high > 0x1p60, V(0x1p60), zeta_.high + kAiryShift<V>));
+    amplitude_ = rsqrt_normal(root_) * kAiryAmplitude<V>;
+  }
+
+  template <Airy kWhich>
+  SO_MEMBER V get() const {
+    constexpr bool kIsAi = kWhich == Airy::Ai || kWhich == Airy::Aip;
+    const Mask<V> oscillates = x_ < kAiryWaveSeam<V>;
+    const Mask<V> grows = x_ > (kIsAi ? kAiSeam<V> : kBiSeam<V>);
+    V value = near<kWhich>();
+    if (any(oscillates)) value = select(oscillates, wave<kWhich>(), value);
+    if (any(grows)) value = select(grows, exponential<kWhich, kIsAi>(), value);
+    return value;
+  }
+
+ private:
+  template <Airy kWhich>
+  static constexpr bool kIsSlope = kWhich == Airy::Aip || kWhich == Airy::Bip;
+
+  template <Airy kWhich>
+  SO_MEMBER V near() const {
+    const V square = x_ * x_, t = square * x_;
+    if constexpr (kWhich == Airy::Ai) return fma(x_, ai_near_rest(t), ai_near_lead(t));
+    if constexpr (kWhich == Airy::Aip) return fma(square, aip_near_rest(t), aip_near_lead(t));
+    if constexpr (kWhich == Airy::Bi) return fma(x_, bi_near_rest(t), bi_near_lead(t));
+    return fma(square, bip_near_rest(t), bip_near_lead(t));
+  }
+
+  // The leading term's size, times 1 + t fit.
+  template <Airy kWhich>
+  SO_MEMBER V modulus(V fit) const {
+    const V lead = kIsSlope<kWhich> ? amplitude_ * root_ : amplitude_;
+    return fma(lead * t_, fit, lead);
+  }
+
+  template <Airy kWhich>
+  SO_MEMBER V wave() const {
+    constexpr Scalar<V> kLag = kWhich == Airy::Aip ? 0.25 : kWhich == Airy::Bi ? -0.75 : -0.25;
+    constexpr Scalar<V> kReach = kIsSingle<V> ? 3000 : 5e8;  // Of reduce_by_pi, with a margin.
+    const V fit = kIsSlope<kWhich> ? airy_slope_phase(t_) : airy_phase(t_);
+    const V sine = reduce_by_pi<V>(zeta_.high, kLag, fma(t_, fit, zeta_.low)).sine();
+    const V size = modulus<kWhich>(kIsSlope<kWhich> ? airy_slope_modulus(t_) : airy_modulus(t_));
+    const Mask<V> far_out = x_ < -kReach;
+    if (!SO_UNLIKELY(any(far_out))) return size * sine;
+    const V value = size * patch(far_out, sine, airy_sine_careful, -x_, V(kLag), t_ * fit);
+    return select(x_ < -kLargest<V>, V(kIsSlope<kWhich> ? not_a_number() : 0), value);
+  }
+
+  template <Airy kWhich, bool kDecays>
+  SO_MEMBER V exponential() const {
+    V size;
+    if constexpr (kWhich == Airy::Ai) size = modulus<kWhich>(ai_far(t_)) * 0.5;
+    if constexpr (kWhich == Airy::Aip) size = modulus<kWhich>(aip_far(t_)) * -0.5;
+    if constexpr (kWhich == Airy::Bi) size = modulus<kWhich>(bi_far(t_));
+    if constexpr (kWhich == Airy::Bip) size = modulus<kWhich>(bip_far(t_));
+    const auto [first, second] = split_exp(kDecays ? -zeta_ : zeta_);
+    return size * first * second;
+  }
+
+  V x_, root_, t_, amplitude_;
+  Extended<V> zeta_;
+};
+
+template <Airy... kWanted>
+struct AiryFunctions {
+  template <class V>
+  SO_MEMBER Outputs<V, sizeof...(kWanted)> operator()(V x) const {
+    const AiryAt<V> at(x);
+    return {at.template get<kWanted>()...};
+  }
+};
+
+template <Airy... kWanted>
+struct SeveralAiryFunctions : AiryFunctions<kWanted...>, Costly {};
+
+template <class T>
+using AiryAll = SeveralAiryFunctions<Airy::Ai, Airy::Aip, Airy::Bi, Airy::Bip>;
+template <class T>
+using AiryAi = AiryFunctions<Airy::Ai>;
+template <class T>
+using AiryAip = AiryFunctions<Airy::Aip>;
+template <class T>
+using AiryBi = AiryFunctions<Airy::Bi>;
+template <class T>
+using AiryBip = AiryFunctions<Airy::Bip>;
+template <class T>
+using AiryAiWithSlope = SeveralAiryFunctions<Airy::Ai, Airy::Aip>;
+template <class T>
+using AiryBiWithSlope = SeveralAiryFunctions<Airy::Bi, Airy::Bip>;
+
+}  // namespace specialops
