@@ -60,7 +60,7 @@ def _lambertw_derivative(x: Array, order: float, k: float) -> Array:
     if not k:
         slope = jnp.where(jnp.abs(x) < 1e-20, 1, slope)
     highest, *lower = _lambertw_coefficients(int(order))
-    factor = highest
+    factor: Array | float = highest
     for coefficient in lower:
         factor = factor * inverse + coefficient
     derivative = factor * slope

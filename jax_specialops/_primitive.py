@@ -142,7 +142,7 @@ class Elementwise:
 
     def _declare_parts(self, parts: Mapping[str, tuple[int, ...]]) -> None:
         # A pruned program can still be differentiated, so each part borrows the whole's rule.
-        def linearize(indices: tuple[int, ...], *arguments: Any, **options: float) -> Any:
+        def linearize(indices: tuple[int, ...], *arguments: Any, **options: Any) -> Any:
             def pick(outputs: Sequence[Array]) -> Any:
                 return tuple(outputs[i] for i in indices) if indices[1:] else outputs[indices[0]]
 

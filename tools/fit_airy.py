@@ -1,6 +1,6 @@
 """Fits for the Airy functions; kernels/math/airy.h gives the forms that they serve."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 import emit
@@ -63,11 +63,11 @@ def _near(name: str, is_lead: bool, bits: int) -> Problem:
     )
 
 
-def _far(function: partial[mpf], seam: mpf) -> Problem:
-    """function(t) vanishes at 0, and its error counts in full."""
-    high = _far_variable(seam)
+def _far(excess: Callable[[str, mpf], mpf], name: str, bits: int) -> Problem:
+    """The excess vanishes at t = 0, and its error counts in full."""
+    high = _far_variable(_seam(name, bits) if excess is _growth_excess else _WAVE_SEAM)
     centre = round(float(high) * 16) / 32
-    return Problem(lambda t: function(t) / t, 0, high, lambda t: t + 0.002, centre, _TOLERANCE)
+    return Problem(lambda t: excess(name, t) / t, 0, high, lambda t: t + 0.002, centre, _TOLERANCE)
 
 
 def _growth_excess(name: str, t: mpf) -> mpf:
@@ -108,16 +108,16 @@ def sections() -> Iterator[str]:
         yield emit.polynomial(
             f"{name}_far",
             f"({title} over its leading term - 1) / t at {far}",
-            lambda bits, name=name: _far(partial(_growth_excess, name), _seam(name, bits)),
+            partial(_far, _growth_excess, name),
         )
     for name, of in (("ai", "airy"), ("aip", "airy_slope")):
         yield emit.polynomial(
             f"{of}_modulus",
             f"(The modulus over its leading term - 1) / t at {far}",
-            lambda _, name=name: _far(partial(_modulus_excess, name), _WAVE_SEAM),
+            partial(_far, _modulus_excess, name),
         )
         yield emit.polynomial(
             f"{of}_phase",
             f"(The phase less its leading terms) / t at {far}",
-            lambda _, name=name: _far(partial(_phase_excess, name), _WAVE_SEAM),
+            partial(_far, _phase_excess, name),
         )

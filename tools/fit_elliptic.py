@@ -1,6 +1,6 @@
 """Fits for the complete elliptic integrals; kernels/math/elliptic.h gives their forms."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 
 import emit
@@ -15,8 +15,14 @@ def _integrals(t: mpf) -> dict[str, mpf]:
     return {"k": k, "e": e, "d": (k - e) / m, "b": (e - t * k) / m}
 
 
-def _problem(name: str, known: Callable[[mpf], mpf], power: int, _: int) -> Problem:
-    """The integral is known(t) + t^power (1 - t) P(t) - t log(t) Q(t)."""
+def _problem(name: str, _: int) -> Problem:
+    """What is left of the integral once its values at both ends are taken out."""
+    at_zero = mp.pi / (2 if name in "ke" else 4)
+    is_bounded = name in "eb"
+
+    def known(t: mpf) -> mpf:
+        return 1 + t * (at_zero - 1) if is_bounded else at_zero - mp.log(t) / 2
+
     return Problem(
         lambda t: _integrals(t)[name] - known(t),
         0,
@@ -24,21 +30,19 @@ def _problem(name: str, known: Callable[[mpf], mpf], power: int, _: int) -> Prob
         lambda t: 1 / _integrals(t)[name],
         # D and B serve only as slopes.
         tolerance=0.25 if name in "ke" else 2,
-        factors=(lambda t: t**power * (1 - t), lambda t: -t * mp.log(t)),
+        factors=(lambda t: (1 - t) * (t if is_bounded else 1), lambda t: -t * mp.log(t)),
         crowding=2,
     )
 
 
 def sections() -> Iterator[str]:
-    for name, at_zero in {"k": mp.pi / 2, "e": mp.pi / 2, "d": mp.pi / 4, "b": mp.pi / 4}.items():
+    for name in "kedb":
         if name in "kd":
             form = f"{name.upper()}(0) + (1 - t) P - log(t) (1/2 + t Q)"
-            problem = partial(_problem, name, lambda t, c=at_zero: c - mp.log(t) / 2, 0)
         else:
             form = f"1 + t ({name.upper()}(0) - 1 + (1 - t) P - log(t) Q)"
-            problem = partial(_problem, name, lambda t, c=at_zero: 1 + t * (c - 1), 1)
         meanings = {
             f"elliptic_{name}_rest": f"P in {name.upper()}(1 - t) = {form}",
             f"elliptic_{name}_log_factor": "Q in the same",
         }
-        yield from emit.polynomials(meanings, problem)
+        yield from emit.polynomials(meanings, partial(_problem, name))
