@@ -15,6 +15,7 @@ from timing import Job, rates
 # Peers that would take seconds, or many gigabytes, are timed on the first part of the input.
 SCIPY_SECONDS = 0.03
 BESSEL_JN_ELEMENTS = {"cpu": 2**17, "gpu": 2**22}
+EXPI_ELEMENTS = {"cpu": 2**11, "gpu": 2**20}
 
 
 def inputs(case: Case, dtype: str, shrink: int) -> list[Any]:
@@ -57,6 +58,8 @@ def _peer_job(case: Case, name: str, library: Library, arguments: list[Any]) -> 
         size = min(size, 2**22, 2 ** int(math.log2(max(1, SCIPY_SECONDS / seconds))))
     elif name == "JAX" and case.name in ("j0", "j1", "jn"):
         size = min(size, BESSEL_JN_ELEMENTS[jax.default_backend()])
+    elif name == "JAX" and case.name in ("exp1", "expi"):
+        size = min(size, EXPI_ELEMENTS[jax.default_backend()])
     adopted = [
         library.adopt(a[:size].block_until_ready()) if isinstance(a, jax.Array) else a
         for a in arguments
