@@ -24,6 +24,10 @@ ONE_ARGUMENT = {
     "k0": [(1e-4, 80)],
     "digamma": [(-10, 20)],
     "gammaln": [(1e-3, 1e4)],
+    "expi": [(1e-3, 90)],
+    "ellipk": [(-3, 1)],
+    "lambertw": [(-0.3678, 3)],
+    "airy": [(-40, 20)],
 }
 _SHAPE = (1e-2, 400)
 SEVERAL = {
@@ -53,8 +57,8 @@ def sample(ranges, count, dtype):
 
 
 def in_ulps(entry, arguments, true, dtype):
-    scale = np.fmax(abs(true), entry.envelope(*arguments)) if dtype == "float64" else true
-    return ulp(scale, dtype), entry.slack * ONE_ARGUMENT_ULPS[dtype]
+    envelope = entry.envelope(*arguments) if entry.is_held_to_envelope(dtype) else 0
+    return ulp(np.fmax(abs(true), envelope), dtype), entry.slack * ONE_ARGUMENT_ULPS[dtype]
 
 
 def in_bounds(entry, arguments, true, dtype):
@@ -83,7 +87,7 @@ def draw_panel(axes, entry, ranges, dtype, count, unit_and_bound):
     axes.axhline(bound, color="black", linewidth=0.8, linestyle="--")
     axes.set_xscale("log" if is_logarithmic(*ranges[-1]) else "linear")
     axes.set_ylim(0, 1.08 * max(bound, error.max()))
-    axes.set_title(f"{entry.name}({', '.join(entry.parameters)}), {dtype}", size=9.5)
+    axes.set_title(f"{entry.kernel}({', '.join(entry.parameters)}), {dtype}", size=9.5)
     axes.tick_params(labelsize=8)
     axes.minorticks_off()
     axes.spines[["top", "right"]].set_visible(False)

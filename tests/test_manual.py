@@ -37,7 +37,7 @@ def test_scipys_name_means_scipys_function(entry):
     if entry.name == "softplus":
         del arguments[1:]  # SciPy's has no beta.
     theirs = getattr(special, entry.name)(*arguments)
-    np.testing.assert_allclose(entry(*arguments), theirs, rtol=1e-10)
+    np.testing.assert_allclose(getattr(so, entry.name)(*arguments), theirs, rtol=1e-10)
 
 
 def test_readme_code_runs():
