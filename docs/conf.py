@@ -17,8 +17,6 @@ extensions = [
     "reference",
 ]
 nitpicky = True
-# A link to this folder works in the checkout, and the site has no folders.
-nitpick_ignore = [("myst", "../examples")]
 
 myst_heading_anchors = 3
 default_role = "literal"
