@@ -41,12 +41,13 @@ function(add_backend_module name)
   install(TARGETS ${name} LIBRARY DESTINATION jax_specialops)
 endfunction()
 
-# A source file per family, which names the family and includes `source`.
+# A source file per family, which names the family and includes `source`. A further argument
+# ends the files' names.
 function(sources_per_family source result)
   set(sources "")
   cmake_path(GET source EXTENSION extension)
   foreach(family IN LISTS families)
-    set(path "${CMAKE_CURRENT_BINARY_DIR}/generated/${family}${extension}")
+    set(path "${CMAKE_CURRENT_BINARY_DIR}/generated/${family}${ARGN}${extension}")
     file(CONFIGURE OUTPUT "${path}" CONTENT "#define SPECIALOPS_FAMILY ${family}
 #define SPECIALOPS_FAMILY_TABLE \"ops/${family}.h\"
 #include \"${source}\"
@@ -64,7 +65,16 @@ function(add_cpu_loops name)
   target_link_libraries(_cpu PRIVATE ${name}_loops)
 endfunction()
 
-add_backend_module(_cpu kernels/cpu/module.cc kernels/cpu/driver.cc kernels/cpu/instruction_sets.cc)
+# The module carries the headers that `fuse` compiles, so they are always those of its own kernels.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS kernels/math/*.h kernels/ops/*.h kernels/fuse/*.h)
+set(embedded_headers "${CMAKE_CURRENT_BINARY_DIR}/generated/embedded_headers.inc")
+add_custom_command(OUTPUT "${embedded_headers}" DEPENDS ${headers} VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-Dheaders=${headers}" "-Droot=${PROJECT_SOURCE_DIR}/kernels"
+          "-Doutput=${embedded_headers}" -P "${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake")
+sources_per_family(fuse/describe.cc descriptions _description)
+
+add_backend_module(_cpu kernels/cpu/module.cc kernels/cpu/driver.cc kernels/cpu/instruction_sets.cc
+  kernels/fuse/bindings.cc ${descriptions} "${embedded_headers}")
 add_cpu_loops(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set(avx2_flags -mavx2 -mfma -mf16c -mtune=skylake)
@@ -76,7 +86,8 @@ include(cmake/FindCudaCompiler.cmake)
 if(build_cuda)
   enable_language(CUDA)
   sources_per_family(cuda/driver.cu cuda_sources)
-  add_backend_module(_cuda kernels/cuda/module.cc ${cuda_sources})
+  add_backend_module(_cuda kernels/cuda/module.cc kernels/cuda/fused.cc ${cuda_sources})
+  target_link_libraries(_cuda PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(_cuda PROPERTIES
     CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
   target_include_directories(_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

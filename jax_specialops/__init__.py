@@ -3,6 +3,7 @@
 from jax_specialops._backends import VERSION as __version__
 from jax_specialops._config import show_config
 from jax_specialops._export import custom_call_checks
+from jax_specialops._fuse import fuse
 from jax_specialops.activations import (
     clipped_exp,
     clipped_log,
@@ -64,6 +65,7 @@ __all__ = [
     "ellipk",
     "exp1",
     "expi",
+    "fuse",
     "gammainc",
     "gammaincc",
     "gammainccinv",

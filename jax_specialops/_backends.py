@@ -15,6 +15,7 @@ DIRECTORY = Path(__file__).parent
 # Without --no-cache-dir, pip may reuse the wheel that it built last time.
 _REINSTALL = "pip install --force-reinstall --no-deps --no-cache-dir ."
 ADD_CUDA = f"Reinstall it from source: SPECIALOPS_CUDA=ON {_REINSTALL}"
+FUSED_TARGET = "jax_specialops_fused"
 _REBUILD = f"Reinstall it from source, on this machine: {_REINSTALL}"
 
 
@@ -61,8 +62,15 @@ def _load_cpu() -> ModuleType:
             "source tree, it hides the installed package: start Python in another directory, or "
             "install with `pip install -e .`. Otherwise reinstall the package."
         )
-    for target in module.targets():
+    for target in [*module.targets(), FUSED_TARGET]:
         jax.ffi.register_ffi_target_as_batch_partitionable(target)
+    return module
+
+
+def _load_cuda() -> ModuleType | None:
+    module = _load("_cuda", "CUDA")
+    if module is not None:
+        jax.ffi.register_ffi_target(FUSED_TARGET, module.fused_handlers(), platform="CUDA")
     return module
 
 
@@ -75,13 +83,17 @@ def targets(module: ModuleType) -> frozenset[str]:
     return frozenset(module.targets())
 
 
-def require_kernel(kernel: str, back_end: str, module: ModuleType | None) -> None:
-    """Say why a kernel is missing, where XLA would only say that it has no such handler."""
+def require_module(user: str, back_end: str, module: ModuleType | None) -> ModuleType:
     if module is None:
         raise RuntimeError(
-            f"{kernel}: this build of jax_specialops has no {back_end} kernels. {ADD_CUDA}"
+            f"{user}: this build of jax_specialops has no {back_end} kernels. {ADD_CUDA}"
         )
-    if target_name(kernel) not in targets(module):
+    return module
+
+
+def require_kernel(kernel: str, back_end: str, module: ModuleType | None) -> None:
+    """Say why a kernel is missing, where XLA would only say that it has no such handler."""
+    if target_name(kernel) not in targets(require_module(kernel, back_end, module)):
         raise RuntimeError(
             f"{kernel}: the compiled {back_end} module of jax_specialops lacks this kernel, so it "
             "is older than the Python source. Build it again: pip install -e ."
@@ -89,5 +101,5 @@ def require_kernel(kernel: str, back_end: str, module: ModuleType | None) -> Non
 
 
 cpu = _load_cpu()
-cuda = _load("_cuda", "CUDA")
+cuda = _load_cuda()
 VERSION: str = cpu.version

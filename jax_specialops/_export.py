@@ -16,4 +16,5 @@ def custom_call_checks() -> list[DisabledSafetyCheck]:
     >>> print(f"{exported.call(1.0):.5f}")
     0.76520
     """
-    return list(map(DisabledSafetyCheck.custom_call, sorted(_backends.targets(_backends.cpu))))
+    targets = [*_backends.targets(_backends.cpu), _backends.FUSED_TARGET]
+    return list(map(DisabledSafetyCheck.custom_call, sorted(targets)))

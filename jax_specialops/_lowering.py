@@ -35,7 +35,8 @@ def _reshape(value: Any, shape: Sequence[int]) -> ir.Value:
     return stablehlo.reshape(ir.RankedTensorType.get(shape, element_type), value)
 
 
-def _custom_call(target: str, ctx: Any, *operands: ir.Value, **options: float) -> Sequence[Any]:
+def shardable_call(target: str, ctx: Any, *operands: ir.Value, **options: Any) -> Sequence[Any]:
+    """A custom call whose operands have the results' shape or rank 0."""
     shape = ctx.avals_out[0].shape
     if not shape or not all(isinstance(size, int) and size > 0 for size in shape):
         return jax.ffi.ffi_lowering(target)(ctx, *operands, **options)
@@ -63,7 +64,7 @@ def _custom_call(target: str, ctx: Any, *operands: ir.Value, **options: float) -
 
 def lower_to_kernel(name: str, ctx: Any, *operands: ir.Value, **options: float) -> Sequence[Any]:
     _backends.require_kernel(name, "CPU", _backends.cpu)
-    return _custom_call(_backends.target_name(name), ctx, *operands, **options)
+    return shardable_call(_backends.target_name(name), ctx, *operands, **options)
 
 
 def lower_to_cuda_kernel(
@@ -72,7 +73,7 @@ def lower_to_cuda_kernel(
     # An exported program may run under another build.
     if not ctx.module_context.lowering_parameters.for_export:
         _backends.require_kernel(name, "CUDA", _backends.cuda)
-    return _custom_call(_backends.target_name(name), ctx, *operands, **options)
+    return shardable_call(_backends.target_name(name), ctx, *operands, **options)
 
 
 def refuse_platform(name: str, ctx: Any, *operands: ir.Value, **options: float) -> Sequence[Any]:

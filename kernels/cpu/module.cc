@@ -5,6 +5,7 @@
 
 #include "cpu/driver.h"
 #include "ffi_call.h"
+#include "fuse/bindings.h"
 
 namespace specialops::cpu {
 namespace {
@@ -91,6 +92,7 @@ NB_MODULE(_cpu, module) {
   using namespace specialops::cpu;
   active_set = &supported_instruction_sets().front();
   specialops::define_module<bind>(module, active_set.load()->kernels);
+  specialops::fuse::define_bindings(module);
   module.def("instruction_sets", instruction_sets,
              "Those that this processor runs, fastest first.");
   module.def("instruction_set", [] { return active_set.load()->name; });

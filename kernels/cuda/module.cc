@@ -1,5 +1,6 @@
 // jax_specialops._cuda: the FFI handlers, which launch on XLA's stream.
 #include "cuda/driver.h"
+#include "cuda/fused.h"
 #include "families.h"
 #include "ffi_call.h"
 
@@ -54,6 +55,7 @@ ffi::Ffi* bind(int kernel) {
 
 NB_MODULE(_cuda, module) {
   specialops::define_module<specialops::cuda::bind>(module, specialops::cuda::kernels);
+  module.def("fused_handlers", specialops::cuda::fused_handlers);
   module.attr("architectures") = SPECIALOPS_CUDA_ARCHITECTURES;
   module.attr("runtime_version") =
       nanobind::str("{}.{}").format(CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);

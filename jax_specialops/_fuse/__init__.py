@@ -1,0 +1,66 @@
+"""fuse: a user's elementwise function as one CUDA kernel. docs/fuse.md describes the parts."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+import jax
+
+from jax_specialops._fuse import primitive
+from jax_specialops._fuse.graph import flatten
+from jax_specialops._fuse.scalars import own_axes, placed, to_scalars
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+def _unsharded(x: Any) -> jax.ShapeDtypeStruct:
+    return jax.ShapeDtypeStruct(x.shape, x.dtype, weak_type=jax.typeof(x).weak_type)
+
+
+def fuse(fn: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Make an elementwise function one CUDA kernel, and its gradient one more.
+
+    `fn` takes and returns pytrees of arrays. It may use this package's functions, elementwise
+    `jax.numpy`, `jax.lax` and `jax.nn`, `jit`, `custom_jvp`, and arrays that it closes over. It is
+    traced as `jax.jit` would trace it, and any other operation raises a TypeError that names it.
+    The result works under jit, vmap, sharding and differentiation. On CUDA it needs NVRTC, from the
+    extra `fuse`; elsewhere it runs as ordinary JAX.
+
+    >>> import jax
+    >>> import jax_specialops as so
+    >>> @so.fuse
+    ... def mish(x, beta):
+    ...     return x * so.tanh(so.softplus(x, beta))
+    >>> print(f"{mish(1.0, 2.0):.5f} {jax.grad(mish, 1)(1.0, 2.0):.5f}")
+    0.78699 -0.03477
+    """
+    if not callable(fn):
+        raise TypeError(f"fuse: fn must be a function; got {type(fn).__name__}")
+
+    @wraps(fn)
+    def fused(*args: Any, **kwargs: Any) -> Any:
+        arrays, structure = jax.tree.flatten((args, kwargs))
+
+        def of_arrays(*leaves: Any) -> Any:
+            args, kwargs = structure.unflatten(leaves)
+            return fn(*args, **kwargs)
+
+        jaxpr, shapes = jax.make_jaxpr(of_arrays, return_shape=True)(*map(_unsharded, arrays))
+        whole = flatten(jaxpr)
+        # Results of one shape come from one kernel.
+        groups = defaultdict(list)
+        for value in dict.fromkeys(whole.outputs):
+            groups[value.aval.shape].append(value)
+        results = {}
+        for shape, values in groups.items():
+            graph, sources = to_scalars(whole, [(value, own_axes(shape)) for value in values])
+            operands = [placed(arrays[i], axes, len(shape)) for i, axes in sources]
+            weak = [value.aval.weak_type for value in values]
+            results.update(
+                zip(values, primitive.apply(graph, operands, shape, weak=weak), strict=True)
+            )
+        return jax.tree.structure(shapes).unflatten(results[value] for value in whole.outputs)
+
+    return jax.jit(fused, inline=True)

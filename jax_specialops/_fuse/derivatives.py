@@ -1,0 +1,149 @@
+"""Differentiates and transposes a graph on one element, step by step, with JAX's own rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+
+from jax_specialops import _backends
+from jax_specialops._fuse.graph import Graph, Step, Value, pruned, trace
+from jax_specialops._fuse.scalars import (
+    NotFusableError,
+    RuleStep,
+    expanded,
+    formula_graph,
+    on_scalars,
+    splice,
+    trace_scalars,
+)
+from jax_specialops._primitive import Elementwise
+
+
+def _is_real(value: Value) -> bool:
+    return jnp.issubdtype(value.aval.dtype, jnp.floating)
+
+
+def _is_costly(step: Step) -> bool:
+    if isinstance(step, RuleStep):
+        return any(map(_is_costly, step.body.steps))
+    row = Elementwise.by_primitive.get(step.equation.primitive)
+    if row is not None and row.has_kernel:
+        return _backends.cpu.describe(row.name)["is_costly"]
+    return row is not None and any(map(_is_costly, formula_graph(step).steps))
+
+
+def _step_jvp(step: Step, moving: Sequence[int]) -> Graph:
+    """From the equation's operands and the moving ones' tangents, to results and their tangents."""
+    count = len(step.equation.invars)
+    reals = [i for i, value in enumerate(step.outputs) if _is_real(value)]
+
+    def push(*operands: Any) -> list[Any]:
+        def of_moving(*moved: Any) -> list[Any]:
+            new = dict(zip(moving, moved, strict=True))
+            return step.bind(*(new.get(i, x) for i, x in enumerate(operands[:count])))
+
+        results, tangents = jax.jvp(of_moving, tuple(operands[i] for i in moving), operands[count:])
+        return [*results, *(tangents[i] for i in reals)]
+
+    positions = [*range(count), *moving]
+    if not isinstance(step, RuleStep):
+        return trace_scalars(push, [step.inputs[i] for i in positions])
+    if step.name == "custom_vjp_call":
+        raise NotFusableError("fuse: cannot differentiate a `custom_vjp`; give it a `custom_jvp`")
+    graph = trace(push, [step.equation.invars[i].aval for i in positions])
+    return on_scalars(graph, [step.input_axes[i] for i in positions], step.output_axes)
+
+
+@dataclass(frozen=True)
+class Linearization:
+    """Two kernels. The second computes again all that it needs but the costly functions' results.
+
+    Attributes:
+        forward: from the inputs, to the outputs and then those results.
+        tangent: from the inputs, those results and the moving inputs' tangents, to the tangents of
+            the `moved` outputs. The others' are zero.
+    """
+
+    forward: Graph
+    tangent: Graph
+    moved: list[int]
+
+
+def linearize(graph: Graph, moving: Sequence[int]) -> Linearization:
+    steps: list[Step] = []
+    seeds = [Value(graph.inputs[i].aval) for i in moving]
+    tangents = {graph.inputs[i]: seed for i, seed in zip(moving, seeds, strict=True)}
+    primals: dict[Value, Value] = {}
+    linear = set(seeds)
+
+    def add(step: Step) -> Sequence[Value]:
+        steps.append(step)
+        if not linear.isdisjoint(step.inputs):
+            linear.update(step.outputs)
+        return step.outputs
+
+    for step in graph.steps:
+        operands = tuple(primals.get(value, value) for value in step.inputs)
+        positions = [i for i, value in enumerate(step.inputs) if value in tangents]
+        reals = list(filter(_is_real, step.outputs))
+        if not positions or not reals:
+            add(replace(step, inputs=operands))
+            continue
+        pushed = [
+            *operands[: len(step.equation.invars)],
+            *(tangents[step.inputs[i]] for i in positions),
+        ]
+        values = splice(_step_jvp(step, positions), pushed, add)
+        primals.update(zip(step.outputs, values, strict=False))
+        pairs = zip(reals, values[len(step.outputs) :], strict=True)
+        tangents.update({value: tangent for value, tangent in pairs if tangent in linear})
+
+    outputs = [primals.get(value, value) for value in graph.outputs]
+    moved = [i for i, value in enumerate(graph.outputs) if value in tangents]
+    wanted = [tangents[graph.outputs[i]] for i in moved]
+    costly = [
+        value
+        for step in pruned((), steps, wanted).steps
+        if linear.isdisjoint(step.inputs) and _is_costly(step)
+        for value in step.outputs
+    ]
+    saved = [value for value in pruned(costly, steps, wanted).leaves() if value in costly]
+    forward = pruned(graph.inputs, steps, [*outputs, *saved])
+    return Linearization(forward, pruned([*graph.inputs, *saved, *seeds], steps, wanted), moved)
+
+
+def transpose(
+    graph: Graph, linear_inputs: Sequence[int], live: Sequence[int]
+) -> tuple[Graph, list[int]]:
+    """From the other inputs and the `live` outputs' cotangents, to the linear inputs' cotangents.
+
+    It leaves out those that are zero, and also returns which inputs remain.
+    """
+    linear = graph.dependents(graph.inputs[i] for i in linear_inputs)
+    steps = [step for step in graph.steps if step.outputs[0] not in linear]
+    cotangents = {i: Value(graph.outputs[i].aval) for i in live}
+    live = [i for i in live if graph.outputs[i] in linear]
+    linear_steps = [step for step in graph.steps if step.outputs[0] in linear]
+    part = pruned((), linear_steps, (graph.outputs[i] for i in live))
+    leaves = part.leaves()
+    reached = [i for i in linear_inputs if graph.inputs[i] in leaves]
+    variables = [graph.inputs[i] for i in reached]
+    factors = [value for value in leaves if value not in linear]
+    part = expanded(replace(part, inputs=(*factors, *variables)))
+
+    def pull(*operands: Any) -> Any:
+        known = operands[: len(factors)]
+        avals = (jax.ShapeDtypeStruct((), value.aval.dtype) for value in variables)
+        transposed = jax.linear_transpose(lambda *xs: part.evaluate([*known, *xs]), *avals)
+        return transposed(list(operands[len(factors) :]))
+
+    def add(step: Step) -> Sequence[Value]:
+        steps.append(step)
+        return step.outputs
+
+    operands = [*factors, *(cotangents[i] for i in live)]
+    outputs = splice(trace_scalars(pull, operands), operands, add)
+    inputs = [*(value for value in graph.inputs if value not in linear), *cotangents.values()]
+    return pruned(inputs, steps, outputs), reached

@@ -1,0 +1,149 @@
+"""A flat form of a jaxpr, which is easy to cut and to splice."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jax
+import numpy as np
+from jax.extend import core
+
+# For each dimension of an array, the axis of the result that it runs along, counted from the end,
+# or None if its size is 1.
+Axes = tuple[int | None, ...]
+
+# Primitives that only call a jaxpr, and the parameter that holds it.
+_CALLS = {"jit": "jaxpr", "remat2": "jaxpr", "closed_call": "call_jaxpr"}
+
+
+def is_one(size: Any) -> bool:
+    """A symbolic size is never broadcast."""
+    return isinstance(size, int) and size == 1
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    aval: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Literal(Value):
+    number: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Capture(Value):
+    """An array that does not come from the graph's inputs."""
+
+    array: Callable[[], Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A primitive's application. `equation` gives its parameters and the types it was traced at."""
+
+    equation: core.JaxprEqn
+    inputs: tuple[Value, ...]
+    outputs: tuple[Value, ...]
+
+    @property
+    def name(self) -> str:
+        return self.equation.primitive.name
+
+    def bind(self, *operands: Any) -> list[Any]:
+        primitive = self.equation.primitive
+        result = primitive.bind(*operands, **primitive.get_bind_params(self.equation.params))
+        return list(result) if primitive.multiple_results else [result]
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    inputs: tuple[Value, ...]
+    steps: tuple[Step, ...]
+    outputs: tuple[Value, ...]
+
+    def __repr__(self) -> str:
+        return f"<{' '.join(step.name for step in self.steps)}>"
+
+    def leaves(self) -> list[Value]:
+        """The values that are read and that no step makes, in the order of their first use."""
+        made = {value for step in self.steps for value in step.outputs}
+        read = [*(value for step in self.steps for value in step.inputs), *self.outputs]
+        return [value for value in dict.fromkeys(read) if value not in made]
+
+    def dependents(self, sources: Iterable[Value]) -> set[Value]:
+        """The sources, and all that is computed from them."""
+        found = set(sources)
+        for step in self.steps:
+            if not found.isdisjoint(step.inputs):
+                found.update(step.outputs)
+        return found
+
+    def evaluate(
+        self, operands: Sequence[Any], apply: Callable[..., Sequence[Any]] = Step.bind
+    ) -> list[Any]:
+        known = dict(zip(self.inputs, operands, strict=True))
+
+        def read(value: Value) -> Any:
+            if isinstance(value, Literal):
+                return value.number
+            return (
+                known[value] if value in known or not isinstance(value, Capture) else value.array()
+            )
+
+        for step in self.steps:
+            known.update(zip(step.outputs, apply(step, *map(read, step.inputs)), strict=True))
+        return list(map(read, self.outputs))
+
+
+def pruned(inputs: Iterable[Value], steps: Sequence[Step], outputs: Iterable[Value]) -> Graph:
+    """The graph of just those steps that lead from the inputs to the outputs."""
+    inputs, outputs = tuple(inputs), tuple(outputs)
+    given = set(inputs)
+    needed, kept = set(outputs) - given, []
+    for step in reversed(steps):
+        if not needed.isdisjoint(step.outputs):
+            needed.update(value for value in step.inputs if value not in given)
+            kept.append(step)
+    return Graph(inputs, tuple(reversed(kept)), outputs)
+
+
+def flatten(jaxpr: Any) -> Graph:
+    """A jaxpr's graph, with nested calls inlined. A call with a derivative rule stays one step."""
+    steps: list[Step] = []
+    inputs = tuple(Value(variable.aval) for variable in getattr(jaxpr, "jaxpr", jaxpr).invars)
+    outputs = _inline(jaxpr, inputs, steps)
+    return Graph(inputs, tuple(steps), tuple(outputs))
+
+
+def trace(function: Callable[..., Any], avals: Iterable[Any]) -> Graph:
+    return flatten(jax.make_jaxpr(function)(*avals))
+
+
+def _captured(aval: Any, array: Any) -> Capture:
+    return Capture(aval, lambda: array)
+
+
+def _inline(closed: Any, inputs: Sequence[Value], steps: list[Step]) -> list[Value]:
+    jaxpr = getattr(closed, "jaxpr", closed)
+    known: dict[Any, Value] = dict(zip(jaxpr.invars, inputs, strict=True))
+    for variable, array in zip(jaxpr.constvars, getattr(closed, "consts", ()), strict=True):
+        known[variable] = _captured(variable.aval, array)
+
+    def read(atom: Any) -> Value:
+        if not isinstance(atom, core.Literal):
+            return known[atom]
+        if atom.aval.shape:
+            return _captured(atom.aval, atom.val)
+        with np.errstate(over="ignore"):
+            return Literal(atom.aval, np.asarray(atom.val).astype(atom.aval.dtype))
+
+    for equation in jaxpr.eqns:
+        operands = tuple(map(read, equation.invars))
+        if parameter := _CALLS.get(equation.primitive.name):
+            results = _inline(equation.params[parameter], operands, steps)
+        else:
+            results = [Value(variable.aval) for variable in equation.outvars]
+            steps.append(Step(equation, operands, tuple(results)))
+        known.update(zip(equation.outvars, results, strict=True))
+    return list(map(read, jaxpr.outvars))

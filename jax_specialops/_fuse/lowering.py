@@ -1,0 +1,131 @@
+"""Lowers a fused graph: to one custom call on CUDA, and to ordinary JAX elsewhere."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+from jax.interpreters import mlir
+
+from jax_specialops import _backends, _lowering
+from jax_specialops._fuse import cache
+from jax_specialops._fuse.graph import Graph, Step, is_one
+from jax_specialops._fuse.layout import find_layout
+from jax_specialops._fuse.scalars import expanded, without_dead_outputs
+from jax_specialops._fuse.source import for_cuda, write_kernel
+from jax_specialops._primitive import vary_together
+
+# The oldest architecture that CUDA 13 has. Any later card's driver compiles its PTX.
+_PORTABLE = "compute_75"
+
+
+def _is_single(shape: Sequence[Any]) -> bool:
+    return all(map(is_one, shape))
+
+
+def _as_scalar_if_single(x: Array) -> Array:
+    return x.reshape(()) if _is_single(x.shape) else x
+
+
+def _apply_to_arrays(step: Step, *operands: Any) -> list[Array]:
+    arrays = vary_together(list(map(jnp.asarray, operands)))
+    broadcast = iter(jnp.broadcast_arrays(*arrays))
+    # Of JAX's primitives, some take no scalar beside an array. Ours never expand one.
+    keeps_scalars = step.name.startswith("specialops_")
+    return step.bind(
+        *(
+            x if keeps_scalars and not x.ndim else full
+            for x, full in zip(arrays, broadcast, strict=True)
+        )
+    )
+
+
+def in_plain_jax(graph: Graph, operands: Sequence[Array]) -> list[Any]:
+    """The results, at shapes that broadcast to the whole."""
+    plain = without_dead_outputs(expanded(graph))
+    return plain.evaluate(list(map(_as_scalar_if_single, operands)), _apply_to_arrays)
+
+
+def _broadcast_like(x: Any, aval: Any) -> Array:
+    return jnp.broadcast_to(
+        x, aval.shape, out_sharding=aval.sharding if any(aval.sharding.spec) else None
+    )
+
+
+def lower_to_plain_jax(ctx: Any, *operands: Any, graph: Graph, **_: Any) -> Sequence[Any]:
+    def run(*arrays: Array) -> list[Array]:
+        return [_broadcast_like(x, ctx.avals_out[0]) for x in in_plain_jax(graph, arrays)]
+
+    return mlir.lower_fun(run)(ctx, *operands)
+
+
+def _is_partitioned(ctx: Any) -> bool:
+    context = ctx.module_context.axis_context
+    if isinstance(context, mlir.SPMDAxisContext):
+        return any(
+            size > 1 and axis not in context.manual_axes
+            for axis, size in context.mesh.shape.items()
+        )
+    return context.num_devices > 1
+
+
+def _architectures(is_export: bool) -> list[str]:
+    try:
+        devices = jax.devices("cuda")
+    except RuntimeError:
+        devices = []
+    capabilities = {getattr(device, "compute_capability", None) for device in devices} - {None}
+    # Newest first, since a card also loads the cubins of its own generation's earlier cards.
+    numbers = sorted((int(str(c).replace(".", "")) for c in capabilities), reverse=True)
+    return [f"sm_{number}" for number in numbers] + [_PORTABLE] * (is_export or not numbers)
+
+
+def lower_to_cuda(ctx: Any, *operands: Any, graph: Graph, **_: Any) -> Sequence[Any]:
+    is_export = ctx.module_context.lowering_parameters.for_export
+    if not is_export:
+        _backends.require_module("fuse", "CUDA", _backends.cuda)
+    result = ctx.avals_out[0]
+    graph = for_cuda(graph)
+    leaves = set(graph.leaves())
+    used = [i for i, value in enumerate(graph.inputs) if value in leaves]
+    graph = Graph(tuple(graph.inputs[i] for i in used), graph.steps, graph.outputs)
+    ctx = ctx.replace(avals_in=[ctx.avals_in[i] for i in used])
+    # XLA can shard the call only if every operand is a scalar or has the whole shape.
+    is_partitioned = _is_partitioned(ctx)
+
+    def prepare(*arrays: Array) -> list[Array]:
+        return [
+            _broadcast_like(x, result) if x.ndim and is_partitioned else x
+            for x in map(_as_scalar_if_single, arrays)
+        ]
+
+    shapes = [
+        () if _is_single(a.shape) else result.shape if is_partitioned else a.shape
+        for a in ctx.avals_in
+    ]
+    avals = [
+        jax.core.ShapedArray(shape, a.dtype) for shape, a in zip(shapes, ctx.avals_in, strict=True)
+    ]
+    prepared = [operands[i] for i in used]
+    if shapes != [aval.shape for aval in ctx.avals_in]:
+        prepared = mlir.lower_fun(prepare)(ctx.replace(avals_out=avals), *prepared)
+
+    layout = find_layout(result.shape, shapes)
+    kernel = write_kernel(graph, layout)
+    images = [cache.compiled(kernel.source, name) for name in _architectures(is_export)]
+    attributes = {
+        "digest": hashlib.sha256(b"".join(images)).hexdigest(),
+        "images": b"".join(images),
+        "image_sizes": np.array(list(map(len, images)), np.int64),
+        "threads": np.int64(kernel.threads),
+        "tile": np.int64(kernel.tile),
+        "group_starts": np.array(layout.group_starts, np.int64),
+        "spans": np.array([*layout.spans, *[layout.every_group] * len(graph.outputs)], np.int64),
+    }
+    ctx = ctx.replace(avals_in=avals)
+    if all(shape in ((), result.shape) for shape in shapes):
+        return _lowering.shardable_call(_backends.FUSED_TARGET, ctx, *prepared, **attributes)
+    return jax.ffi.ffi_lowering(_backends.FUSED_TARGET)(ctx, *prepared, **attributes)

@@ -1,0 +1,103 @@
+"""Which of JAX's own primitives and types a fused kernel has, and what they are in C++."""
+
+from collections.abc import Callable
+from typing import Any
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from jax_specialops import gamma, modified_bessel
+from jax_specialops._primitive import widen
+
+TYPES = {
+    np.dtype(dtype): name
+    for dtype, name in {
+        bool: "bool",
+        np.int8: "signed char",
+        np.int16: "short",
+        np.int32: "int",
+        np.int64: "long long",
+        np.uint8: "unsigned char",
+        np.uint16: "unsigned short",
+        np.uint32: "Uint32",
+        np.uint64: "Uint64",
+        np.float16: "Float16",
+        jnp.bfloat16: "Bfloat16",
+        np.float32: "float",
+        np.float64: "double",
+    }.items()
+}
+
+_SAME_NAME = """
+    abs acos acosh add and asin asinh atan atan2 atanh cbrt ceil cos cosh cospi div eq erf erf_inv
+    erfc exp exp2 expm1 floor fma ge gt is_finite le lgamma log log1p log2 lt max min mul ne neg not
+    or pow rem rsqrt shift_left shift_right_arithmetic shift_right_logical sign sin sinh sinpi sqrt
+    sub tan tanh xor
+"""
+
+# The structs of kernels/fuse/operations.h.
+NATIVE = {name: name.title().replace("_", "") for name in _SAME_NAME.split()} | {
+    "add_any": "Add",
+    "fmuladd": "Fma",
+    "convert_element_type": "Copy",
+    "stop_gradient": "Copy",
+}
+ROUNDING = {
+    lax.RoundingMethod.AWAY_FROM_ZERO: "RoundAway",
+    lax.RoundingMethod.TO_NEAREST_EVEN: "RoundToEven",
+}
+
+
+def _integer_pow(x: Array, y: int) -> Array:
+    if y < 0:
+        return 1 / _integer_pow(x, -y)
+    if y < 2:
+        return x if y else jnp.ones_like(x)
+    half = _integer_pow(x * x, y // 2)
+    return half * x if y % 2 else half
+
+
+def _polynomial(x: Array, *coefficients: Array, **_: Any) -> Array:
+    total = coefficients[-1]
+    for coefficient in reversed(coefficients[:-1]):
+        total = total * x + coefficient
+    return total
+
+
+def _rounded_once(formula: Callable[..., Array]) -> Callable[..., Array]:
+    def rewrite(*operands: Array, **parameters: Any) -> Array:
+        parameters.pop("accuracy", None)
+        wide = (widen(x) if jnp.issubdtype(x.dtype, jnp.floating) else x for x in operands)
+        return formula(*wide, **parameters).astype(operands[-1].dtype)
+
+    return rewrite
+
+
+# Primitives that are written in terms of others.
+REWRITES = {
+    name: _rounded_once(formula)
+    for name, formula in {
+        "bessel_i0e": modified_bessel.i0e,
+        "bessel_i1e": modified_bessel.i1e,
+        "clamp": lambda low, x, high: lax.min(lax.max(low, x), high),
+        "digamma": gamma.digamma,
+        "integer_pow": _integer_pow,
+        "logistic": lambda x: 1 / (1 + jnp.exp(-x)),
+        "one_minus_square": lambda x: (1 + x) * (1 - x),
+        "polygamma": lambda n, x: jnp.where(
+            n == jnp.floor(n), gamma.polygamma(n.astype(jnp.int32), x), jnp.nan
+        ),
+        "polynomial": _polynomial,
+        "square": lambda x: x * x,
+    }.items()
+}
+
+FUSABLE = {*NATIVE, *REWRITES, "bitcast_convert_type", "round", "select_n"}
+
+# Elementwise primitives that this package has its own function for.
+ALTERNATIVES = {
+    "igamma": "gammainc",
+    "igammac": "gammaincc",
+    "regularized_incomplete_beta": "betainc",
+}

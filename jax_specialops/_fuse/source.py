@@ -1,0 +1,163 @@
+"""Writes the CUDA source of a graph on one element, for the headers in kernels/fuse/.
+
+Every name in it comes from the package or a counter, and every constant is written as its bits.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from jax_specialops import _backends
+from jax_specialops._fuse import operations
+from jax_specialops._fuse.graph import Graph, Literal, Step, Value
+from jax_specialops._fuse.layout import Layout
+from jax_specialops._fuse.scalars import (
+    expanded,
+    formula_graph,
+    trace_scalars,
+    without_dead_outputs,
+)
+from jax_specialops._primitive import Elementwise
+
+_THREADS = 128
+_VECTOR_BYTES = 16
+_MOST_LANES = 4
+# Past this many statements, a second vector a thread gains nothing for twice the compile time.
+_LONG = 150
+
+
+@dataclass(frozen=True)
+class Kernel:
+    source: str
+    threads: int
+    tile: int
+
+
+def _expand(step: Step) -> Graph | None:
+    if rewrite := operations.REWRITES.get(step.name):
+        return trace_scalars(partial(rewrite, **step.equation.params), step.inputs)
+    row = Elementwise.by_primitive.get(step.equation.primitive)
+    return formula_graph(step) if row and not row.has_kernel else None
+
+
+def for_cuda(graph: Graph) -> Graph:
+    """The graph in just those primitives that the headers have."""
+    return without_dead_outputs(expanded(graph, _expand))
+
+
+def _type(value: Value) -> str:
+    return operations.TYPES[value.aval.dtype]
+
+
+def _from_bytes(type_name: str, octets: bytes) -> str:
+    return f"from_bytes<{type_name}>({', '.join(map(str, octets))})"
+
+
+def _constant(literal: Literal) -> str:
+    return f"splat<{_type(literal)}, N>({_from_bytes(_type(literal), literal.number.tobytes())})"
+
+
+class _Writer:
+    def __init__(self, inputs: Sequence[Value]) -> None:
+        self.tables: dict[str, None] = {}
+        self.statements: dict[str, str] = {}
+        self.is_costly = False
+        self._names = {value: f"in{i}.at[k]" for i, value in enumerate(inputs)}
+
+    def name(self, value: Value) -> str:
+        return self._define(_constant(value)) if isinstance(value, Literal) else self._names[value]
+
+    def write(self, step: Step) -> None:
+        operands = ", ".join(map(self.name, step.inputs))
+        if row := Elementwise.by_primitive.get(step.equation.primitive):
+            results = self._define(self._row_call(row.name, step, operands))
+            self._names.update(
+                {value: f"{results}.at[{i}]" for i, value in enumerate(step.outputs)}
+            )
+        else:
+            self._names[step.outputs[0]] = self._define(self._operation(step, operands))
+
+    def _define(self, expression: str) -> str:
+        return self.statements.setdefault(expression, f"v{len(self.statements)}")
+
+    @staticmethod
+    def _operation(step: Step, operands: str) -> str:
+        result = _type(step.outputs[0])
+        if step.name == "select_n":
+            return f"lax::select_n({operands})"
+        if step.name == "bitcast_convert_type":
+            return f"lax::bitcast<{result}>({operands})"
+        if step.name == "round":
+            operation = operations.ROUNDING[step.equation.params["rounding_method"]]
+        else:
+            operation = operations.NATIVE[step.name]
+        return f"each<{result}>(lax::{operation}{{}}, {operands})"
+
+    def _row_call(self, name: str, step: Step, operands: str) -> str:
+        row: dict[str, Any] = _backends.cpu.describe(name)
+        storage = _type(step.outputs[0])
+        real = "double" if storage == "double" or row["is_seldom"] else "float"
+        functor = f"{row['functor']}<{real}>"
+        if storage == "Bfloat16":
+            functor = f"RoughOnCuda<{functor}>"
+        octets = _backends.cpu.functor_bytes(name, real == "double", dict(step.equation.params))
+        self.tables[row["table"]] = None
+        self.is_costly |= row["is_costly"]
+        call = "call_outlined" if row["is_costly"] else "call"
+        types = f"{storage}, {real}, {len(step.outputs)}"
+        return f"{call}<{types}>({_from_bytes(functor, octets)}, {operands})"
+
+
+def write_kernel(graph: Graph, layout: Layout) -> Kernel:
+    """The kernel of a graph that has been through for_cuda."""
+    writer = _Writer(graph.inputs)
+    for step in graph.steps:
+        writer.write(step)
+    stores = [
+        f"tile.store({len(graph.inputs) + i}, k, {writer.name(value)});"
+        for i, value in enumerate(graph.outputs)
+    ]
+    loads = [
+        f"const auto in{i} = tile.template load<{_type(value)}, {span}>({i});"
+        for i, (value, span) in enumerate(zip(graph.inputs, layout.spans, strict=True))
+    ]
+    statements = [f"const auto {name} = {text};" for text, name in writer.statements.items()]
+
+    arrays = [value for value, span in zip(graph.inputs, layout.spans, strict=True) if span]
+    widest = max(np.dtype(value.aval.dtype).itemsize for value in (*arrays, *graph.outputs))
+    lanes = 1 if writer.is_costly else min(_MOST_LANES, _VECTOR_BYTES // widest)
+    vectors = 1 if writer.is_costly or len(statements) > _LONG else 2
+
+    def lines(texts: Sequence[str], indent: int = 0) -> str:
+        return "\n".join(" " * indent + text for text in texts)
+
+    source = f"""\
+#include "fuse/tile.h"
+{lines([f'#include "{table}"{chr(10)}#undef SPECIALOPS_KERNELS' for table in writer.tables])}
+
+namespace specialops::fuse {{
+
+struct Program {{
+  static constexpr int kThreads = {_THREADS}, kLanes = {lanes}, kVectors = {vectors};
+  static constexpr int kGroups = {len(layout.group_starts)}, kBuffers = {len(loads) + len(stores)};
+  static constexpr bool kWholeRows = {int(layout.has_rows_of(lanes))};
+
+  template <class Tile>
+  SO_INLINE void run(const Tile tile) {{
+    [[maybe_unused]] constexpr int N = Tile::kLanes;
+{lines(loads, 4)}
+    SO_UNROLL
+    for (int k = 0; k < Tile::kVectors; ++k) {{
+{lines([*statements, *stores], 6)}
+    }}
+  }}
+}};
+
+SO_FUSED_KERNEL(Program)
+
+}}  // namespace specialops::fuse
+"""
+    return Kernel(source, _THREADS, _THREADS * lanes * vectors)

@@ -1,0 +1,185 @@
+// The FFI target jax_specialops_fused, which runs a kernel that `fuse` compiled. The call carries
+// the kernel, so a cached or exported program needs neither NVRTC nor the headers it was made from.
+//
+// Its attributes, which exported programs hold and so never change:
+//   images, image_sizes   cubins or PTX, end to end; a device uses the first that it can load
+//   digest                names the images
+//   threads, tile         a block's threads and elements
+//   group_starts          the result's axis at which each group begins (see fuse/tile.h)
+//   spans                 per operand and result, a bit for each group that it spans
+#include "cuda/fused.h"
+
+#include <cuda.h>
+#include <dlfcn.h>
+
+#include <limits>
+#include <map>
+#include <mutex>
+#include <shared_mutex>
+#include <string>
+
+#include "fuse/launch.h"
+#include "xla/ffi/api/ffi.h"
+
+namespace specialops::cuda {
+namespace {
+
+namespace ffi = xla::ffi;
+using Integers = ffi::Span<const int64_t>;
+
+// Linking to the driver would keep this module from loading on a machine that has none.
+struct Driver {
+  void* const library = dlopen("libcuda.so.1", RTLD_NOW);
+#define SO_ENTRY(name) \
+  const decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(library, #name));
+  SO_ENTRY(cuCtxPopCurrent_v2)
+  SO_ENTRY(cuCtxPushCurrent_v2)
+  SO_ENTRY(cuGetErrorName)
+  SO_ENTRY(cuLaunchKernel)
+  SO_ENTRY(cuModuleGetFunction)
+  SO_ENTRY(cuModuleLoadData)
+  SO_ENTRY(cuStreamGetCtx)
+#undef SO_ENTRY
+};
+
+const Driver& driver() {
+  static const Driver entries;
+  return entries;
+}
+
+ffi::Error failure(const std::string& what, CUresult status, const char* cure = "") {
+  const char* name = "an unknown error";
+  driver().cuGetErrorName(status, &name);
+  return ffi::Error::Internal("jax_specialops_fused: " + what + ": " + name + "." + cure);
+}
+
+ffi::Error refusal(const std::string& cause) {
+  return ffi::Error::InvalidArgument("jax_specialops_fused: " + cause);
+}
+
+ffi::ErrorOr<CUfunction> load(CUcontext context, std::string_view images, Integers image_sizes) {
+  CUresult status = driver().cuCtxPushCurrent_v2(context);
+  if (status != CUDA_SUCCESS) return ffi::Unexpected(failure("cannot use the device", status));
+  CUmodule module;
+  status = CUDA_ERROR_NO_BINARY_FOR_GPU;
+  for (int64_t size : image_sizes) {
+    const std::string image(images.substr(0, size));  // Aligned, and ending in a null.
+    images.remove_prefix(image.size());
+    status = driver().cuModuleLoadData(&module, image.c_str());
+    if (status == CUDA_SUCCESS) break;
+  }
+  CUfunction function;
+  if (status == CUDA_SUCCESS) {
+    status = driver().cuModuleGetFunction(&function, module, "specialops_fused");
+  }
+  driver().cuCtxPopCurrent_v2(&context);
+  if (status == CUDA_SUCCESS) return function;
+  return ffi::Unexpected(
+      failure("cannot load the kernel", status,
+              " If it was compiled on another machine, update the NVIDIA driver to the version of "
+              "that machine's NVRTC, or compile or export it on a card of this kind."));
+}
+
+// Each device has its own context. Kernels stay loaded, since a CUDA graph may still hold them.
+ffi::ErrorOr<CUfunction> find_kernel(CUstream stream, std::string_view digest,
+                                     std::string_view images, Integers image_sizes) {
+  static std::shared_mutex mutex;
+  static std::map<std::pair<CUcontext, std::string>, CUfunction> loaded;
+  CUcontext context;
+  const CUresult status = driver().cuStreamGetCtx(stream, &context);
+  if (status != CUDA_SUCCESS) return ffi::Unexpected(failure("cannot use the stream", status));
+  const std::pair key(context, std::string(digest));
+  {
+    const std::shared_lock lock(mutex);
+    if (const auto found = loaded.find(key); found != loaded.end()) return found->second;
+  }
+  // Loading can wait for the device, and so for a collective with another: hold no lock meanwhile.
+  auto function = load(context, images, image_sizes);
+  if (!function) return function;
+  const std::unique_lock lock(mutex);
+  return loaded.emplace(key, *function).first->second;
+}
+
+// Runs before the program does, and so outside any graph capture.
+ffi::Error initialize(CUstream stream, std::string_view digest, std::string_view images,
+                      Integers image_sizes, int64_t, int64_t, Integers, Integers,
+                      ffi::RemainingArgs, ffi::RemainingRets) {
+  auto function = find_kernel(stream, digest, images, image_sizes);
+  return function ? ffi::Error::Success() : function.error();
+}
+
+ffi::Error execute(CUstream stream, std::string_view digest, std::string_view images,
+                   Integers image_sizes, int64_t threads, int64_t tile, Integers group_starts,
+                   Integers spans, ffi::RemainingArgs operands, ffi::RemainingRets results) {
+  if (results.empty() || spans.size() != operands.size() + results.size()) {
+    return refusal("needs a result, and a span for each operand and result");
+  }
+  std::vector<ffi::AnyBuffer> buffers;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    auto operand = operands.get<ffi::AnyBuffer>(i);
+    if (!operand) return operand.error();
+    buffers.push_back(*operand);
+  }
+  for (size_t i = 0; i < results.size(); ++i) {
+    auto result = results.get<ffi::AnyBuffer>(i);
+    if (!result) return result.error();
+    buffers.push_back(**result);
+  }
+  if (buffers.back().element_count() == 0) return ffi::Error::Success();
+
+  const auto dimensions = buffers.back().dimensions();
+  std::vector<uint64_t> extents(group_starts.size(), 1);
+  for (size_t axis = 0, group = 0; axis < dimensions.size(); ++axis) {
+    while (group + 1 < extents.size() && group_starts[group + 1] <= int64_t(axis)) ++group;
+    extents[group] *= dimensions[axis];
+  }
+  std::vector<void*> pointers;
+  for (size_t i = 0; i < buffers.size(); ++i) {
+    uint64_t size = 1;
+    for (size_t g = 0; g < extents.size(); ++g) size *= spans[i] >> g & 1 ? extents[g] : 1;
+    if (buffers[i].element_count() != size) {
+      return refusal("buffer " + std::to_string(i) + " does not have the size that its span gives");
+    }
+    pointers.push_back(buffers[i].untyped_data());
+  }
+
+  auto function = find_kernel(stream, digest, images, image_sizes);
+  if (!function) return function.error();
+  fuse::Launch launch = fuse::plan_launch(extents, pointers, threads, tile);
+  if (launch.blocks > std::numeric_limits<int>::max()) return refusal("the result is too large");
+  void* parameters[] = {launch.arguments.data()};
+  const CUresult status = driver().cuLaunchKernel(*function, launch.blocks, 1, 1, threads, 1, 1, 0,
+                                                  stream, parameters, nullptr);
+  return status == CUDA_SUCCESS ? ffi::Error::Success() : failure("the launch failed", status);
+}
+
+template <ffi::ExecutionStage kStage>
+auto bind_stage() {
+  return ffi::Ffi::Bind<kStage>()
+      .template Ctx<ffi::PlatformStream<CUstream>>()
+      .template Attr<std::string_view>("digest")
+      .template Attr<std::string_view>("images")
+      .template Attr<Integers>("image_sizes")
+      .template Attr<int64_t>("threads")
+      .template Attr<int64_t>("tile")
+      .template Attr<Integers>("group_starts")
+      .template Attr<Integers>("spans")
+      .RemainingArgs()
+      .RemainingRets();
+}
+
+XLA_FFI_DEFINE_HANDLER(kInitialize, initialize, bind_stage<ffi::ExecutionStage::kInitialize>(),
+                       {ffi::Traits::kCmdBufferCompatible});
+XLA_FFI_DEFINE_HANDLER(kExecute, execute, bind_stage<ffi::ExecutionStage::kExecute>(),
+                       {ffi::Traits::kCmdBufferCompatible});
+
+}  // namespace
+
+nanobind::dict fused_handlers() {
+  nanobind::dict stages;
+  stages["initialize"] = nanobind::capsule(reinterpret_cast<void*>(kInitialize));
+  stages["execute"] = nanobind::capsule(reinterpret_cast<void*>(kExecute));
+  return stages;
+}
+
+}  // namespace specialops::cuda

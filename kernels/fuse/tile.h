@@ -1,0 +1,120 @@
+// The body of a fused kernel. A block takes one whole tile, in vectors that are all loaded before
+// any is used. Further blocks take what is left, or everything if a buffer is unaligned, at one
+// element a thread. A Program, which `fuse` generates, has
+//   kThreads, kLanes, kVectors   a tile: threads in a block, elements in a vector, vectors a thread
+//   kGroups, kBuffers            the sizes of Arguments
+//   kWholeRows                   whether kLanes divides the last group's extent
+//   run(tile)                    its loads, arithmetic and stores
+#pragma once
+
+#include "fuse/calls.h"
+#include "fuse/operations.h"
+
+namespace specialops::fuse {
+
+// A group is a run of the result's axes that each operand either spans or is broadcast along.
+struct Extent {
+  Uint64 size, multiplier, shift;
+
+  // index / size, for index < 2^63 (Granlund and Montgomery, 1994).
+  SO_MEMBER Uint64 divide(Uint64 index) const {
+    return (hardware::multiply_high(index, multiplier) + index) >> shift;
+  }
+};
+
+// fuse/launch.h fills this in. Exported programs hold compiled kernels, so it never changes.
+template <int kGroups, int kBuffers>
+struct Arguments {
+  Uint64 size, whole_tiles;
+  Extent extents[kGroups];
+  void* buffers[kBuffers];
+};
+
+template <class Program>
+using ArgumentsOf = Arguments<Program::kGroups, Program::kBuffers>;
+
+// One thread's elements.
+template <class Program, int N, int K>
+struct Tile {
+  static constexpr int kLanes = N, kVectors = K;
+
+  const ArgumentsOf<Program>& arguments;
+  const Uint64 first;
+
+  // Bit g of kSpans says whether the operand spans group g.
+  template <class T, Uint64 kSpans>
+  SO_MEMBER Values<Values<T, N>, K> load(int buffer) const {
+    const T* const array = static_cast<const T*>(arguments.buffers[buffer]);
+    Values<Values<T, N>, K> loaded;
+    SO_UNROLL
+    for (int k = 0; k < K; ++k) {
+      const T* const from = array + offset<kSpans>(index(k));
+      if constexpr (kSpans != 0 && kSpans != kEveryGroup && !Program::kWholeRows) {
+        SO_UNROLL
+        for (int i = 0; i < N; ++i) loaded.at[k].at[i] = array[offset<kSpans>(index(k) + i)];
+      } else if constexpr (kSpans >> (Program::kGroups - 1)) {
+        const Vector<T> vector = *reinterpret_cast<const Vector<T>*>(from);
+        loaded.at[k] = vector.values;
+      } else {
+        loaded.at[k] = splat<T, N>(*from);
+      }
+    }
+    return loaded;
+  }
+
+  template <class T>
+  SO_MEMBER void store(int buffer, int k, Values<T, N> values) const {
+    *reinterpret_cast<Vector<T>*>(static_cast<T*>(arguments.buffers[buffer]) + index(k)) = {values};
+  }
+
+  static constexpr Uint64 kEveryGroup = (1ull << Program::kGroups) - 1;
+
+  template <class T>
+  struct alignas(N * sizeof(T)) Vector {
+    Values<T, N> values;
+  };
+
+  SO_MEMBER Uint64 index(int k) const { return first + k * (Program::kThreads * N); }
+
+  template <Uint64 kSpans>
+  SO_MEMBER Uint64 offset(Uint64 index) const {
+    if constexpr (kSpans == kEveryGroup) return index;
+    Uint64 total = 0, stride = 1;
+    SO_UNROLL
+    for (int g = Program::kGroups - 1; g >= 0; --g) {
+      const Extent extent = arguments.extents[g];
+      const Uint64 outer = g > 0 ? extent.divide(index) : 0;
+      if (kSpans >> g & 1) {
+        total += (index - outer * extent.size) * stride;
+        stride *= extent.size;
+      }
+      index = outer;
+    }
+    return total;
+  }
+};
+
+template <class Program>
+SO_INLINE void run_thread(const ArgumentsOf<Program>& arguments, Uint64 block, Uint32 thread) {
+  constexpr int kPerThread = Program::kLanes * Program::kVectors;
+  Uint64 index = block * Program::kThreads + thread;
+  if constexpr (kPerThread > 1) {
+    if (block < arguments.whole_tiles) {
+      const Uint64 first = block * (Program::kThreads * kPerThread) + thread * Program::kLanes;
+      return Program::run(Tile<Program, Program::kLanes, Program::kVectors>{arguments, first});
+    }
+    index += arguments.whole_tiles * (Program::kThreads * (kPerThread - 1));
+  }
+  if (index < arguments.size) Program::run(Tile<Program, 1, 1>{arguments, index});
+}
+
+// A test that compiles for the host brings its own.
+#if !defined(SO_FUSED_KERNEL)
+#define SO_FUSED_KERNEL(Program)                                  \
+  extern "C" __global__ void __launch_bounds__(Program::kThreads) \
+      specialops_fused(const ArgumentsOf<Program> arguments) {    \
+    run_thread<Program>(arguments, blockIdx.x, threadIdx.x);      \
+  }
+#endif
+
+}  // namespace specialops::fuse

@@ -1,0 +1,129 @@
+// The values of a fused program, held in the types that its jaxpr gives them. A 16-bit float is
+// widened for each operation and rounded after it, as it would be between separate kernels.
+// NVRTC's wheel has no cuda_fp16.h, hence the conversions here.
+#pragma once
+
+#include "math/pack.h"
+
+namespace specialops::fuse {
+
+struct Float16 {
+  unsigned short bits;
+};
+
+struct Bfloat16 {
+  unsigned short bits;
+};
+
+template <class A, class B>
+constexpr bool kIsSame = false;
+template <class A>
+constexpr bool kIsSame<A, A> = true;
+template <class T>
+constexpr bool kIsFloat = kIsSame<T, float> || kIsSame<T, double>;
+template <class T>
+constexpr bool kIsSigned = T(-1) < T(0);
+template <class T>
+constexpr int kBits = 8 * sizeof(T);
+
+template <class T>
+SO_INLINE T widen(T x) {
+  return x;
+}
+
+SO_INLINE float widen(Bfloat16 x) { return hardware::bit_cast<float>(Uint32{x.bits} << 16); }
+
+#if defined(__CUDA_ARCH__)
+SO_INLINE float widen(Float16 x) {
+  float wide;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(x.bits));
+  return wide;
+}
+
+template <class T>
+SO_INLINE Float16 to_float16(T x) {
+  Float16 narrow;
+  if constexpr (kIsSame<T, double>) {
+    asm("cvt.rn.f16.f64 %0, %1;" : "=h"(narrow.bits) : "d"(x));
+  } else {
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(narrow.bits) : "f"(static_cast<float>(x)));
+  }
+  return narrow;
+}
+#else
+SO_INLINE float widen(Float16 x) { return hardware::bit_cast<_Float16>(x); }
+
+template <class T>
+SO_INLINE Float16 to_float16(T x) {
+  return hardware::bit_cast<Float16>(static_cast<_Float16>(x));
+}
+#endif
+
+SO_INLINE Bfloat16 to_bfloat16(float x) {
+  Bfloat16 narrow;
+#if __CUDA_ARCH__ >= 800
+  asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(narrow.bits) : "f"(x));
+#else
+  const auto bits = hardware::bit_cast<Uint32>(x);
+  narrow.bits = x == x ? (bits + 0x7fff + (bits >> 16 & 1)) >> 16 : 0x7fff;
+#endif
+  return narrow;
+}
+
+// As XLA converts: a float saturates at an integer type's ends, and NaN gives 0.
+template <class To, class From>
+SO_INLINE To convert(From x) {
+  if constexpr (kIsSame<To, Float16>) {
+    return to_float16(x);
+  } else if constexpr (kIsSame<To, Bfloat16>) {
+    return to_bfloat16(static_cast<float>(x));
+  } else if constexpr (kIsFloat<From> && !kIsFloat<To> && !kIsSame<To, bool>) {
+    constexpr auto kHighest = static_cast<To>(~0ull >> (64 - kBits<To> + kIsSigned<To>));
+    constexpr auto kLowest = static_cast<To>(~kHighest);
+    if (x >= static_cast<From>(kHighest)) return kHighest;
+    if (x <= static_cast<From>(kLowest)) return kLowest;
+    return x == x ? static_cast<To>(x) : 0;
+  } else {
+    return static_cast<To>(x);
+  }
+}
+
+// A constant or a functor, exactly as the host holds it.
+template <class T, class... Bytes>
+SO_INLINE T from_bytes(Bytes... values) {
+  static_assert(sizeof(T) == sizeof...(values));
+  const unsigned char bytes[] = {static_cast<unsigned char>(values)...};
+  union Unconstructed {
+    SO_MEMBER Unconstructed() {}
+    T object;
+  } storage;
+  SO_UNROLL
+  for (unsigned i = 0; i < sizeof(T); ++i)
+    reinterpret_cast<unsigned char*>(&storage.object)[i] = bytes[i];
+  return storage.object;
+}
+
+// One value of the program, at N elements.
+template <class T, int N>
+struct Values {
+  T at[N];
+};
+
+template <class T, int N>
+SO_INLINE Values<T, N> splat(T value) {
+  Values<T, N> result;
+  SO_UNROLL
+  for (int i = 0; i < N; ++i) result.at[i] = value;
+  return result;
+}
+
+// Applies one of operations.h to each element.
+template <class Result, int N, class Operation, class... T>
+SO_INLINE Values<Result, N> each(Operation operation, Values<T, N>... operands) {
+  Values<Result, N> result;
+  SO_UNROLL
+  for (int i = 0; i < N; ++i) result.at[i] = convert<Result>(operation(widen(operands.at[i])...));
+  return result;
+}
+
+}  // namespace specialops::fuse
