@@ -37,7 +37,7 @@ _SAME_NAME = """
 """
 
 # The structs of kernels/fuse/operations.h.
-NATIVE = {name: name.title().replace("_", "") for name in _SAME_NAME.split()} | {
+NATIVE = {name: "".join(map(str.capitalize, name.split("_"))) for name in _SAME_NAME.split()} | {
     "add_any": "Add",
     "fmuladd": "Fma",
     "convert_element_type": "Copy",

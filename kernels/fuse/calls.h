@@ -1,4 +1,5 @@
-// Calls the functor of a row in ops/, which computes in Real and has K outputs, from a fused program.
+// Calls the functor of a row in ops/, which computes in Real and has K outputs, from a fused
+// program.
 #pragma once
 
 #include "fuse/values.h"

@@ -1,0 +1,50 @@
+// Included before a fused kernel's source, this makes it a host function that runs every thread.
+#pragma once
+
+#include <math.h>
+
+#include "fuse/launch.h"
+
+// The functions that CUDA has and C lacks.
+inline double erfinv_by_bisection(double y) {
+  if (!(fabs(y) < 1)) return fabs(y) == 1 ? y * INFINITY : NAN;
+  if (fabs(y) < 1e-9) return y * sqrt(M_PI) / 2;
+  double low = 0, high = 7;
+  for (int i = 0; i < 100; ++i) {
+    const double middle = (low + high) / 2;
+    (fabs(y) < 0.5 ? erf(middle) < fabs(y) : erfc(middle) > 1 - fabs(y)) ? low = middle
+                                                                         : high = middle;
+  }
+  return copysign(low, y);
+}
+
+inline double sine_of_half_turns(double x) {
+  const double rest = remainder(x, 2);
+  return sin(M_PI * (fabs(rest) > 0.5 ? copysign(1, rest) - rest : rest));
+}
+
+#define erfinv erfinv_by_bisection
+#define erfinvf erfinv_by_bisection
+#define sinpi sine_of_half_turns
+#define sinpif sine_of_half_turns
+#define cospi cosine_of_half_turns
+#define cospif cosine_of_half_turns
+#define rsqrt inverse_root
+#define rsqrtf inverse_root
+inline double cosine_of_half_turns(double x) { return sinpi(0.5 - fabs(remainder(x, 2))); }
+inline double inverse_root(double x) { return 1 / sqrt(x); }
+
+#define SO_FUSED_KERNEL(Program)                                                                   \
+  extern "C" void run(const uint64_t* extents, void* const* buffers, uint64_t tile) {              \
+    const Launch launch =                                                                          \
+        plan_launch({extents, extents + Program::kGroups}, {buffers, buffers + Program::kBuffers}, \
+                    Program::kThreads, tile);                                                      \
+    ArgumentsOf<Program> arguments;                                                                \
+    if (sizeof(arguments) != 8 * launch.arguments.size()) __builtin_trap();                        \
+    __builtin_memcpy(&arguments, launch.arguments.data(), sizeof(arguments));                      \
+    for (uint64_t block = 0; block < launch.blocks; ++block) {                                     \
+      for (int thread = 0; thread < Program::kThreads; ++thread) {                                 \
+        run_thread<Program>(arguments, block, thread);                                             \
+      }                                                                                            \
+    }                                                                                              \
+  }

@@ -1,0 +1,81 @@
+"""The cache of compiled kernels, with a stand-in for the compiler that counts its calls."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from jax_specialops._fuse import cache, nvrtc
+
+
+@pytest.fixture
+def compiles(monkeypatch, tmp_path):
+    calls = []
+
+    def compile_source(source, headers, options, architecture):
+        calls.append(source)
+        time.sleep(0.01)  # Lets another thread in.
+        return f"{source} for {architecture}".encode()
+
+    monkeypatch.setenv("SPECIALOPS_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(nvrtc, "compile_source", compile_source)
+    monkeypatch.setattr(cache, "_images", {})
+    return calls
+
+
+def as_a_new_process(source="a", architecture="sm_90"):
+    cache._images.clear()
+    return cache.compiled(source, architecture)
+
+
+def test_threads_share_one_compilation_and_a_new_process_reads_it(compiles):
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(cache.compiled, ["a"] * 8, ["sm_90"] * 8)) == {b"a for sm_90"}
+    assert as_a_new_process() == b"a for sm_90"
+    assert compiles == ["a"]
+    assert len(list(cache.directory().iterdir())) == 1
+
+
+def test_the_key_holds_source_architecture_headers_and_compiler(compiles, monkeypatch):
+    as_a_new_process()
+    assert as_a_new_process(source="b") == b"b for sm_90"
+    assert as_a_new_process(architecture="sm_80") == b"a for sm_80"
+    monkeypatch.setattr(cache, "_headers_digest", lambda: "other headers")
+    as_a_new_process()
+    monkeypatch.setattr(nvrtc, "identity", lambda: "another compiler")
+    as_a_new_process()
+    assert len(compiles) == 5
+
+
+@pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-1], lambda b: b[:-1] + b"?"])
+def test_a_damaged_file_costs_one_compilation(compiles, damage):
+    as_a_new_process()
+    (path,) = cache.directory().iterdir()
+    path.write_bytes(damage(path.read_bytes()))
+    assert as_a_new_process() == as_a_new_process() == b"a for sm_90"
+    assert len(compiles) == 2
+
+
+def test_another_kernels_file_is_not_taken_for_this_one(compiles):
+    as_a_new_process("a")
+    (first,) = cache.directory().iterdir()
+    as_a_new_process("b")
+    (second,) = set(cache.directory().iterdir()) - {first}
+    second.replace(first)
+    assert as_a_new_process("a") == b"a for sm_90"
+
+
+def test_a_cache_that_cannot_be_written_leaves_the_one_in_memory(compiles):
+    cache.directory().write_text("a file, where even root cannot make a folder")
+    assert cache.compiled("a", "sm_90") == cache.compiled("a", "sm_90") == b"a for sm_90"
+    assert len(compiles) == 1
+
+
+def test_a_failed_write_leaves_nothing_behind(compiles, monkeypatch):
+    def fill_the_disk(path, content):
+        path.write_text("half")
+        raise OSError("no space left on device")
+
+    monkeypatch.setattr(cache.Path, "write_bytes", fill_the_disk)
+    assert as_a_new_process() == b"a for sm_90"
+    assert not list(cache.directory().iterdir())

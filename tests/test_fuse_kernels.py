@@ -1,0 +1,262 @@
+"""The kernels that `fuse` generates: for real on a GPU, and elsewhere compiled for the host."""
+
+import itertools
+import math
+from contextlib import nullcontext
+from functools import partial
+
+import jax
+import jax.numpy as jnp
+import jax.scipy.special
+import numpy as np
+import pytest
+from bundles import assert_all_close
+from catalog import DTYPES, ENTRIES, FUNCTIONS
+from fuse_host import on_the_host
+from fuse_trees import forest
+from jax import lax, nn
+from numpy.testing import assert_allclose, assert_array_equal
+
+import jax_specialops as so
+from jax_specialops._fuse import cache
+
+ON_GPU = jax.default_backend() == "gpu"
+INTEGERS = [np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64]
+SPECIAL = [0, -0.0, 1, -1, 0.5, -0.5, 1.5, 2.5, -2.5, 0.3, 3, 7.25, -30, 1e3, math.inf, -math.inf]
+
+
+@pytest.fixture(autouse=True)
+def sources():
+    with nullcontext([]) if ON_GPU else on_the_host() as generated:
+        yield generated
+    assert ON_GPU or generated
+
+
+def compile_with_nvrtc(sources):
+    for source in sources:
+        assert cache.compiled(source, "sm_90").startswith(b"\x7fELF")
+
+
+def on_cpu(function, *arguments):
+    """XLA's CUDA code divides and takes roots less exactly than ours."""
+    return jax.jit(function)(*jax.device_put(arguments, jax.devices("cpu")[0]))
+
+
+def pairs(values, dtype):
+    return np.array(list(itertools.product(values, repeat=2)), dtype).T
+
+
+def assert_agree(functions, *arguments, epsilons=0):
+    def evaluate(*xs):
+        return {name: function(*xs) for name, function in functions.items()}
+
+    got, expected = so.fuse(evaluate)(*arguments), on_cpu(evaluate, *arguments)
+    for name in functions:
+        a, b = np.asarray(got[name]), np.asarray(expected[name])
+        assert a.dtype == b.dtype, name
+        if not jnp.issubdtype(a.dtype, jnp.floating):
+            assert_array_equal(a, b, name)
+            continue
+        info, a, b = jnp.finfo(a.dtype), a.astype(np.float64), b.astype(np.float64)
+        tolerance = epsilons * float(info.eps)
+        assert_allclose(a, b, tolerance, float(info.tiny), err_msg=name)
+        if not epsilons:
+            assert_array_equal(np.signbit(a[a == 0]), np.signbit(b[a == 0]), name)
+
+
+def by_name(module, names, count):
+    """Those of the functions that this version of JAX has, each taking two arguments."""
+    return {
+        name: lambda *xs, function=getattr(module, name): function(*xs[:count])
+        for name in names.split()
+        if hasattr(module, name)
+    }
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_exact_operations(dtype, sources):
+    functions = {
+        **by_name(lax, "abs neg sign floor ceil round is_finite square sqrt stop_gradient", 1),
+        **by_name(jnp, "rint trunc signbit isnan isinf", 1),
+        **by_name(lax, "add sub mul div rem max min eq ne lt le gt ge", 2),
+        **by_name(jnp, "copysign heaviside logical_and logical_xor", 2),
+        **{f"to {t}": lambda x, y, t=t: (x * y).astype(t) for t in (bool, np.int8, np.uint32)},
+        **{f"to {t}": lambda x, y, t=t: x.astype(t) for t in (*DTYPES, np.int64)},
+        "clamp": lambda x, y: lax.clamp(x, y, jnp.full_like(x, 2)),
+        "three cases": lambda x, y: lax.select_n((x > 0) * 1 + (y > 0), x, y, -x),
+    }
+    assert_agree(functions, *pairs([*SPECIAL, math.nan], dtype))
+    compile_with_nvrtc(sources)
+
+
+@pytest.mark.parametrize("dtype", [jnp.bfloat16, jnp.float32, jnp.float64])
+def test_elementary_functions(dtype, sources):
+    names = """acos acosh asin asinh atan atanh cbrt cos cosh cospi erf erf_inv erfc exp exp2 expm1
+        lgamma log log1p log2 logistic one_minus_square rsqrt sin sinh sinpi tan tanh bessel_i0e
+        bessel_i1e"""
+    functions = {
+        **by_name(lax, names, 1),
+        **by_name(lax, "atan2 pow", 2),
+        **by_name(jnp, "hypot logaddexp", 2),
+        **{f"power {n}": lambda x, y, n=n: x**n for n in (-3, 0, 1, 2, 7)},
+        "digamma": lambda x, y: lax.digamma(abs(x) + 2),
+        "trigamma": lambda x, y: jax.scipy.special.polygamma(1, jnp.minimum(abs(x), 9) + 2),
+        "traced power": lambda x, y: x ** (y > 0).astype(jnp.int32),
+        "sinc": lambda x, y: jnp.sinc(jnp.clip(x, -0.7, 0.7)),
+        "fma": lambda x, y: getattr(lax, "fma", lambda a, b, c: a * b + c)(x, x, abs(y)),
+    }
+    # XLA's own exp2 and lgamma are what needs this much.
+    epsilons = {jnp.bfloat16: 2, jnp.float32: 64, jnp.float64: 512}[dtype]
+    assert_agree(functions, *pairs([*SPECIAL, math.nan], dtype), epsilons=epsilons)
+    compile_with_nvrtc(sources if dtype == jnp.float32 else [])
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint16, np.int32, np.int64, np.uint64])
+def test_integer_operations(dtype, sources):
+    info = np.iinfo(dtype)
+    values = {
+        info.min,
+        info.max,
+        0,
+        1,
+        2,
+        7,
+        info.bits - 1,
+        info.bits,
+        max(info.min, -1),
+        max(info.min, -7),
+    }
+    binary = """add sub mul div rem max min lt ge bitwise_and bitwise_or bitwise_xor shift_left
+        shift_right_logical shift_right_arithmetic"""
+    functions = {
+        **by_name(jnp, "negative abs sign invert square", 1),
+        **by_name(lax, binary, 2),
+        **by_name(jnp, "floor_divide mod", 2),
+        **{f"to {t}": lambda x, y, t=t: x.astype(t) for t in (bool, *INTEGERS, *DTYPES)},
+        "cube": lambda x, y: x**3,
+        "not": lambda x, y: ~(x < y),
+    }
+    assert_agree(functions, *pairs(sorted(values), dtype))
+    compile_with_nvrtc(sources if dtype == np.int8 else [])
+
+
+def test_the_activations_of_jax_nn_and_their_gradients():
+    names = """celu elu gelu hard_sigmoid hard_silu hard_tanh identity leaky_relu log_sigmoid mish relu
+        relu6 selu sigmoid silu soft_sign softplus sparse_plus sparse_sigmoid squareplus tanh"""
+    functions = {name: getattr(nn, name) for name in names.split()}
+    functions["exact gelu"] = partial(nn.gelu, approximate=False)
+
+    def with_slopes(wrap, arguments):
+        function = wrap(lambda xs: {name: f(xs[name]) for name, f in functions.items()})
+        values, pull_back = jax.vjp(function, arguments)
+        return values, pull_back(jax.tree.map(jnp.ones_like, values))
+
+    arguments = dict.fromkeys(functions, np.arange(-8, 8, 0.25))
+    expected = jax.jit(partial(with_slopes, lambda f: f))(arguments)
+    assert_all_close(jax.jit(partial(with_slopes, so.fuse))(arguments), expected, 1e-14)
+
+
+def test_constants_are_exact():
+    def constants(x):
+        return [
+            jnp.where(x, np.array(value, dtype), 1)
+            for dtype in DTYPES
+            for value in (
+                0.1,
+                -0.0,
+                math.inf,
+                -math.inf,
+                math.nan,
+                jnp.finfo(dtype).max,
+                jnp.finfo(dtype).smallest_subnormal,
+            )
+        ] + [
+            jnp.where(x, dtype(end), 1)
+            for dtype in INTEGERS
+            for end in (np.iinfo(dtype).min, np.iinfo(dtype).max)
+        ]
+
+    x = np.array([True, False])
+    for got, expected in zip(so.fuse(constants)(x), constants(x), strict=True):
+        assert np.asarray(got).tobytes() == np.asarray(expected).tobytes()
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        [(), (), ()],
+        [(3001,), (), (1,)],
+        [(70, 1), (1, 44), ()],
+        [(70, 1), (45,), (70, 45)],
+        [(5, 1, 9, 8), (3, 1, 1), (5, 3, 1, 8)],
+        [(2, 300, 3), (3,), (2, 1, 1)],
+    ],
+    ids=str,
+)
+def test_each_element_meets_its_own_operands(shapes):
+    rng = np.random.default_rng(0)
+    dtypes = [np.float32, np.int8, jnp.bfloat16]
+    x, y, z = (np.array(rng.integers(-99, 99, s), t) for s, t in zip(shapes, dtypes, strict=True))
+
+    def combine(x, y, z):
+        total = x * 40000 + y.astype(x.dtype) * 200 + z
+        return total, total > 0
+
+    for got, expected in zip(so.fuse(combine)(x, y, z), combine(x, y, z), strict=True):
+        assert_array_equal(got, expected, strict=True)
+
+
+def each_function(entries, arguments):
+    return [entry(*operands) for entry, operands in zip(entries, arguments, strict=True)]
+
+
+@pytest.mark.parametrize("dtype", DTYPES if ON_GPU else [jnp.float32])
+def test_every_function_gives_the_built_in_result(dtype, sources):
+    # On a GPU, apart, since a costly function changes how the others are compiled.
+    for entries in [ENTRIES[i : i + 4] for i in range(0, len(ENTRIES), 4)] if ON_GPU else [ENTRIES]:
+        arguments = [entry.arguments(1100, dtype) for entry in entries]
+        function = partial(each_function, entries)
+        for entry, got, expected in zip(
+            entries, so.fuse(function)(arguments), function(arguments), strict=True
+        ):
+            assert_array_equal(np.float64(got), np.float64(expected), entry.label)
+
+
+def test_every_function_gives_the_built_in_gradient():
+    def gradients(wrap, entries, arguments):
+        values, pull_back = jax.vjp(wrap(partial(each_function, entries)), arguments)
+        (pulled,) = pull_back(values)
+        return [
+            [operands[i] for i in entry.reals]
+            for entry, operands in zip(entries, pulled, strict=True)
+        ]
+
+    arguments = [entry.arguments(7, jnp.float64) for entry in FUNCTIONS]
+    got = jax.jit(partial(gradients, so.fuse, FUNCTIONS))(arguments)
+    assert_all_close(got, jax.jit(partial(gradients, lambda f: f, FUNCTIONS))(arguments))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_trees_and_their_gradients(seed, sources):
+    function, rng = forest(seed, trees=6), np.random.default_rng(seed)
+    shapes = [[(36, 32)] * 3, [(36, 1), (32,), ()]][seed % 2]
+    dtype, tolerance = [(np.float32, 1e-4), (np.float64, 1e-12)][seed // 2 % 2]
+    arguments = [np.array(rng.normal(size=shape), dtype) for shape in shapes]
+    weights = list(rng.uniform(0.5, 1, (6, 36, 32)).astype(dtype))
+
+    def with_gradient(function, *arguments):
+        values, pull_back = jax.vjp(function, *arguments)
+        return values, pull_back(weights)
+
+    got = jax.jit(partial(with_gradient, so.fuse(function)))(*arguments)
+    assert_all_close(got, jax.jit(partial(with_gradient, function))(*arguments), tolerance)
+    compile_with_nvrtc(sources)
+
+
+def test_second_derivatives_in_an_order_and_a_shape():
+    def function(p):
+        return so.kv(p[0], p[1]) * so.gammainc(p[0], p[1])
+
+    point = [np.float32(1.3), np.float32(0.8)]
+    got = jax.jit(jax.hessian(so.fuse(function)))(point)
+    assert_all_close(got, jax.jit(jax.hessian(function))(point), 1e-5)

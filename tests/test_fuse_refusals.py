@@ -1,0 +1,87 @@
+"""What `fuse` refuses, on every platform, and what it says."""
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from jax import lax
+
+import jax_specialops as so
+from jax_specialops import _backends
+from jax_specialops._fuse import nvrtc
+
+X = np.ones((3, 3), np.float32)
+
+
+@jax.custom_jvp
+def centred(x):
+    return x - x.mean()
+
+
+centred.defjvps(lambda tangent, *_: tangent)
+
+
+@pytest.mark.parametrize(
+    ("function", "operation"),
+    [
+        (jnp.sum, "reduce_sum"),
+        (jax.nn.softmax, "reduce_(sum|max)"),
+        (lambda x: x @ x, "dot_general"),
+        (lambda x: x + x.T, "transpose"),
+        (lambda x: x[::-1], "rev"),
+        (lambda x: x * x[0], "slice"),
+        (lambda x: x.reshape(9), "reshape"),
+        (lambda x: jnp.cumsum(x, 0), "cumsum"),
+        (lambda x: jnp.sort(x), "sort"),
+        (jax.jit(centred), "reduce_sum"),
+        (lambda x: lax.fori_loop(0, 3, lambda _, x: x * x, x), "scan"),
+        (lambda x: lax.bitcast_convert_type(x, np.int8), "bitcast_convert_type"),
+        (lambda x: jax.debug.print("{}", x) or x, "debug_\\w+"),
+        (lambda x: abs(x * 1j), "abs"),
+        (lambda x: jax.scipy.special.gammainc(x, x), "igamma.*use jax_specialops.gammainc"),
+    ],
+)
+def test_an_operation_that_is_not_elementwise_is_named_while_tracing(function, operation):
+    with pytest.raises(TypeError, match=f"fuse: the operation `{operation}"):
+        jax.eval_shape(so.fuse(function), X)
+
+
+def test_a_derivative_rule_that_is_not_elementwise():
+    identity = jax.custom_jvp(lambda x: x)
+    identity.defjvps(lambda tangent, _, x: tangent / x.sum())
+    fused = so.fuse(identity)
+    np.testing.assert_array_equal(fused(X), X)
+    with pytest.raises(TypeError, match="fuse: the operation `reduce_sum`"):
+        jax.jvp(fused, [X], [X])
+
+
+def test_a_custom_vjp_has_a_value_and_no_gradient():
+    double = jax.custom_vjp(lambda x: 2 * x)
+    double.defvjp(lambda x: (2 * x, None), lambda _, cotangent: (cotangent,))
+    assert so.fuse(double)(1.0) == 2
+    with pytest.raises(TypeError, match=r"custom_vjp.*give it a `custom_jvp`"):
+        jax.grad(so.fuse(double))(1.0)
+
+
+def test_what_is_not_a_function():
+    with pytest.raises(TypeError, match="fuse: fn must be a function; got int"):
+        so.fuse(3)
+
+
+def lower_for_cuda():
+    return jax.jit(so.fuse(lambda x: x + 1)).trace(X).lower(lowering_platforms=("cuda",))
+
+
+def test_a_build_without_cuda_names_the_cure(monkeypatch):
+    monkeypatch.setattr(_backends, "cuda", None)
+    with pytest.raises(RuntimeError, match=r"fuse: .*no CUDA kernels.*SPECIALOPS_CUDA=ON"):
+        lower_for_cuda()
+
+
+def test_a_missing_nvrtc_names_the_cure(monkeypatch):
+    monkeypatch.setattr(_backends, "cuda", _backends.cpu)
+    monkeypatch.setattr(nvrtc, "_directories", list)
+    monkeypatch.setattr(nvrtc, "library_path", nvrtc.library_path.__wrapped__)
+    with pytest.raises(RuntimeError, match=r"needs NVRTC.*jax_specialops\[fuse\]"):
+        lower_for_cuda()
+    assert so.fuse(jnp.negative)(jax.device_put(1.0, jax.devices("cpu")[0])) == -1

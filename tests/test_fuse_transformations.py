@@ -1,0 +1,218 @@
+"""A fused function against the same function unfused, under JAX's transformations."""
+
+import itertools
+from functools import partial
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from bundles import assert_all_close
+from fuse_trees import forest
+from hlo import collectives
+from jax import lax, nn
+from jax.sharding import AxisType, NamedSharding
+from jax.sharding import PartitionSpec as P
+
+import jax_specialops as so
+
+WEIGHTS = np.array([0.5, -1.0, 2.0, 3.0])
+
+
+def mish(x, beta):
+    return x * so.tanh(so.softplus(x, beta))
+
+
+def covariance(nu, r):
+    return jnp.exp(-nu) * so.matern(1 + nu**2, jnp.abs(r))
+
+
+def normal(*shapes, dtype=np.float64):
+    rng = np.random.default_rng(0)
+    return [np.array(rng.uniform(0.3, 2, shape), dtype) for shape in shapes]
+
+
+def assert_same(transform, function, *arguments, rtol=1e-12):
+    got = jax.jit(transform(so.fuse(function)))(*arguments)
+    assert_all_close(got, jax.jit(transform(function))(*arguments), rtol)
+    return got
+
+
+def with_gradient(function):
+    def transformed(*arguments):
+        values, pull_back = jax.vjp(function, *arguments)
+        return values, pull_back(values)
+
+    return transformed
+
+
+def summed(function):
+    return lambda *arguments: sum(map(jnp.sum, jax.tree.leaves(function(*arguments))))
+
+
+@pytest.mark.parametrize("seed", range(10, 14))
+def test_random_trees(seed):
+    assert_same(with_gradient, forest(seed, 4), *normal((5, 1), (4,), ()))
+
+
+@pytest.mark.parametrize("function", [mish, covariance])
+@pytest.mark.parametrize(
+    "transform",
+    [
+        lambda f: jax.jacfwd(f, (0, 1)),
+        lambda f: jax.jacrev(f, (0, 1)),
+        lambda f: jax.hessian(summed(f), (0, 1)),
+        lambda f: jax.jacrev(jax.grad(summed(f), (0, 1)), (0, 1)),
+        lambda f: jax.jacrev(jax.jacfwd(jax.jacrev(summed(f), 1), 1), 0),
+        lambda f: jax.grad(summed(jax.checkpoint(f)), (0, 1)),
+        lambda f: lambda x, y: jax.linearize(f, x, y)[1](x, y),
+        lambda f: jax.hessian(
+            lambda x, y: lax.scan(lambda c, row: (f(c, row), None), x, y)[0].sum()
+        ),
+    ],
+    ids=["jacfwd", "jacrev", "hessian", "reverse twice", "third", "remat", "linearize", "scan"],
+)
+def test_derivatives(transform, function):
+    assert_same(transform, function, *normal((2,), (3, 1)))
+
+
+def test_a_third_derivative_in_an_order_is_refused_as_it_is_unfused():
+    with pytest.raises(NotImplementedError, match=r"kv: .* this is a third"):
+        jax.grad(jax.grad(jax.grad(so.fuse(so.kv))))(1.0, 2.0)
+
+
+@pytest.mark.parametrize("derivative", [jax.jacfwd, jax.jacrev])
+def test_each_mode_meets_a_singularity_as_it_does_unfused(derivative):
+    def function(x):
+        return jnp.sqrt(nn.relu(x)), jnp.where(x > 0, jnp.sqrt(x), 0), jnp.floor(x) * jnp.inf
+
+    for k in range(3):
+        got = derivative(so.fuse(lambda x, k=k: function(x)[k]))(-1.0)
+        np.testing.assert_array_equal(got, derivative(lambda x, k=k: function(x)[k])(-1.0))
+
+
+def test_custom_rules_hold_at_every_order():
+    @jax.custom_jvp
+    def scaled(x, unused_by_the_value):
+        return jnp.round(x) * WEIGHTS
+
+    @scaled.defjvp
+    def _(primals, tangents):
+        return scaled(*primals), tangents[0] * scaled(*primals) * primals[1] * WEIGHTS[::-1]
+
+    @jax.custom_jvp
+    def reversing(x):
+        return x
+
+    reversing.defjvp(lambda primals, tangents: (primals[0], -tangents[0]))
+
+    def function(x, y):
+        return scaled(x, y) * reversing(x) + x
+
+    def transform(f):
+        return jax.vmap(jax.hessian(summed(f), (0, 1)), (1, 0))
+
+    assert_same(transform, function, *normal((4, 3), (3, 2, 1)))
+
+
+def test_vmap_over_any_axes():
+    layouts = [((), None), ((4,), None), ((3,), 0), ((3, 4), 0), ((4, 3), 1), ((2, 3, 1), 1)]
+    choices = [c for c in itertools.product(layouts, repeat=2) if any(a is not None for _, a in c)]
+    arguments = [normal(*(shape for shape, _ in choice)) for choice in choices]
+
+    def transform(f):
+        return lambda arguments: [
+            with_gradient(jax.vmap(f, [axis for _, axis in choice]))(*operands)
+            for choice, operands in zip(choices, arguments, strict=True)
+        ]
+
+    assert_same(transform, lambda x, y: x * jnp.sin(y) * WEIGHTS, arguments)
+
+
+def test_pytrees_keywords_and_results_of_several_shapes():
+    def function(point, *, scale):
+        x, y = point["x"], point["y"]
+        value = so.j0(x * y) * scale
+        return {
+            "all": (value, value),
+            "row": y**2,
+            "same": x,
+            "none": None,
+            "one": 1.0,
+            "flag": x > y,
+        }
+
+    x, y = normal((3, 1), (4,))
+    got, expected = (f({"x": x, "y": y}, scale=2.0) for f in (so.fuse(function), jax.jit(function)))
+    assert jax.tree.map(jax.typeof, got) == jax.tree.map(jax.typeof, expected)
+    jax.tree.map(np.testing.assert_allclose, got, expected)
+
+    def transform(f):
+        return jax.grad(
+            lambda x, y, scale: summed(partial(f, scale=scale))({"x": x, "y": y}), (0, 1, 2)
+        )
+
+    assert_same(transform, function, x, y, 2.0)
+
+
+def test_closed_over_arrays_are_differentiated_and_may_be_used_in_any_way():
+    def outer(wrap, x, w):
+        return wrap(lambda x: so.tanh(x * w) + w[0] * w.sum() + jnp.arange(4) * WEIGHTS)(x)
+
+    arguments = normal((3, 4), (4,))
+    got, expected = (with_gradient(partial(outer, f))(*arguments) for f in (so.fuse, lambda f: f))
+    assert_all_close(got, expected)
+
+
+def test_an_argument_may_be_broadcast_along_two_axes_inside():
+    assert_same(
+        with_gradient, lambda x: so.jinc(x[:, None] - 2 * x[None, :]) / len(x), *normal((5,))
+    )
+
+
+def test_functions_that_are_fused_differentiated_or_mapped_inside():
+    inner = so.fuse(mish)
+
+    def function(x, beta):
+        return inner(x, beta) + jax.vmap(jax.grad(so.j1))(x) + jax.checkpoint(jnp.sin)(x)
+
+    assert_same(with_gradient, function, *normal((4,), ()))
+
+
+def test_integer_arguments_and_empty_arrays():
+    n, x = np.arange(3)[:, None], np.linspace(1, 2, 4)
+    assert_same(lambda f: jax.jacrev(f, 1), lambda n, x: so.jn(n, x) * n, n, x)
+    assert so.fuse(mish)(np.ones((0, 3)), np.ones(3)).shape == (0, 3)
+
+
+@pytest.mark.parametrize("dtype", [jnp.float16, jnp.bfloat16, jnp.float32])
+def test_a_python_number_does_not_widen_the_result(dtype):
+    (x,) = normal((5,), dtype=dtype)
+    value, gradients = jax.value_and_grad(summed(so.fuse(mish)), (0, 1))(x, 2.0)
+    expected = jax.value_and_grad(summed(mish), (0, 1))(x, 2.0)
+    assert jax.tree.map(jax.typeof, (value, gradients)) == jax.tree.map(jax.typeof, expected)
+    for a, b in zip([value, *gradients], jax.tree.leaves(expected), strict=True):
+        np.testing.assert_allclose(np.float64(a), np.float64(b), 4 * float(jnp.finfo(dtype).eps))
+
+
+@pytest.mark.parametrize("function", [mish, covariance])
+@pytest.mark.parametrize("style", ["auto", "explicit", "shard_map"])
+@pytest.mark.parametrize(("shape", "spec"), [((), P()), ((6,), P("b")), ((8, 6), P())])
+def test_sharding(function, style, shape, spec):
+    axis_types = (AxisType.Explicit if style == "explicit" else AxisType.Auto,) * 2
+    mesh = jax.make_mesh((2, 2), ("a", "b"), axis_types, devices=jax.devices("cpu"))
+    if style == "shard_map" and shape == (8, 6):
+        spec = P("a", "b")
+    specs, arguments = (P("a", "b"), spec), normal((8, 6), shape)
+    fused = so.fuse(function)
+    if style == "shard_map":
+        fused = jax.shard_map(fused, in_specs=specs, out_specs=specs[0])
+    with jax.set_mesh(mesh):
+        sharded = jax.device_put(arguments, [NamedSharding(mesh, spec) for spec in specs])
+        compiled = jax.jit(with_gradient(fused)).lower(*sharded).compile()
+        got = compiled(*sharded)
+    assert got[0].sharding.spec == specs[0]
+    assert_all_close(got, jax.jit(with_gradient(function))(*arguments))
+    # Only a replicated array's gradient has to be gathered.
+    allowed = {"all-reduce", *["all-gather"] * (shape == (8, 6) and spec == P())}
+    assert {kind for kind, _ in collectives(compiled)} <= allowed
