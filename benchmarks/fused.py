@@ -110,7 +110,8 @@ def _inputs(chain: Chain, shrink: int) -> list[Array]:
 
 def speeds(shrink: int) -> Iterator[str]:
     yield "\nG elements/s. Memory speed is that of a copy, in bytes read and written.\n"
-    yield "| function | fused | of memory speed | unfused | plain JAX | with gradient: fused | unfused | plain JAX |"
+    others = "unfused | plain JAX"
+    yield f"| function | fused | of memory speed | {others} | with gradient: fused | {others} |"
     yield "|---|---|---|---|---|---|---|---|"
     side = SIDE // shrink
     block = jnp.ones((side, side), jnp.float32)
@@ -127,12 +128,12 @@ def speeds(shrink: int) -> Iterator[str]:
         measured = rates(jobs)
         traffic = sum(x.nbytes for x in arguments) / side**2 + arguments[0].dtype.itemsize
         share = f"{measured['fused'] * traffic / measured['copy']:.0%}"
-        fused, *others = (
+        fused, *rest = (
             f"{measured[name] / 1e9:.3g}" if name in measured else ""
             for suffix in ("", " gradient")
             for name in (form + suffix for form in forms)
         )
-        yield f"| {' | '.join([chain.label, fused, share, *others])} |"
+        yield f"| {' | '.join([chain.label, fused, share, *rest])} |"
 
 
 def _time_first_call(label: str) -> None:

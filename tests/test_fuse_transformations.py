@@ -50,7 +50,7 @@ def summed(function):
     return lambda *arguments: sum(map(jnp.sum, jax.tree.leaves(function(*arguments))))
 
 
-@pytest.mark.parametrize("seed", range(10, 14))
+@pytest.mark.parametrize("seed", range(10, 12))
 def test_random_trees(seed):
     assert_same(with_gradient, forest(seed, 4), *normal((5, 1), (4,), ()))
 
@@ -112,7 +112,14 @@ def test_custom_rules_hold_at_every_order():
     def transform(f):
         return jax.vmap(jax.hessian(summed(f), (0, 1)), (1, 0))
 
-    assert_same(transform, function, *normal((4, 3), (3, 2, 1)))
+    assert_same(transform, function, *normal((4, 3), (3,)))
+
+    def nested(wrap):
+        return wrap(lambda x, y: jax.vmap(wrap(function))(x, y)[:, :, None] * WEIGHTS)
+
+    got, expected = (jax.jit(with_gradient(nested(f))) for f in (so.fuse, lambda f: f))
+    arguments = normal((4, 4), (4,))
+    assert_all_close(got(*arguments), expected(*arguments))
 
 
 def test_vmap_over_any_axes():

@@ -8,14 +8,13 @@ import jax
 import jax.numpy as jnp
 
 from jax_specialops import _backends
-from jax_specialops._fuse.graph import Graph, Step, Value, pruned, trace
+from jax_specialops._fuse.graph import Graph, Step, Steps, Value, pruned, splice, trace
 from jax_specialops._fuse.scalars import (
     NotFusableError,
     RuleStep,
     expanded,
     formula_graph,
     on_scalars,
-    splice,
     trace_scalars,
 )
 from jax_specialops._primitive import Elementwise
@@ -72,17 +71,16 @@ class Linearization:
 
 
 def linearize(graph: Graph, moving: Sequence[int]) -> Linearization:
-    steps: list[Step] = []
+    steps = Steps()
     seeds = [Value(graph.inputs[i].aval) for i in moving]
     tangents = {graph.inputs[i]: seed for i, seed in zip(moving, seeds, strict=True)}
     primals: dict[Value, Value] = {}
     linear = set(seeds)
 
     def add(step: Step) -> Sequence[Value]:
-        steps.append(step)
         if not linear.isdisjoint(step.inputs):
             linear.update(step.outputs)
-        return step.outputs
+        return steps.add(step)
 
     for step in graph.steps:
         operands = tuple(primals.get(value, value) for value in step.inputs)
@@ -122,7 +120,7 @@ def transpose(
     It leaves out those that are zero, and also returns which inputs remain.
     """
     linear = graph.dependents(graph.inputs[i] for i in linear_inputs)
-    steps = [step for step in graph.steps if step.outputs[0] not in linear]
+    steps = Steps(step for step in graph.steps if step.outputs[0] not in linear)
     cotangents = {i: Value(graph.outputs[i].aval) for i in live}
     live = [i for i in live if graph.outputs[i] in linear]
     linear_steps = [step for step in graph.steps if step.outputs[0] in linear]
@@ -139,11 +137,7 @@ def transpose(
         transposed = jax.linear_transpose(lambda *xs: part.evaluate([*known, *xs]), *avals)
         return transposed(list(operands[len(factors) :]))
 
-    def add(step: Step) -> Sequence[Value]:
-        steps.append(step)
-        return step.outputs
-
     operands = [*factors, *(cotangents[i] for i in live)]
-    outputs = splice(trace_scalars(pull, operands), operands, add)
+    outputs = splice(trace_scalars(pull, operands), operands, steps.add)
     inputs = [*(value for value in graph.inputs if value not in linear), *cotangents.values()]
     return pruned(inputs, steps, outputs), reached

@@ -1,7 +1,7 @@
 """A flat form of a jaxpr, which is easy to cut and to splice."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import jax
@@ -106,6 +106,25 @@ def pruned(inputs: Iterable[Value], steps: Sequence[Step], outputs: Iterable[Val
             needed.update(value for value in step.inputs if value not in given)
             kept.append(step)
     return Graph(inputs, tuple(reversed(kept)), outputs)
+
+
+class Steps(list[Step]):
+    def add(self, step: Step) -> Sequence[Value]:
+        self.append(step)
+        return step.outputs
+
+
+def splice(
+    graph: Graph, operands: Sequence[Value], add: Callable[[Step], Sequence[Value]]
+) -> list[Value]:
+    """Copy a graph onto these operands. `add` takes each step, and gives its results."""
+    known = dict(zip(graph.inputs, operands, strict=True))
+    for step in graph.steps:
+        inputs = tuple(known.get(value, value) for value in step.inputs)
+        outputs = tuple(Value(value.aval) for value in step.outputs)
+        results = add(replace(step, inputs=inputs, outputs=outputs))
+        known.update(zip(step.outputs, results, strict=True))
+    return [known.get(value, value) for value in graph.outputs]
 
 
 def flatten(jaxpr: Any) -> Graph:

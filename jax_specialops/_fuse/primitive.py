@@ -21,7 +21,7 @@ from jax.interpreters import ad, batching, mlir, partial_eval, xla
 from jax_specialops._fuse import derivatives, lowering
 from jax_specialops._fuse.graph import Graph, is_one, pruned
 from jax_specialops._fuse.scalars import captures
-from jax_specialops._primitive import vary_together
+from jax_specialops._primitive import vary_together, widen
 
 Shape = tuple[Any, ...]
 
@@ -128,7 +128,9 @@ def _jvp(
 def _summed_to(x: Array, aval: Any) -> Array:
     spread = [i for i in range(x.ndim) if not aval.shape or aval.shape[i] != x.shape[i]]
     if spread:
-        x = jnp.sum(x, spread, keepdims=bool(aval.shape))
+        total = lax.reduce_sum(widen(x), spread)
+        x = total if total.dtype == x.dtype else total.astype(x.dtype)
+        x = lax.expand_dims(x, spread) if aval.shape else x
     is_resharded = tuple(jax.typeof(x).sharding.spec) != tuple(aval.sharding.spec)
     return jax.sharding.reshard(x, aval.sharding) if is_resharded else x
 
@@ -145,7 +147,8 @@ def _transpose(
     ]
     pulled: list[Any] = [None] * len(operands)
     if reached:
-        for i, x in zip(reached, apply(backward, arrays, shape, mapped), strict=True):
+        weak = [operands[i].aval.weak_type for i in reached]
+        for i, x in zip(reached, apply(backward, arrays, shape, mapped, weak), strict=True):
             pulled[i] = _summed_to(x, operands[i].aval)
     return pulled
 

@@ -17,10 +17,12 @@ from jax_specialops._fuse.graph import (
     Graph,
     Literal,
     Step,
+    Steps,
     Value,
     flatten,
     is_one,
     pruned,
+    splice,
 )
 from jax_specialops._primitive import Elementwise
 
@@ -76,6 +78,10 @@ def _broadcast_axes(step: Step, shape: Sequence[Any], axes: Axes) -> Axes:
     return tuple(None if is_one(size) else axis for size, axis in zip(shape, last, strict=True))
 
 
+def _operand_axes(step: Step, axes: Axes) -> tuple[Axes, ...]:
+    return tuple(_broadcast_axes(step, value.aval.shape, axes) for value in step.inputs)
+
+
 def _moved_axes(step: Step, axes: Axes) -> Axes:
     shape, result = step.inputs[0].aval.shape, step.outputs[0].aval.shape
     parameters = step.equation.params
@@ -114,6 +120,23 @@ def _rule_step(step: Step, axes: Axes) -> RuleStep:
     return RuleStep(step.equation, step.inputs, step.outputs, body, input_axes, axes)
 
 
+def _nested_graph(step: Step, axes: Axes) -> Graph:
+    """The graph of a fused function that this one calls, on this one's axes."""
+    graph, mapped = step.equation.params["graph"], step.equation.params["mapped"]
+    outer = [axis for i, axis in enumerate(axes) if i not in mapped]
+
+    def moved(inner: Axes) -> Axes:
+        return tuple(axis and outer[axis] for axis in inner)
+
+    steps = (
+        replace(s, input_axes=tuple(map(moved, s.input_axes)), output_axes=moved(s.output_axes))
+        if isinstance(s, RuleStep)
+        else s
+        for s in graph.steps
+    )
+    return replace(graph, steps=tuple(steps))
+
+
 def _check_operation(step: Step) -> None:
     if step.name in operations.ALTERNATIVES:
         raise _refuse(
@@ -126,7 +149,7 @@ def _check_operation(step: Step) -> None:
         raise _refuse(step, "is not one of the elementwise operations that it can fuse")
 
 
-def _plan(step: Step, axes: Axes) -> tuple[Step | None, tuple[Axes, ...]]:
+def _plan(step: Step, axes: Axes) -> tuple[Step | Graph | None, tuple[Axes, ...]]:
     """What a step does to one element, if anything, and where its inputs lie."""
     for value in (*step.inputs, *step.outputs):
         if (
@@ -134,7 +157,9 @@ def _plan(step: Step, axes: Axes) -> tuple[Step | None, tuple[Axes, ...]]:
             and value.aval.dtype not in operations.TYPES
         ):
             raise _refuse(step, f"has the type {value.aval.dtype}, which cannot be fused")
-    if step.name in _MOVES:
+    if step.name == "specialops_fused":
+        return _nested_graph(step, axes), _operand_axes(step, axes)
+    if step.name in _MOVES or (step.name == "reduce_sum" and not step.equation.params["axes"]):
         return None, (_moved_axes(step, axes),)
     if step.name in _WITH_RULE:
         rule_step = _rule_step(step, axes)
@@ -145,7 +170,7 @@ def _plan(step: Step, axes: Axes) -> tuple[Step | None, tuple[Axes, ...]]:
     if step.name == "convert_element_type":
         parameters = step.equation.params | {"sharding": None}
         step = replace(step, equation=step.equation.replace(params=parameters))
-    return step, tuple(_broadcast_axes(step, value.aval.shape, axes) for value in step.inputs)
+    return step, _operand_axes(step, axes)
 
 
 def captures(graph: Graph) -> list[Capture]:
@@ -194,7 +219,7 @@ def to_scalars(
 
     sources = [(i, axes) for i, value in enumerate(graph.inputs) for axes in demands[value]]
     known = {(graph.inputs[i], axes): Value(scalar(graph.inputs[i].aval)) for i, axes in sources}
-    inputs, steps = tuple(known.values()), []
+    inputs, steps = tuple(known.values()), Steps()
 
     def read(value: Value, axes: Axes) -> Value:
         if isinstance(value, Literal):
@@ -208,24 +233,13 @@ def to_scalars(
         results = operands = tuple(map(read, step.inputs, input_axes))
         if isinstance(action, RuleStep):
             operands += action.body.inputs[len(operands) :]
-        if action is not None:
+        if isinstance(action, Graph):
+            results = tuple(splice(action, operands, steps.add))
+        elif action is not None:
             results = tuple(Value(scalar(value.aval)) for value in step.outputs)
             steps.append(replace(action, inputs=operands, outputs=results))
         known.update({(old, axes): new for old, new in zip(step.outputs, results, strict=True)})
     return Graph(inputs, tuple(steps), tuple(read(*pair) for pair in wanted)), sources
-
-
-def splice(
-    graph: Graph, operands: Sequence[Value], add: Callable[[Step], Sequence[Value]]
-) -> list[Value]:
-    """Copy a graph onto these operands. `add` takes each step, and gives its results."""
-    known = dict(zip(graph.inputs, operands, strict=True))
-    for step in graph.steps:
-        inputs = tuple(known.get(value, value) for value in step.inputs)
-        outputs = tuple(Value(value.aval) for value in step.outputs)
-        results = add(replace(step, inputs=inputs, outputs=outputs))
-        known.update(zip(step.outputs, results, strict=True))
-    return [known.get(value, value) for value in graph.outputs]
 
 
 def trace_scalars(function: Callable[..., Any], operands: Sequence[Value]) -> Graph:
@@ -263,13 +277,12 @@ def without_dead_outputs(graph: Graph) -> Graph:
 
 def expanded(graph: Graph, expand: Callable[[Step], Graph | None] = lambda _: None) -> Graph:
     """The graph with each RuleStep replaced by its body, and any other step by expand(step)."""
-    steps = []
+    steps = Steps()
 
     def add(step: Step) -> Sequence[Value]:
         if body := step.body if isinstance(step, RuleStep) else expand(step):
             return splice(body, step.inputs, add)
-        steps.append(step)
-        return step.outputs
+        return steps.add(step)
 
     outputs = splice(graph, graph.inputs, add)
     return pruned(graph.inputs, steps, outputs)

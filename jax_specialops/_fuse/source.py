@@ -25,6 +25,7 @@ from jax_specialops._primitive import Elementwise
 _THREADS = 128
 _VECTOR_BYTES = 16
 _MOST_LANES = 4
+_VECTORS = 2
 # Past this many statements, a second vector a thread gains nothing for twice the compile time.
 _LONG = 150
 
@@ -129,7 +130,7 @@ def write_kernel(graph: Graph, layout: Layout) -> Kernel:
     arrays = [value for value, span in zip(graph.inputs, layout.spans, strict=True) if span]
     widest = max(np.dtype(value.aval.dtype).itemsize for value in (*arrays, *graph.outputs))
     lanes = 1 if writer.is_costly else min(_MOST_LANES, _VECTOR_BYTES // widest)
-    vectors = 1 if writer.is_costly or len(statements) > _LONG else 2
+    vectors = 1 if writer.is_costly or len(statements) > _LONG else _VECTORS
 
     def lines(texts: Sequence[str], indent: int = 0) -> str:
         return "\n".join(" " * indent + text for text in texts)
