@@ -7,6 +7,7 @@ import jax
 import jaxlib
 
 from jax_specialops import _backends
+from jax_specialops._fuse import nvrtc
 
 
 def _cpu_kernels() -> str:
@@ -19,6 +20,13 @@ def _cuda_kernels() -> str:
     if cuda is None:
         return f"not built. {_backends.ADD_CUDA}"
     return f"CUDA {cuda.runtime_version}, architectures {cuda.architectures}"
+
+
+def _nvrtc() -> str:
+    try:
+        return str(nvrtc.library_path())
+    except RuntimeError:
+        return "not installed; the extra `fuse` brings it"
 
 
 def _describe_device(device: jax.Device) -> str:
@@ -48,6 +56,7 @@ def show_config() -> None:
         "jaxlib": f"{jaxlib.__version__} (built against {_backends.cpu.jaxlib_headers})",
         "CPU kernels": _cpu_kernels(),
         "CUDA kernels": _cuda_kernels(),
+        "NVRTC": _nvrtc(),
         "devices": _devices(),
     }
     for label, value in report.items():

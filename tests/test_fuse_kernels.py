@@ -19,6 +19,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import jax_specialops as so
 from jax_specialops._fuse import cache
+from jax_specialops._fuse.layout import Layout
 
 ON_GPU = jax.default_backend() == "gpu"
 INTEGERS = [np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64]
@@ -143,6 +144,21 @@ def test_integer_operations(dtype, sources):
     compile_with_nvrtc(sources if dtype == np.int8 else [])
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_quotients_and_roots_of_random_bits(dtype):
+    rng, info = np.random.default_rng(0), np.finfo(dtype)
+    x, y = np.frombuffer(rng.bytes(2**17 * info.bits // 8), dtype).reshape(2, -1)
+    x, y = (np.where(abs(a) < info.tiny, dtype(0), a) for a in (x, y))
+    quotient, root, eighth = so.fuse(lambda x, y: (x / y, jnp.sqrt(x), x / -8))(x, y)
+    with np.errstate(all="ignore"):
+        exact = [x / y, np.sqrt(x), x / -8]
+    for got, expected in zip([quotient, root, eighth], exact, strict=True):
+        got = np.asarray(got)
+        assert_allclose(got, expected, 2 * info.eps, info.tiny)
+        ordinary = (abs(expected) > info.tiny / info.eps) & (abs(x) > info.tiny / info.eps)
+        assert (got != expected)[ordinary].mean() < 1e-3
+
+
 def test_the_activations_of_jax_nn_and_their_gradients():
     names = """celu elu gelu hard_sigmoid hard_silu hard_tanh identity leaky_relu log_sigmoid mish
         relu relu6 selu sigmoid silu soft_sign softplus sparse_plus sparse_sigmoid
@@ -208,6 +224,12 @@ def test_each_element_meets_its_own_operands(shapes):
 
     for got, expected in zip(so.fuse(combine)(x, y, z), combine(x, y, z), strict=True):
         assert_array_equal(got, expected, strict=True)
+
+
+def test_wide_indices(monkeypatch):
+    monkeypatch.setattr(Layout, "is_small", False)
+    x, y = np.arange(70.0)[:, None, None], np.arange(3 * 45.0).reshape(3, 45)
+    assert_array_equal(so.fuse(lambda x, y: x * 200 + y)(x, y), x * 200 + y)
 
 
 def each_function(entries, arguments):

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import jax
-import jax.numpy as jnp
 
 from jax_specialops import _backends
-from jax_specialops._fuse.graph import Graph, Step, Steps, Value, pruned, splice, trace
+from jax_specialops._fuse.graph import Graph, Step, Steps, Value, is_real, pruned, splice, trace
 from jax_specialops._fuse.scalars import (
     NotFusableError,
     RuleStep,
@@ -18,10 +17,6 @@ from jax_specialops._fuse.scalars import (
     trace_scalars,
 )
 from jax_specialops._primitive import Elementwise
-
-
-def _is_real(value: Value) -> bool:
-    return jnp.issubdtype(value.aval.dtype, jnp.floating)
 
 
 def _is_costly(step: Step) -> bool:
@@ -36,7 +31,7 @@ def _is_costly(step: Step) -> bool:
 def _step_jvp(step: Step, moving: Sequence[int]) -> Graph:
     """From the equation's operands and the moving ones' tangents, to results and their tangents."""
     count = len(step.equation.invars)
-    reals = [i for i, value in enumerate(step.outputs) if _is_real(value)]
+    reals = [i for i, value in enumerate(step.outputs) if is_real(value)]
 
     def push(*operands: Any) -> list[Any]:
         def of_moving(*moved: Any) -> list[Any]:
@@ -85,7 +80,7 @@ def linearize(graph: Graph, moving: Sequence[int]) -> Linearization:
     for step in graph.steps:
         operands = tuple(primals.get(value, value) for value in step.inputs)
         positions = [i for i, value in enumerate(step.inputs) if value in tangents]
-        reals = list(filter(_is_real, step.outputs))
+        reals = list(filter(is_real, step.outputs))
         if not positions or not reals:
             add(replace(step, inputs=operands))
             continue

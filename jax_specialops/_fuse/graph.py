@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 from jax.extend import core
 
@@ -24,6 +25,10 @@ def is_one(size: Any) -> bool:
 @dataclass(frozen=True, eq=False)
 class Value:
     aval: Any
+
+
+def is_real(value: Value) -> bool:
+    return jnp.issubdtype(value.aval.dtype, jnp.floating)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,12 +15,13 @@ class Layout:
     Attributes:
         group_starts: each group's first axis.
         spans: per operand, a bit for each group that it spans.
-        row: the size of the last group, which may be symbolic.
+        row, size: the elements in the last group and in all. Either may be symbolic.
     """
 
     group_starts: tuple[int, ...]
     spans: tuple[int, ...]
     row: Any
+    size: Any
 
     @property
     def is_flat(self) -> bool:
@@ -29,6 +30,10 @@ class Layout:
     @property
     def every_group(self) -> int:
         return 2 ** len(self.group_starts) - 1
+
+    @property
+    def is_small(self) -> bool:
+        return isinstance(self.size, int) and self.size < 2**31
 
     def has_rows_of(self, lanes: int) -> bool:
         """Whether no vector of this many elements crosses from one row to the next."""
@@ -48,4 +53,6 @@ def find_layout(shape: Sequence[Any], operand_shapes: Sequence[Sequence[Any]]) -
         for i in range(len(operand_shapes))
     )
     group_starts = (0, *starts[1:])
-    return Layout(group_starts, tuple(spans), math.prod(shape[group_starts[-1] :]))
+    return Layout(
+        group_starts, tuple(spans), math.prod(shape[group_starts[-1] :]), math.prod(shape)
+    )

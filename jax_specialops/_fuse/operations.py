@@ -32,7 +32,7 @@ TYPES = {
 _SAME_NAME = """
     abs acos acosh add and asin asinh atan atan2 atanh cbrt ceil cos cosh cospi div eq erf erf_inv
     erfc exp exp2 expm1 floor fma ge gt is_finite le lgamma log log1p log2 lt max min mul ne neg not
-    or pow rem rsqrt shift_left shift_right_arithmetic shift_right_logical sign sin sinh sinpi sqrt
+    or pow rem rsqrt shift_left shift_right_arithmetic shift_right_logical sign sin sinh sinpi
     sub tan tanh xor
 """
 
@@ -43,6 +43,8 @@ NATIVE = {name: "".join(map(str.capitalize, name.split("_"))) for name in _SAME_
     "convert_element_type": "Copy",
     "stop_gradient": "Copy",
 }
+# The functors of kernels/fuse/arithmetic.h, for floats.
+ON_PACKS = {"div": "Quotient", "sqrt": "Root"}
 ROUNDING = {
     lax.RoundingMethod.AWAY_FROM_ZERO: "RoundAway",
     lax.RoundingMethod.TO_NEAREST_EVEN: "RoundToEven",
@@ -93,7 +95,7 @@ REWRITES = {
     }.items()
 }
 
-FUSABLE = {*NATIVE, *REWRITES, "bitcast_convert_type", "round", "select_n"}
+FUSABLE = {*NATIVE, *ON_PACKS, *REWRITES, "bitcast_convert_type", "round", "select_n"}
 
 # Elementwise primitives that this package has its own function for.
 ALTERNATIVES = {

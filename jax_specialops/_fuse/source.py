@@ -12,7 +12,7 @@ import numpy as np
 
 from jax_specialops import _backends
 from jax_specialops._fuse import operations
-from jax_specialops._fuse.graph import Graph, Literal, Step, Value
+from jax_specialops._fuse.graph import Graph, Literal, Step, Value, is_real
 from jax_specialops._fuse.layout import Layout
 from jax_specialops._fuse.scalars import (
     expanded,
@@ -25,9 +25,9 @@ from jax_specialops._primitive import Elementwise
 _THREADS = 128
 _VECTOR_BYTES = 16
 _MOST_LANES = 4
-_VECTORS = 2
-# Past this many statements, a second vector a thread gains nothing for twice the compile time.
-_LONG = 150
+# The most statements for which a thread takes four vectors, and two. More vectors share the work
+# on scalars, until the code outgrows the instruction cache and takes long to compile.
+_SHORT, _LONG = 8, 60
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,22 @@ class Kernel:
     tile: int
 
 
+def _exact_inverse(value: Value) -> np.ndarray | None:
+    """For a constant power of two that every float type holds, with its inverse."""
+    if (
+        isinstance(value, Literal)
+        and is_real(value)
+        and abs(float(value.number)) in {2.0**k for k in range(-14, 15)}
+    ):
+        return np.array(1 / float(value.number), value.aval.dtype)
+    return None
+
+
 def _expand(step: Step) -> Graph | None:
     if rewrite := operations.REWRITES.get(step.name):
         return trace_scalars(partial(rewrite, **step.equation.params), step.inputs)
+    if step.name == "div" and (inverse := _exact_inverse(step.inputs[1])) is not None:
+        return trace_scalars(lambda x, _: x * inverse, step.inputs)
     row = Elementwise.by_primitive.get(step.equation.primitive)
     return formula_graph(step) if row and not row.has_kernel else None
 
@@ -91,6 +104,10 @@ class _Writer:
             return f"lax::select_n({operands})"
         if step.name == "bitcast_convert_type":
             return f"lax::bitcast<{result}>({operands})"
+        if step.name in operations.ON_PACKS and is_real(step.outputs[0]):
+            real = "double" if result == "double" else "float"
+            functor = f"{operations.ON_PACKS[step.name]}<{real}>"
+            return f"call<{result}, {real}, 1>({functor}{{}}, {operands}).at[0]"
         if step.name == "round":
             operation = operations.ROUNDING[step.equation.params["rounding_method"]]
         else:
@@ -112,6 +129,10 @@ class _Writer:
         return f"{call}<{types}>({_from_bytes(functor, octets)}, {operands})"
 
 
+def _vectors(statements: int) -> int:
+    return 4 if statements <= _SHORT else 2 if statements <= _LONG else 1
+
+
 def write_kernel(graph: Graph, layout: Layout) -> Kernel:
     """The kernel of a graph that has been through for_cuda."""
     writer = _Writer(graph.inputs)
@@ -130,7 +151,7 @@ def write_kernel(graph: Graph, layout: Layout) -> Kernel:
     arrays = [value for value, span in zip(graph.inputs, layout.spans, strict=True) if span]
     widest = max(np.dtype(value.aval.dtype).itemsize for value in (*arrays, *graph.outputs))
     lanes = 1 if writer.is_costly else min(_MOST_LANES, _VECTOR_BYTES // widest)
-    vectors = 1 if writer.is_costly or len(statements) > _LONG else _VECTORS
+    vectors = 1 if writer.is_costly else _vectors(len(statements))
 
     def lines(texts: Sequence[str], indent: int = 0) -> str:
         return "\n".join(" " * indent + text for text in texts)
@@ -142,6 +163,7 @@ def write_kernel(graph: Graph, layout: Layout) -> Kernel:
 namespace specialops::fuse {{
 
 struct Program {{
+  using Index = {"Uint32" if layout.is_small else "Uint64"};
   static constexpr int kThreads = {_THREADS}, kLanes = {lanes}, kVectors = {vectors};
   static constexpr int kGroups = {len(layout.group_starts)}, kBuffers = {len(loads) + len(stores)};
   static constexpr bool kWholeRows = {int(layout.has_rows_of(lanes))};

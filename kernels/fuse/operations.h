@@ -47,12 +47,11 @@ SO_INLINE T minimum(T a, T b) {
   }
 }
 
+// Of integers; arithmetic.h divides floats.
 template <class T>
 SO_INLINE T quotient(T a, T b) {
-  if constexpr (!kIsFloat<T>) {
-    if (b == 0) return static_cast<T>(-1);
-    if (kIsSigned<T> && b == static_cast<T>(-1)) return static_cast<T>(-wrapping(a));
-  }
+  if (b == 0) return static_cast<T>(-1);
+  if (kIsSigned<T> && b == static_cast<T>(-1)) return static_cast<T>(-wrapping(a));
   return a / b;
 }
 
@@ -169,7 +168,6 @@ SO_LIBM(Rsqrt, rsqrt)
 SO_LIBM(Sin, sin)
 SO_LIBM(Sinh, sinh)
 SO_LIBM(Sinpi, sinpi)
-SO_LIBM(Sqrt, sqrt)
 SO_LIBM(Tan, tan)
 SO_LIBM(Tanh, tanh)
 

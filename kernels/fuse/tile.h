@@ -4,9 +4,11 @@
 //   kThreads, kLanes, kVectors   a tile: threads in a block, elements in a vector, vectors a thread
 //   kGroups, kBuffers            the sizes of Arguments
 //   kWholeRows                   whether kLanes divides the last group's extent
+//   Index                        Uint32 if there are fewer than 2^31 elements, else Uint64
 //   run(tile)                    its loads, arithmetic and stores
 #pragma once
 
+#include "fuse/arithmetic.h"
 #include "fuse/calls.h"
 #include "fuse/operations.h"
 
@@ -19,6 +21,12 @@ struct Extent {
   // index / size, for index < 2^63 (Granlund and Montgomery, 1994).
   SO_MEMBER Uint64 divide(Uint64 index) const {
     return (hardware::multiply_high(index, multiplier) + index) >> shift;
+  }
+
+  // For index < 2^31, half of the multiplier is enough.
+  SO_MEMBER Uint32 divide(Uint32 index) const {
+    const Uint32 half = static_cast<Uint32>((multiplier - 1) >> 32) + 1;
+    return (static_cast<Uint32>(Uint64{index} * half >> 32) + index) >> shift;
   }
 };
 
@@ -36,10 +44,11 @@ using ArgumentsOf = Arguments<Program::kGroups, Program::kBuffers>;
 // One thread's elements.
 template <class Program, int N, int K>
 struct Tile {
+  using Index = typename Program::Index;
   static constexpr int kLanes = N, kVectors = K;
 
   const ArgumentsOf<Program>& arguments;
-  const Uint64 first;
+  const Index first;
 
   // Bit g of kSpans says whether the operand spans group g.
   template <class T, Uint64 kSpans>
@@ -74,18 +83,18 @@ struct Tile {
     Values<T, N> values;
   };
 
-  SO_MEMBER Uint64 index(int k) const { return first + k * (Program::kThreads * N); }
+  SO_MEMBER Index index(int k) const { return first + k * (Program::kThreads * N); }
 
   template <Uint64 kSpans>
-  SO_MEMBER Uint64 offset(Uint64 index) const {
+  SO_MEMBER Index offset(Index index) const {
     if constexpr (kSpans == kEveryGroup) return index;
-    Uint64 total = 0, stride = 1;
+    Index total = 0, stride = 1;
     SO_UNROLL
     for (int g = Program::kGroups - 1; g >= 0; --g) {
       const Extent extent = arguments.extents[g];
-      const Uint64 outer = g > 0 ? extent.divide(index) : 0;
+      const Index outer = g > 0 ? extent.divide(index) : 0;
       if (kSpans >> g & 1) {
-        total += (index - outer * extent.size) * stride;
+        total += (index - outer * static_cast<Index>(extent.size)) * stride;
         stride *= extent.size;
       }
       index = outer;
@@ -95,12 +104,14 @@ struct Tile {
 };
 
 template <class Program>
-SO_INLINE void run_thread(const ArgumentsOf<Program>& arguments, Uint64 block, Uint32 thread) {
+SO_INLINE void run_thread(const ArgumentsOf<Program>& arguments, Uint32 block, Uint32 thread) {
+  using Index = typename Program::Index;
   constexpr int kPerThread = Program::kLanes * Program::kVectors;
-  Uint64 index = block * Program::kThreads + thread;
+  Index index = Index{block} * Program::kThreads + thread;
   if constexpr (kPerThread > 1) {
-    if (block < arguments.whole_tiles) {
-      const Uint64 first = block * (Program::kThreads * kPerThread) + thread * Program::kLanes;
+    if (block < static_cast<Uint32>(arguments.whole_tiles)) {
+      const Index first =
+          Index{block} * (Program::kThreads * kPerThread) + thread * Program::kLanes;
       return Program::run(Tile<Program, Program::kLanes, Program::kVectors>{arguments, first});
     }
     index += arguments.whole_tiles * (Program::kThreads * (kPerThread - 1));
