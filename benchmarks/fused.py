@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -41,7 +41,7 @@ class Chain:
     label: str
     function: Callable[..., Array]
     # Per argument: its shape, and the range that it is drawn from.
-    arguments: list[tuple[tuple[int, ...], float, float]]
+    arguments: Sequence[tuple[tuple[int, ...], float, float]]
     in_jax: Callable[..., Array] | None = None
     dtype: str = "float32"
     is_sorted: bool = False

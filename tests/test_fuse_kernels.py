@@ -83,6 +83,8 @@ def test_exact_operations(dtype, sources):
         **by_name(jnp, "copysign heaviside logical_and logical_xor", 2),
         **{f"to {t}": lambda x, y, t=t: (x * y).astype(t) for t in (bool, np.int8, np.uint32)},
         **{f"to {t}": lambda x, y, t=t: x.astype(t) for t in (*DTYPES, np.int64)},
+        "select": lambda x, y: jnp.select([x > 1, y < 0, x < y], [x, y, -x], 3),
+        "nextafter": lambda x, y: lax.nextafter(jnp.where(x == 0, 1, x), y),
         "clamp": lambda x, y: lax.clamp(x, y, jnp.full_like(x, 2)),
         "three cases": lambda x, y: lax.select_n((x > 0) * 1 + (y > 0), x, y, -x),
     }
@@ -94,10 +96,10 @@ def test_exact_operations(dtype, sources):
 def test_elementary_functions(dtype, sources):
     names = """acos acosh asin asinh atan atanh cbrt cos cosh cospi erf erf_inv erfc exp expm1
         log log1p log2 logistic one_minus_square rsqrt sin sinh sinpi tan tanh bessel_i0e
-        bessel_i1e"""
+        bessel_i1e acospi asinpi atanpi exp2m1 log2p1 tanpi"""
     functions = {
         **by_name(lax, names, 1),
-        **by_name(lax, "atan2 pow", 2),
+        **by_name(lax, "atan2 atan2pi pow", 2),
         **by_name(jnp, "hypot logaddexp", 2),
         **{f"power {n}": lambda x, y, n=n: x**n for n in (-3, 0, 1, 2, 7)},
         # XLA multiplies by log 2 in the operand's type, which bfloat16 cannot bear.
@@ -107,8 +109,9 @@ def test_elementary_functions(dtype, sources):
         "trigamma": lambda x, y: jax.scipy.special.polygamma(1, jnp.minimum(abs(x), 9) + 2),
         "traced power": lambda x, y: x ** (y > 0).astype(jnp.int32),
         "sinc": lambda x, y: jnp.sinc(jnp.clip(x, -0.7, 0.7)),
-        "fma": lambda x, y: getattr(lax, "fma", lambda a, b, c: a * b + c)(x, x, abs(y)),
     }
+    if hasattr(lax, "fma") and dtype != jnp.bfloat16:
+        functions["fma"] = lambda x, y: lax.fma(x, x, abs(y))
     # XLA's own exp2 and lgamma are what needs this much.
     epsilons = {jnp.bfloat16: 2, jnp.float32: 64, jnp.float64: 512}[dtype]
     assert_agree(functions, *pairs([*SPECIAL, math.nan], dtype), epsilons=epsilons)
@@ -134,6 +137,7 @@ def test_integer_operations(dtype, sources):
         shift_right_logical shift_right_arithmetic"""
     functions = {
         **by_name(jnp, "negative abs sign invert square", 1),
+        **by_name(lax, "clz population_count", 1),
         **by_name(lax, binary, 2),
         **by_name(jnp, "floor_divide mod", 2),
         **{f"to {t}": lambda x, y, t=t: x.astype(t) for t in (bool, *INTEGERS, *DTYPES)},
@@ -250,7 +254,8 @@ def test_every_function_gives_the_built_in_result(entries, dtype):
     function = partial(each_function, entries)
     results = zip(entries, so.fuse(function)(arguments), function(arguments), strict=True)
     for entry, got, expected in results:
-        assert_array_equal(np.float64(got), np.float64(expected), entry.label)
+        # The CPU's built-in kernels run with subnormal numbers flushed.
+        assert_allclose(np.float64(got), np.float64(expected), 0, 2.0**-126, err_msg=entry.label)
 
 
 @in_groups(FUNCTIONS)

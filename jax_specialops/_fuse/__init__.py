@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 import jax
 
 from jax_specialops._fuse import primitive
-from jax_specialops._fuse.graph import flatten
+from jax_specialops._fuse.graph import Value, flatten
 from jax_specialops._fuse.scalars import own_axes, placed, to_scalars
 
 Parameters = ParamSpec("Parameters")
@@ -28,13 +28,14 @@ def fuse(fn: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     The result works under jit, vmap, sharding and differentiation. On CUDA it needs NVRTC, from the
     extra `fuse`; elsewhere it runs as ordinary JAX.
 
-    >>> import jax
-    >>> import jax_specialops as so
-    >>> @so.fuse
-    ... def mish(x, beta):
-    ...     return x * so.tanh(so.softplus(x, beta))
-    >>> print(f"{mish(1.0, 2.0):.5f} {jax.grad(mish, 1)(1.0, 2.0):.5f}")
-    0.78699 -0.03477
+    Example:
+        >>> import jax
+        >>> import jax_specialops as so
+        >>> @so.fuse
+        ... def mish(x, beta):
+        ...     return x * so.tanh(so.softplus(x, beta))
+        >>> print(f"{mish(1.0, 2.0):.5f} {jax.grad(mish, 1)(1.0, 2.0):.5f}")
+        0.78699 -0.03477
     """
     if not callable(fn):
         raise TypeError(f"fuse: fn must be a function; got {type(fn).__name__}")
@@ -44,7 +45,7 @@ def fuse(fn: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
         arrays, structure = jax.tree.flatten((args, kwargs))
 
         def of_arrays(*leaves: Any) -> Any:
-            args, kwargs = structure.unflatten(leaves)
+            args, kwargs = jax.tree.unflatten(structure, leaves)
             return fn(*args, **kwargs)
 
         jaxpr, shapes = jax.make_jaxpr(of_arrays, return_shape=True)(*map(_unsharded, arrays))
@@ -53,7 +54,7 @@ def fuse(fn: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
         groups = defaultdict(list)
         for value in dict.fromkeys(whole.outputs):
             groups[value.aval.shape].append(value)
-        results = {}
+        results: dict[Value, jax.Array] = {}
         for shape, values in groups.items():
             graph, sources = to_scalars(whole, [(value, own_axes(shape)) for value in values])
             operands = [placed(arrays[i], axes, len(shape)) for i, axes in sources]
@@ -61,6 +62,6 @@ def fuse(fn: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
             results.update(
                 zip(values, primitive.apply(graph, operands, shape, weak=weak), strict=True)
             )
-        return jax.tree.structure(shapes).unflatten(results[value] for value in whole.outputs)
+        return jax.tree.unflatten(jax.tree.structure(shapes), map(results.get, whole.outputs))
 
     return jax.jit(fused, inline=True)

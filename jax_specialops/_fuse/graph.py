@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import jax
@@ -148,6 +149,25 @@ def _captured(aval: Any, array: Any) -> Capture:
     return Capture(aval, lambda: array)
 
 
+def _stacked_conditions(
+    equation: Any, operands: Sequence[Value], steps: list[Step]
+) -> Sequence[Value]:
+    """jnp.select is elementwise, but finds its case by an argmax over a stack of conditions."""
+    if equation.primitive.name == "argmax" and operands[0].aval.dtype == bool:
+        for step in steps:
+            is_stack = step.name == "stack" and step.outputs[0] is operands[0]
+            if is_stack and (step.equation.params["axis"],) == tuple(equation.params["axes"]):
+                return step.inputs
+    return ()
+
+
+def _first_true(dtype: Any, *conditions: Any) -> Any:
+    index = jnp.zeros_like(conditions[0], dtype)
+    for i, condition in reversed(list(enumerate(conditions))):
+        index = jnp.where(condition, i, index)
+    return index
+
+
 def _inline(closed: Any, inputs: Sequence[Value], steps: list[Step]) -> list[Value]:
     jaxpr = getattr(closed, "jaxpr", closed)
     known: dict[Any, Value] = dict(zip(jaxpr.invars, inputs, strict=True))
@@ -157,15 +177,20 @@ def _inline(closed: Any, inputs: Sequence[Value], steps: list[Step]) -> list[Val
     def read(atom: Any) -> Value:
         if not isinstance(atom, core.Literal):
             return known[atom]
-        if atom.aval.shape:
-            return _captured(atom.aval, atom.val)
+        aval: Any = atom.aval
+        if aval.shape:
+            return _captured(aval, atom.val)
         with np.errstate(over="ignore"):
-            return Literal(atom.aval, np.asarray(atom.val).astype(atom.aval.dtype))
+            return Literal(aval, np.asarray(atom.val).astype(aval.dtype))
 
     for equation in jaxpr.eqns:
         operands = tuple(map(read, equation.invars))
         if parameter := _CALLS.get(equation.primitive.name):
             results = _inline(equation.params[parameter], operands, steps)
+        elif conditions := _stacked_conditions(equation, operands, steps):
+            first_true = partial(_first_true, equation.params["index_dtype"])
+            traced = jax.make_jaxpr(first_true)(*(value.aval for value in conditions))
+            results = _inline(traced, conditions, steps)
         else:
             results = [Value(variable.aval) for variable in equation.outvars]
             steps.append(Step(equation, operands, tuple(results)))

@@ -42,7 +42,8 @@ class Layout:
 
 def find_layout(shape: Sequence[Any], operand_shapes: Sequence[Sequence[Any]]) -> Layout:
     """An operand has rank 0 or the result's rank."""
-    starts, patterns = [], []
+    starts = []
+    patterns: list[list[bool]] = []
     for axis, size in enumerate(shape):
         pattern = [bool(own) and not is_one(own[axis]) for own in operand_shapes]
         if not is_one(size) and [pattern] != patterns[-1:]:

@@ -1,5 +1,6 @@
 """Which of JAX's own primitives and types a fused kernel has, and what they are in C++."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -30,10 +31,10 @@ TYPES = {
 }
 
 _SAME_NAME = """
-    abs acos acosh add and asin asinh atan atan2 atanh cbrt ceil cos cosh cospi div eq erf erf_inv
-    erfc exp exp2 expm1 floor fma ge gt is_finite le lgamma log log1p log2 lt max min mul ne neg not
-    or pow rem rsqrt shift_left shift_right_arithmetic shift_right_logical sign sin sinh sinpi
-    sub tan tanh xor
+    abs acos acosh add and asin asinh atan atan2 atanh cbrt ceil clz cos cosh cospi div eq erf
+    erf_inv erfc exp exp2 expm1 floor fma ge gt is_finite le lgamma log log1p log2 lt max min mul ne
+    neg not or population_count pow rem rsqrt shift_left shift_right_arithmetic shift_right_logical
+    sign sin sinh sinpi sub tan tanh xor
 """
 
 # The structs of kernels/fuse/operations.h.
@@ -67,6 +68,24 @@ def _polynomial(x: Array, *coefficients: Array, **_: Any) -> Array:
     return total
 
 
+def _tanpi(x: Array) -> Array:
+    return lax.sinpi(x) / lax.cospi(x)  # type: ignore[attr-defined, unused-ignore]
+
+
+def _exp2m1(x: Array) -> Array:
+    return jnp.where(jnp.abs(x) < 1, jnp.expm1(x * math.log(2)), lax.exp2(x) - 1)
+
+
+def _next_after(x: Array, toward: Array) -> Array:
+    bits = lax.bitcast_convert_type(x, f"int{8 * x.dtype.itemsize}")
+    neighbour = lax.bitcast_convert_type(
+        jnp.where((toward > x) == (x > 0), bits + 1, bits - 1), x.dtype
+    )
+    beside_zero = jnp.copysign(jnp.finfo(x.dtype).smallest_subnormal, toward)
+    moved = jnp.where(x == toward, toward, jnp.where(x == 0, beside_zero, neighbour))
+    return jnp.where(jnp.isnan(x) | jnp.isnan(toward), jnp.nan, moved)
+
+
 def _rounded_once(formula: Callable[..., Array]) -> Callable[..., Array]:
     def rewrite(*operands: Array, **parameters: Any) -> Array:
         parameters.pop("accuracy", None)
@@ -77,23 +96,29 @@ def _rounded_once(formula: Callable[..., Array]) -> Callable[..., Array]:
 
 
 # Primitives that are written in terms of others.
-REWRITES = {
-    name: _rounded_once(formula)
-    for name, formula in {
-        "bessel_i0e": modified_bessel.i0e,
-        "bessel_i1e": modified_bessel.i1e,
-        "clamp": lambda low, x, high: lax.min(lax.max(low, x), high),
-        "digamma": gamma.digamma,
-        "integer_pow": _integer_pow,
-        "logistic": lambda x: 1 / (1 + jnp.exp(-x)),
-        "one_minus_square": lambda x: (1 + x) * (1 - x),
-        "polygamma": lambda n, x: jnp.where(
-            n == jnp.floor(n), gamma.polygamma(n.astype(jnp.int32), x), jnp.nan
-        ),
-        "polynomial": _polynomial,
-        "square": lambda x: x * x,
-    }.items()
+_FORMULAS: dict[str, Callable[..., Array]] = {
+    "acospi": lambda x: lax.acos(x) / math.pi,
+    "asinpi": lambda x: lax.asin(x) / math.pi,
+    "atan2pi": lambda y, x: lax.atan2(y, x) / math.pi,
+    "atanpi": lambda x: lax.atan(x) / math.pi,
+    "bessel_i0e": modified_bessel.i0e,
+    "bessel_i1e": modified_bessel.i1e,
+    "clamp": lambda low, x, high: lax.min(lax.max(low, x), high),
+    "digamma": gamma.digamma,
+    "exp2m1": _exp2m1,
+    "integer_pow": _integer_pow,
+    "log2p1": lambda x: lax.log1p(x) / math.log(2),
+    "logistic": lambda x: 1 / (1 + jnp.exp(-x)),
+    "one_minus_square": lambda x: (1 + x) * (1 - x),
+    "polygamma": lambda n, x: jnp.where(
+        n == jnp.floor(n), gamma.polygamma(n.astype(jnp.int32), x), jnp.nan
+    ),
+    "polynomial": _polynomial,
+    "square": lambda x: x * x,
+    "tanpi": _tanpi,
 }
+REWRITES = {name: _rounded_once(formula) for name, formula in _FORMULAS.items()}
+REWRITES["nextafter"] = _next_after
 
 FUSABLE = {*NATIVE, *ON_PACKS, *REWRITES, "bitcast_convert_type", "round", "select_n"}
 

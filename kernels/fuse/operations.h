@@ -90,6 +90,19 @@ SO_INLINE long long shifted_with_sign(T x, T count) {
   return static_cast<long long>(at_top(x)) >> (64 - kBits<T> + bits);
 }
 
+SO_INLINE int count_ones(Uint64 bits) {
+  int count = 0;
+  for (; bits; bits &= bits - 1) ++count;
+  return count;
+}
+
+template <class T>
+SO_INLINE int leading_zeros(T x) {
+  int count = 0;
+  while (count < kBits<T> && !(at_top(x) << count >> 63)) ++count;
+  return count;
+}
+
 #define SO_OPERATION(name, parameters, expression) \
   struct name {                                    \
     template <class T>                             \
@@ -117,6 +130,8 @@ SO_UNARY(Abs, magnitude(x))
 SO_UNARY(Sign, x > 0 ? T(1) : x < T(0) ? T(-1) : x)
 SO_UNARY(Not, static_cast<T>(kIsSame<T, bool> ? !x : ~wrapping(x)))
 SO_UNARY(IsFinite, magnitude(x) <= Format<T>::kLargest)
+SO_UNARY(PopulationCount, count_ones(at_top(x)))
+SO_UNARY(Clz, leading_zeros(x))
 SO_BINARY(Add, wrapping(x) + wrapping(y))
 SO_BINARY(Sub, wrapping(x) - wrapping(y))
 SO_BINARY(Mul, wrapping(x) * wrapping(y))
