@@ -8,11 +8,9 @@
 
 #include "math/bessel_ik.h"
 #include "math/bessel_jy.h"
+#include "math/highest_derivative.h"
 
 namespace specialops {
-
-// Of the scaled and logarithmic forms.
-constexpr int kHighestRiccatiDerivative = 16;
 
 // Below this, Bessel's equation mixes a growing solution into the k-th derivative of J or I.
 SO_INLINE double equation_holds_from(int k) { return 2 + k / 2.0; }
@@ -75,7 +73,7 @@ struct ModifiedNeighbour {
 // single solution, `backward` solves for each from the next, again and again.
 template <class D>
 SO_INLINE void riccati_series(D* g, int count, bool backward, D v, double signed_x) {
-  const int length = backward ? 2 * kHighestRiccatiDerivative : count;
+  const int length = backward ? 2 * kHighestDerivative : count;
   for (int i = 1; i < length; ++i) g[i] = 0;
   const int shortest = backward ? count : length - 1;
   SO_NO_UNROLL
@@ -101,7 +99,7 @@ template <class D>
 SO_INLINE D log_i_derivative_near_zero(D* h, D v, double x, int k) {
   D sum = 0;
   SO_NO_UNROLL
-  for (int m = 1; m < 2 * kHighestRiccatiDerivative; ++m) {
+  for (int m = 1; m < 2 * kHighestDerivative; ++m) {
     D rest = m == 1;
     SO_NO_UNROLL
     for (int j = 1; j < m; ++j) rest = fma(-h[j], h[m - j], rest);
@@ -116,12 +114,12 @@ SO_INLINE D log_i_derivative_near_zero(D* h, D v, double x, int k) {
   return sum + pole;
 }
 
-// For any k, up to kHighestRiccatiDerivative unless the form is plain, and x >= 0.
+// For any k, up to kHighestDerivative unless the form is plain, and x >= 0.
 template <class D>
 SO_OUTLINE D modified_derivative(Bessel kind, Form form, D v, double x, int k) {
   const Modified function{kind, form, k == 1};
   const bool is_logarithm = form == Form::kLogarithm;
-  if (form != Form::kPlain && k > kHighestRiccatiDerivative) return undefined<D>();
+  if (form != Form::kPlain && k > kHighestDerivative) return undefined<D>();
   const ValueAndSlope<D> own = modified_anywhere(function, v, 0, x);
   const int direct = x < kSteepBelow && !is_logarithm ? 0 : 1;
   if (k <= direct || any(is_nan(plain(own.value)))) return k == 1 ? own.slope : own.value;
@@ -135,7 +133,7 @@ SO_OUTLINE D modified_derivative(Bessel kind, Form form, D v, double x, int k) {
     return sum_over_neighbours(kind, form == Form::kScaled, v, k,
                                ModifiedNeighbour<D>{function, v, x});
   }
-  D g[2 * kHighestRiccatiDerivative];
+  D g[2 * kHighestDerivative];
   if (kind == Bessel::I && x < 0.5 && order > -0.5 && order < infinity())
     return log_i_derivative_near_zero(g, v, x, k);
   const ValueAndSlope<D> start = modified_anywhere({kind, Form::kLogarithm, true}, v, 0, x);
@@ -148,7 +146,7 @@ SO_OUTLINE D modified_derivative(Bessel kind, Form form, D v, double x, int k) {
   for (int i = 1; i < k; ++i) g[i] = g[i] - g[i - 1];  // Now the coefficients of d log(f) / dt.
   D result = g[k - 1] / double(k);
   if (!is_logarithm) {
-    D* const f = g + kHighestRiccatiDerivative;
+    D* const f = g + kHighestDerivative;
     SO_NO_UNROLL
     for (int i = 0; i < k; ++i) {
       result = g[i];

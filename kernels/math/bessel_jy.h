@@ -1,20 +1,23 @@
 // J and Y of real order, and the spherical functions, on packs or dual numbers.
 //   v <= 16 (32 in float64), x < 1    bessel_series.h
 //   far from x = v, at higher v       bessel_debye.h
+//   near x = v, for v > 2048          bessel_airy.h
 //   elsewhere                         bessel_turning.h
 //   v < 0                             reflection (DLMF 10.4.7-8), in float64
 // Float32 also turns to float64 above order 2048, and beside the first zeros.
 // Error: within 16 ulps + eps (|v df/dv| + |x df/dx|) in float32, and twice that in float64.
 #pragma once
 
+#include "math/bessel_airy.h"
 #include "math/bessel_limits.h"
 #include "math/bessel_series.h"
 #include "math/bessel_turning.h"
 
 namespace specialops {
 
-// Work at the turning point grows as the cube root of the order.
 constexpr double kHighestBesselOrder = 1e6;
+// A recurrence to the turning point takes longer with the cube root of the order, so it stops here.
+constexpr double kHighestClimbedOrder = 2048;
 template <class V>
 constexpr Scalar<V> kHighestLowOrder = kIsSingle<V> ? 16 : 32;
 // From here on there is an order at which the oscillating expansion holds.
@@ -86,7 +89,20 @@ SO_SHARED Scaled<D> cylinder_in_range(Cylinder function, D v, V x) {
           select(decayed, monotone_debye(function.kind, v, x, w, e, function.with_slope), result);
     }
   }
-  if (const Mask<V> rest = !(near | decayed); any(rest)) {
+  Mask<V> rest = !(near | decayed);
+  if constexpr (!kIsSingle<V>) {
+    if (SO_UNLIKELY(any(v > kHighestClimbedOrder))) {
+      const Mask<V> turning =
+          rest & (v > kHighestClimbedOrder) & (v > highest_oscillating_order(x));
+      if (any(turning)) {
+        const auto [value, slope] = cylinder_by_airy(function.kind, select(turning, v, D(4096)),
+                                                     select(turning, x, V(4096)));
+        result = select(turning, {value, slope, {0, 0}}, result);
+        rest = rest & !turning;
+      }
+    }
+  }
+  if (any(rest)) {
     const auto [value, slope] = cylinder_by_recurrence(function, rest, v, select(rest, x, V(64)));
     result = select(rest, {value, slope, {0, 0}}, result);
   }
@@ -100,9 +116,22 @@ SO_SHARED Scaled<D> cylinder_in_range(Cylinder function, D v, V x) {
   return result;
 }
 
-template <class D>
-SO_OUTLINE ValueAndSlope<D> weighted_cylinder(Cylinder function, D v, Double x, D weight) {
+template <class D, class V>
+SO_OUTLINE ValueAndSlope<D> weighted_cylinder(Cylinder function, D v, V x, D weight) {
   return cylinder_in_range(function, v, x).weighted(weight).multiplied_out();
+}
+
+// At the order -v, given the sine and cosine of pi v. With those of 0 it is at the order v.
+template <class D, class V>
+SO_INLINE ValueAndSlope<D> reflected_cylinder(Cylinder function, D v, V x, SineAndCosine<D> turn) {
+  const ValueAndSlope<D> own = weighted_cylinder(function, v, x, turn.cosine);
+  Mask<V> mixes = turn.sine != 0;
+  if constexpr (kDepth<D> > 0) mixes = mixes | (plain(turn.sine.slope[0]) != 0);
+  if (!any(mixes)) return own;
+  const bool is_j = function.kind == Bessel::J;
+  function.kind = is_j ? Bessel::Y : Bessel::J;
+  const auto other = weighted_cylinder(function, v, x, is_j ? -turn.sine : turn.sine);
+  return select(mixes, {own.value + other.value, own.slope + other.slope}, own);
 }
 
 // Any order v + shift and any x >= 0, or NaN. A spherical function has no shift, and v >= 1/2.
@@ -120,20 +149,8 @@ SO_OUTLINE ValueAndSlope<D> cylinder_anywhere(Cylinder function, D v, int shift,
     if (!is_j) return {-infinity(), infinity()};
     return {order == 0.5 ? 1 : 0, order == 1.5 ? 1.0 / 3 : 0};
   }
-  const D size = abs(v + double(shift));
-  const auto [sine, cosine] = order < 0 ? reflection(v, shift) : SineAndCosine<D>{0, 1};
-  const ValueAndSlope<D> own = weighted_cylinder(function, size, x, cosine);
-  if (order >= 0 || (kDepth<D> == 0 && any(sine == 0))) return own;
-  function.kind = is_j ? Bessel::Y : Bessel::J;
-  const ValueAndSlope<D> other = weighted_cylinder(function, size, x, is_j ? -sine : sine);
-  return {own.value + other.value, own.slope + other.slope};
-}
-
-// A spherical function of order v - 1/2, or J, at x < 0, given it at -x (DLMF 10.47.14).
-template <class D>
-SO_INLINE D mirrored_cylinder(Cylinder function, D at_positive_x, Double v, int k) {
-  if (function.spherical) return mirrored(at_positive_x, v - 0.5, k + (function.kind == Bessel::Y));
-  return function.kind == Bessel::J ? mirrored(at_positive_x, v, k) : undefined<D>();
+  return reflected_cylinder(function, abs(v + double(shift)), Double(x),
+                            order < 0 ? reflection(v, shift) : SineAndCosine<D>{0, 1});
 }
 
 }  // namespace specialops

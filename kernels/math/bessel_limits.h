@@ -19,7 +19,10 @@ struct SumUnlessInfinite {
 };
 
 struct Undefined {
-  SO_MEMBER Double operator()(Double, Double) const { return not_a_number(); }
+  template <class V>
+  SO_MEMBER V operator()(V, V) const {
+    return not_a_number();
+  }
 };
 
 // NaN, with NaN for every slope.
@@ -48,7 +51,7 @@ SO_INLINE SineAndCosine<D> reflection(D v, int shift) {
 template <class D>
 SO_OUTLINE D bessel_at_zero(Bessel kind, D v, int shift) {
   const D order = v + double(shift);
-  const bool negative = any(order < 0);
+  const bool negative = any(order < -0x1p-1000);  // Nearer to 0, the sine would be flushed.
   const SineAndCosine<D> turn = reflection(v, shift);
   if (is_first_kind(kind)) return limit_at_zero(negative ? turn.sine : D(1), order);
   const D coefficient = kind == Bessel::K ? D(1) : negative ? -turn.cosine : D(-1);
@@ -93,8 +96,8 @@ SO_INLINE ValueAndSlope<D> value_and_slope_at_zero(Bessel kind, bool scaled, D v
 // J or I at -x, from that at x (DLMF 10.11.1, 10.34.1). Only an integer order has a real value
 // there, so there is no derivative in the order. k counts the derivatives in x.
 template <class D>
-SO_INLINE D mirrored(D at_positive_x, Double order, int k) {
-  const Double value = times_minus_one_to(plain(at_positive_x), order + k);
+SO_INLINE D mirrored(D at_positive_x, Plain<D> order, int k) {
+  const Plain<D> value = times_minus_one_to(plain(at_positive_x), order + k);
   return with_plain(undefined<D>(), select(is_integer(order), value, not_a_number()));
 }
 

@@ -66,18 +66,23 @@ struct Neighbours {
 template <bool kModified, class D, class V>
 SO_INLINE Neighbours<D> temme_series(D mu, V x, Extended<V> log_half_x) {
   constexpr int kTerms = kModified ? (kIsSingle<V> ? 4 : 7) : (kIsSingle<V> ? 5 : 9);
-  const auto [even, odd] = reciprocal_gamma_parts(mu);
+  // 1 / gamma(1 + mu) = 1 + even + mu odd. Small terms are summed first, since log K has a zero
+  // here.
+  const D even = mu * mu * reciprocal_gamma_even(mu * mu), odd = reciprocal_gamma_odd(mu * mu);
   const Extended<D> sigma = -(mu * log_half_x);
   const D unrounded = exp_in_range(sigma.high);
   const D up = fma(unrounded, sigma.low, unrounded), down = reciprocal(up);
   const Mask<V> small = abs(plain(sigma.high)) < 1;
   const D square = sigma.high * sigma.high;
   const D series = fma(square * sinh_tail(square), log_half_x.high, log_half_x.low);
-  const D sinh_over_mu = select(small, -(log_half_x.high + series),
-                                (up - down) * reciprocal(select(small, D(1), mu + mu)));
-  const D gamma_right = fma(mu, odd, even), gamma_left = fma(-mu, odd, even);
-  D f = divide(fma(sinh_over_mu, even, (up + down) * odd * -0.5), gamma_right * gamma_left);
-  D p = divide(up * 0.5, gamma_right), q = divide(down * 0.5, gamma_left);
+  // sinh(sigma) / mu = lead + trail
+  const D lead =
+      select(small, -log_half_x.high, (up - down) * reciprocal(select(small, D(1), mu + mu)));
+  const D trail = select(small, -series, D(0));
+  const D right = fma(mu, odd, even), left = fma(-mu, odd, even);
+  D f = divide(lead + fma(up + down, odd * -0.5, fma(lead + trail, even, trail)),
+               1 + fma(right, left, even + even));
+  D p = divide(up * 0.5, 1 + right), q = divide(down * 0.5, 1 + left);
   D rotation = 0;  // 2 sin(pi mu / 2)^2 / mu
   if constexpr (!kModified) {
     const D angle = mu * (kPi<V> / 2);

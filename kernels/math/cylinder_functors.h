@@ -8,16 +8,26 @@ namespace specialops {
 
 template <bool kSpherical>
 struct CylinderMethod {
+  static constexpr bool kWidens = true;
   Bessel kind;
   bool with_slope;
 
   template <class V>
   SO_MEMBER Mask<V> suits(V v, V) const {
-    return (v >= 0) & (v <= (kIsSingle<V> ? 2048 : kHighestBesselOrder));
+    if constexpr (kIsSingle<V>) return (v >= 0) & (v <= kHighestClimbedOrder);
+    return abs(v) <= kHighestBesselOrder + 0.5 * kSpherical;
   }
 
   template <class D, class V>
   SO_MEMBER ValueAndSlope<D> fast(D v, V x) const {
+    if constexpr (!kIsSingle<V> && !kSpherical) {
+      if (const Mask<V> negative = v < 0; SO_UNLIKELY(any(negative))) {
+        const SineAndCosine<D> turn = reflection(v, 0);
+        return reflected_cylinder(
+            {kind, false, with_slope}, abs(v), x,
+            {select(negative, turn.sine, D(0)), select(negative, turn.cosine, D(1))});
+      }
+    }
     const Scaled<D> f = cylinder_in_range({kind, kSpherical, with_slope}, v, x);
     // Most of the plane has no exponent.
     const bool is_scaled = any((x < kCylinderSeam) | (x < plain(v)));
@@ -32,11 +42,7 @@ struct CylinderMethod {
 
   template <class D>
   SO_MEMBER ValueAndSlope<D> careful(D v, double x) const {
-    const Cylinder function{kind, kSpherical, with_slope};
-    const auto f = cylinder_anywhere(function, v, 0, hardware::abs(x));
-    if (!(x < 0)) return f;
-    return {mirrored_cylinder(function, f.value, plain(v), 0),
-            mirrored_cylinder(function, f.slope, plain(v), 1)};
+    return cylinder_anywhere({kind, kSpherical, with_slope}, v, 0, x);
   }
 };
 
@@ -48,8 +54,18 @@ struct CylinderOf : Costly {
 
   template <class V>
   SO_MEMBER Outputs<V, kOutputs> operator()(V order, V x) const {
-    if constexpr (kSpherical) order = select(order < 0, V(not_a_number()), order + 0.5);
-    return evaluate<kOutputs>(CylinderMethod<kSpherical>{kind, kOutputs > 1}, order, x);
+    const V v = kSpherical ? select(order < 0, V(not_a_number()), order + 0.5) : order;
+    auto f = evaluate<kOutputs>(CylinderMethod<kSpherical>{kind, kOutputs > 1}, v, abs(x));
+    if (SO_UNLIKELY(any(x < 0))) {  // DLMF 10.47.14 mirrors the spherical functions.
+      const bool is_y = kind == Bessel::Y;
+      SO_UNROLL
+      for (int i = 0; i < kOutputs; ++i) {
+        const bool is_real = (kSpherical || !is_y) && !(kOutputs == 3 && i == 1);
+        const V image = is_real ? mirrored(f.at[i], order, (i > 0) + is_y) : V(not_a_number());
+        f.at[i] = select(x < 0, image, f.at[i]);
+      }
+    }
+    return f;
   }
 };
 
@@ -65,7 +81,8 @@ struct CylinderValue : Costly {
 template <class D>
 SO_INLINE D signed_cylinder_derivative(Bessel kind, D v, double x, int k) {
   const D f = cylinder_derivative(kind, v, hardware::abs(x), k);
-  return x < 0 ? mirrored_cylinder({kind, false, false}, f, plain(v), k) : f;
+  if (!(x < 0)) return f;
+  return kind == Bessel::J ? mirrored(f, plain(v), k) : undefined<D>();
 }
 
 template <class T>

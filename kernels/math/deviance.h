@@ -57,7 +57,14 @@ SO_INLINE Deviance<V> deviance(V a, Extended<V> x, V gap) {
   logarithm.low = select(near, logarithm.low, fma(x.low, reciprocal(x.high), logarithm.low));
   Extended<V> difference = exact_sum(x.high, -c);
   difference = select(near, Extended<V>{from_c, 0}, {difference.high, difference.low + x.low});
-  return {difference + -(a * logarithm), logarithm.rounded()};
+  Extended<V> value = difference + -(a * logarithm);
+  // At a vast shape even two parts cancel near the mean, and a quantile could not settle there.
+  if (const Mask<V> vast = a > (kIsSingle<V> ? 0x1p40 : 0x1p80); SO_UNLIKELY(any(vast))) {
+    const V t = gap * reciprocal(a);
+    const Mask<V> central = vast & (abs(t) < (kIsSingle<V> ? 0x1p-13 : 0x1p-27));
+    value = select(central, {gap * t * fma(t, Scalar<V>(-1) / 3, 0.5), 0}, value);
+  }
+  return {value, logarithm.rounded()};
 }
 
 // The drift of -deviance through a. Its derivative is log(x / c), and the trapezoid rule is exact

@@ -8,11 +8,10 @@
 // Error: about 1e-10 at worst, but see the limits in docs/incomplete.md.
 #pragma once
 
+#include "math/highest_derivative.h"
 #include "math/quantile.h"
 
 namespace specialops {
-
-constexpr int kMostDerivatives = 16;
 
 using Real = One<double>;
 using Jet = Dual<Dual<Real>>;
@@ -85,7 +84,7 @@ SO_INLINE Chart make_chart(Shapes<Jet, Distribution::kShapes> shapes, Place<Real
 SO_OUTLINE Jet chart_derivative(const Chart& chart, int n, bool of_inverse, Jet move) {
   const Pearson<Jet>& e = chart.equation;
   // N <- N' q + (k l - m q') N, where k is the power of the density so far and m that of 1 / q.
-  Jet coefficients[kMostDerivatives + 1];
+  Jet coefficients[kHighestDerivative + 1];
   SO_NO_UNROLL
   for (int j = 0; j <= n; ++j) coefficients[j] = j == 0 ? 1 : 0;
   SO_NO_UNROLL
@@ -142,7 +141,7 @@ SO_OUTLINE Jet chart_derivative(const Chart& chart, int n, bool of_inverse, Jet 
 // Derivative number n >= 1 of the logarithm of the computed tail. Its slope h solves
 // h' = h (g' / g - h), and the tail knows that difference, which would cancel, as its bend.
 SO_OUTLINE Jet log_tail_derivative(const Pearson<Jet>& e, const Tail<Jet>& tail, int n) {
-  Jet h[kMostDerivatives], bends[kMostDerivatives];
+  Jet h[kHighestDerivative], bends[kHighestDerivative];
   h[0] = holds(tail.is_upper) ? -tail.rate : tail.rate;
   bends[0] = tail.bend;
   Jet taylor = e.l0, earlier = 0;  // Of l / q.
@@ -165,7 +164,7 @@ SO_OUTLINE Jet log_tail_derivative(const Pearson<Jet>& e, const Tail<Jet>& tail,
 
 // Derivative number n >= 1 of log(mass), where mass is 1 minus the computed tail.
 SO_OUTLINE Jet log_complement_derivative(const Chart& chart, Jet signed_mass, int n, Jet move) {
-  Jet moments[kMostDerivatives + 1], cumulants[kMostDerivatives + 1];
+  Jet moments[kHighestDerivative + 1], cumulants[kHighestDerivative + 1];
   SO_NO_UNROLL
   for (int k = 1; k <= n; ++k) {
     cumulants[k] = moments[k] = jet_quotient(chart_derivative(chart, k, false, move), signed_mass);
@@ -260,7 +259,7 @@ struct HigherDerivatives : Seldom {
     if (of_inverse) root = find_root<Distribution>(operands, form);
     Outputs<Real, 1 + kShapes + kPairs> results;
     for (Real& result : results.at) result = not_a_number();
-    if (holds(of_inverse ? root.invalid : call.invalid) || n < 0 || n > kMostDerivatives)
+    if (holds(of_inverse ? root.invalid : call.invalid) || n < 0 || n > kHighestDerivative)
       return results;
     SO_NO_UNROLL
     for (int pair = 0; pair < kPairs; ++pair) {

@@ -7,20 +7,7 @@
 
 namespace specialops {
 
-// 1 / gamma(1 + m) = even + m * odd, where both are even in m (DLMF 5.7.1).
-template <class V>
-struct ReciprocalGamma {
-  V even, odd;
-};
-
-// For |m| <= 1/2.
-template <class V>
-SO_INLINE ReciprocalGamma<V> reciprocal_gamma_parts(V m) {
-  const V t = m * m;
-  return {fma(t, reciprocal_gamma_even(t), 1), reciprocal_gamma_odd(t)};
-}
-
-// 1 / gamma(1 + m) - 1 for |m| <= 1/2.
+// 1 / gamma(1 + m) - 1 for |m| <= 1/2, as an even and an odd part (DLMF 5.7.1).
 template <class V>
 SO_INLINE V reciprocal_gamma_minus_one(V m) {
   const V t = m * m;

@@ -50,17 +50,21 @@ template <class D>
 SO_OUTLINE Tail<D> beta_near_end(D a, D b, Plain<D> x, Mask<D> wanted, Mask<D> at_end) {
   using V = Plain<D>;
   const D total = a + b, b_share = share(b, a);
-  const Mask<V> small = total < 1;
+  // The far tail's weight is a / unit. Only where a is the larger does that unit have slopes, since
+  // elsewhere they would cancel against the lead's.
+  const Mask<V> by_share = (total < 1) & (a >= b);
+  const V unit = at_most_one(plain(total));
   const Extended<V> scale = exact_sum(plain(b), V(1)) + Extended<V>{plain(a), 0};
-  const NearEnd<D> end{a,
-                       log_extended(x * scale),
-                       log_rising_excess(b + 1, a) - log_factorial_over(a) + log_drift(total + 1),
-                       power_series(wanted, a, x, b * x),
-                       exp(b * log1p(-x)),
-                       b_share,
-                       select(small, share(a, b), a),
-                       reciprocal(at_least_one(total)),
-                       select(small, b, b_share)};
+  const NearEnd<D> end{
+      a,
+      log_extended(x * scale),
+      log_rising_excess(b + 1, a) - log_factorial_over(a) + log_drift(total + 1),
+      power_series(wanted, a, x, b * x),
+      exp(b * log1p(-x)),
+      b_share,
+      select(by_share, 1 - b_share, a / unit),
+      select(by_share, D(1), unit / total),
+      select(by_share, b, with_plain(b_share * unit, select(total < 1, plain(b), plain(b_share))))};
   return series_tail(end, at_end);
 }
 

@@ -2,7 +2,7 @@
 //   nu < 12 (26 in float64)   the recurrence of bessel_ik.h, corrected for the rounding of z
 //   beyond                    Debye's and Stirling's series, their large terms cancelled exactly
 //   z < 2^-60, nu < 1/2       the first two terms of the series at 0 (DLMF 10.27.4)
-// Float32 turns to float64 for z < 2^-15. At r = 0 a derivative that would be infinite is 0.
+// Float32 turns to float64 for z < 2^-12. At r = 0 a derivative that would be infinite is 0.
 // Error: within 16 ulps + eps (|nu dM/dnu| + |r dM/dr|) in float32, and twice that in float64.
 #pragma once
 

@@ -2,12 +2,10 @@
 // one (DLMF 10.29.4), and the chain rule's terms do not cancel at small r.
 #pragma once
 
+#include "math/highest_derivative.h"
 #include "math/matern.h"
 
 namespace specialops {
-
-// Below nu = 26 + k the recurrence is used, which would overflow at much higher orders.
-constexpr int kHighestMaternDerivative = 16;
 
 // The m-th derivative of M in s = nu r^2 / 2, times (-1)^m: 2 (z / 2)^(nu - m) K_(nu - m) /
 // gamma(nu).
@@ -33,7 +31,8 @@ SO_OUTLINE Scaled<D> matern_lowered(D nu, Double r, int m, bool by_debye) {
 // The k-th derivative in r, by the chain rule through s.
 template <class D>
 SO_INLINE D matern_derivative(D nu, double r, int k) {
-  if (k > kHighestMaternDerivative) return undefined<D>();
+  // Below nu = 26 + k the recurrence is used, which would overflow at much higher orders.
+  if (k > kHighestDerivative) return undefined<D>();
   if (k == 0 || !(any(nu >= kLowestSmoothness) && r >= 0 && r < infinity())) {
     return matern_anywhere(nu, r, false).value;
   }

@@ -7,11 +7,12 @@
 namespace specialops {
 
 struct MaternMethod {
+  static constexpr bool kWidens = false;
   bool with_slope;
 
   template <class V>
   SO_MEMBER Mask<V> suits(V nu, V r) const {
-    return (nu >= 0x1p-20) & (r > 0x1p-24) & (nu * r * r > 0x1p-31);
+    return (nu >= 0x1p-20) & (r > 0x1p-24) & (nu * r * r > 0x1p-25);
   }
 
   template <class D, class V>

@@ -7,6 +7,7 @@
 namespace specialops {
 
 struct ModifiedMethod {
+  static constexpr bool kWidens = false;
   Modified function;
 
   template <class V>

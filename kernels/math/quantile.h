@@ -202,15 +202,20 @@ SO_INLINE Dual<V, K> quantile_drift(const Root<V, K>& root, const Tail<Dual<V, K
     const Mask<V> steep = abs(drift.slope[k]) > 0x1p60;
     const V scale = sign * reciprocal(slope_scale(root.shapes.at[k]));
     const V slope = drift.slope[k] * select(steep, spread, V(1)) / tail.rate.value;
-    drift.slope[k] = slope * scale * select(steep, V(1), spread);
+    const V rest = select(steep, V(1), spread);
+    drift.slope[k] = slope * (scale * greater(rest, V(1))) * lesser(rest, V(1));
   }
   if (!any(root.at_end())) return drift;
   const auto power = end_power<Distribution>(as_variables<Dual<V, K>>(root.shapes), root.at_top);
-  const Dual<V, K> beyond = log_shortfall(root, tail) / power;
-  const V shrink = select(root.at_top, V(-1), V(1)) * exp(beyond.value);
+  const Dual<V, K> shortfall = log_shortfall(root, tail);
+  const V beyond = shortfall.value / power.value, shrink = exp(beyond);
+  // A tiny power divides in two steps, lest the slope overflow before it shrinks.
+  const V lifted = greater(power.value, V(0x1p-60));
+  const V unit = select(root.at_top, -spread, spread) * (lifted / power.value);
   SO_UNROLL
   for (int k = 0; k < K; ++k) {
-    V slope = beyond.slope[k] * reciprocal(slope_scale(root.shapes.at[k])) * shrink * spread;
+    V slope = fma(-beyond, power.slope[k], shortfall.slope[k]) * shrink / lifted;
+    slope = slope * reciprocal(slope_scale(root.shapes.at[k])) * unit;
     slope = select(shrink == 0, V(0), slope);
     if (!Distribution::kIsBounded) {
       slope = select(root.at_top, times_sign_of(V(infinity()), drift.slope[k]), slope);
