@@ -4,10 +4,8 @@ from functools import partial
 
 from jax import Array
 
+from jax_specialops._derivative_limit import check_derivative
 from jax_specialops._primitive import Elementwise, refuse_third_derivative
-
-# Of matern and of the scaled and logarithmic forms, whose kernels keep a series of fixed length.
-HIGHEST_DERIVATIVE = 16
 
 
 class Family:
@@ -57,8 +55,8 @@ class Family:
         name = self._members[int(which.get("function", 0))]
         if in_order > 2:
             refuse_third_derivative(name, self._order)
-        if in_x > HIGHEST_DERIVATIVE and name not in ("jv", "yv", "iv", "kv"):
-            raise NotImplementedError(f"{name}: derivatives go up to order {HIGHEST_DERIVATIVE}")
+        if name not in ("jv", "yv", "iv", "kv"):
+            check_derivative(name, in_x)
         return self._derivative(v, x, in_order=float(in_order), in_x=float(in_x), **which)
 
     def primitive(self, name: str) -> Elementwise:

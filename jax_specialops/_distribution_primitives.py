@@ -6,10 +6,8 @@ from functools import partial
 
 from jax import Array
 
+from jax_specialops._derivative_limit import check_derivative
 from jax_specialops._primitive import Elementwise, refuse_third_derivative
-
-# kMostDerivatives in kernels/math/distribution_derivatives.h
-_MOST_DERIVATIVES = 16
 
 # The positions of the shapes in which a derivative is taken, in ascending order.
 InShapes = tuple[int, ...]
@@ -90,8 +88,7 @@ class Distribution:
             in_shapes = tuple(sorted((*in_shapes, operand)))
         if in_shapes not in self._higher:
             refuse_third_derivative(function, " and ".join(self._shapes))
-        if derivative > _MOST_DERIVATIVES:
-            raise NotImplementedError(f"{function}: derivatives go up to order {_MOST_DERIVATIVES}")
+        check_derivative(function, derivative)
         return self._higher[in_shapes](*operands, form=form, derivative=derivative)
 
     def _slopes_partial(

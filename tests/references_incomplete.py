@@ -6,7 +6,7 @@ from mpmath import mp, mpf
 import jax_specialops as so
 
 # mpmath's hypergeometric series take too long past this shape.
-_INTEGRATED_FROM = 500
+_INTEGRATED_FROM = 1000
 
 
 def gammaln(x, order=0):

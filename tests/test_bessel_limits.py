@@ -168,6 +168,6 @@ def test_a_third_derivative_in_the_order_is_refused(name):
 
 
 def test_a_derivative_past_the_series_is_refused(monkeypatch):
-    monkeypatch.setattr("jax_specialops._bessel_primitives.HIGHEST_DERIVATIVE", 6)
+    monkeypatch.setattr("jax_specialops._derivative_limit.HIGHEST_DERIVATIVE", 6)
     with pytest.raises(NotImplementedError, match="log_kv: derivatives go up to order 6"):
         differentiated(so.log_kv, [1] * 7)(1.5, 2.0)

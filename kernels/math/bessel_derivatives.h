@@ -3,7 +3,7 @@
 //   I, K               the neighbouring orders (bessel_limits.h), whose terms have one sign
 //   scaled, logarithm  the Taylor series of x f' / f from its Riccati equation, since those sums
 //                      cancel at large x; near 0, the neighbouring orders or a power series
-// Error: up to about 100^(k - 1) / (k - 1)! float64 ulps for the last two forms, and far less else.
+// Error: up to 200 * 42^(k - 1) / (k - 1)! float64 ulps for the last two forms, and far less else.
 #pragma once
 
 #include "math/bessel_ik.h"
@@ -35,45 +35,75 @@ SO_INLINE D derivative_by_equation(ValueAndSlope<D> start, D v, V x, int k) {
   return y[3];
 }
 
+// Near overflow or underflow a derivative's terms leave the range before it does. Then this is the
+// scale at which to compute it again, and otherwise 1.
+SO_INLINE double second_scale(Double result, double x, int k) {
+  if (k == 0 || !(x >= kSmallest<Double> && x <= kLargest<Double>)) return 1;
+  return any(abs(result) > 0x1p1000) ? 0x1p-200 : any(abs(result) < 0x1p-900) ? 0x1p200 : 1;
+}
+
+// Takes the second result only where both agree that it is that large, or that small.
+struct Rescaled {
+  double scale;
+
+  SO_MEMBER Double operator()(Double first, Double scaled) const {
+    const Double second = scaled * (1 / scale);
+    const Mask<Double> small = (abs(first) < 0x1p-900) & (abs(second) < 0x1p-800);
+    const Mask<Double> large = (!(abs(first) <= kLargest<Double>)) & (abs(second) > 0x1p960);
+    return select(scale > 1 ? small : large, second, first);
+  }
+};
+
 template <class D>
 struct CylinderNeighbour {
   Bessel kind;
   D v;
-  double x;
+  double x, scale;
 
   SO_MEMBER D operator()(int shift) const {
-    return cylinder_anywhere({kind, false, false}, v, shift, x).value;
+    return cylinder_anywhere({kind, false, false}, v, shift, x, scale).value;
   }
 };
 
-// For any k, and x >= 0.
 template <class D>
-SO_OUTLINE D cylinder_derivative(Bessel kind, D v, double x, int k) {
+SO_OUTLINE D scaled_cylinder_derivative(Bessel kind, D v, double x, int k, double scale) {
   if (k > 0 && x < (k > 1 ? equation_holds_from(k) : kSteepBelow)) {
-    return sum_over_neighbours(kind, false, v, k, CylinderNeighbour<D>{kind, v, x});
+    return sum_over_neighbours(kind, false, v, k, CylinderNeighbour<D>{kind, v, x, scale});
   }
-  const ValueAndSlope<D> start = cylinder_anywhere({kind, false, k > 0}, v, 0, x);
+  const ValueAndSlope<D> start = cylinder_anywhere({kind, false, k > 0}, v, 0, x, scale);
   if (k == 0 || x == infinity()) return start.value;
   if (any(abs(v) == infinity())) return k % 2 ? start.slope : start.value;
   return derivative_by_equation(start, v, Double(x), k);
+}
+
+// For any k, and x >= 0.
+template <class D>
+SO_INLINE D cylinder_derivative(Bessel kind, D v, double x, int k) {
+  const D first = scaled_cylinder_derivative(kind, v, x, k, 1);
+  const double scale = second_scale(plain(first), x, k);
+  if (scale == 1) return first;
+  return each_part(first, scaled_cylinder_derivative(kind, v, x, k, scale), Rescaled{scale});
 }
 
 template <class D>
 struct ModifiedNeighbour {
   Modified function;
   D v;
-  double x;
+  double x, scale;
 
-  SO_MEMBER D operator()(int shift) const { return modified_anywhere(function, v, shift, x).value; }
+  SO_MEMBER D operator()(int shift) const {
+    return modified_anywhere(function, v, shift, x, scale).value;
+  }
 };
 
 // With G = x f' / f for the scaled function f, s = function.sign() and x (1 + t) in place of x,
 // (1 + t) dG/dt + G^2 + s x (1 + t) (2 G + 1) = v^2. This fills in G's Taylor coefficients from
-// the first. Solving for each next one loses a factor w a step; so where w is large and f is a
-// single solution, `backward` solves for each from the next, again and again.
+// the first. Solving for each next one loses a factor w = hypot(v, x) a step. So where w is large
+// and f is a single solution, a `length` above `count` solves for each from the next, again and
+// again. That is an asymptotic series, at its best with 2 w terms.
 template <class D>
-SO_INLINE void riccati_series(D* g, int count, bool backward, D v, double signed_x) {
-  const int length = backward ? 2 * kHighestDerivative : count;
+SO_INLINE void riccati_series(D* g, int count, int length, D v, double signed_x) {
+  const bool backward = length > count;
   for (int i = 1; i < length; ++i) g[i] = 0;
   const int shortest = backward ? count : length - 1;
   SO_NO_UNROLL
@@ -84,10 +114,10 @@ SO_INLINE void riccati_series(D* g, int count, bool backward, D v, double signed
       if (i == 1) sum = fma(g[0], 2, 1) * signed_x;
       SO_NO_UNROLL
       for (int j = 1; j < i; ++j) sum = fma(g[j], g[i - j], sum);
-      const D half_own = i == 0 ? fma(g[0], 0.5, signed_x) : g[0] + (signed_x + i / 2.0);
       if (backward) {
-        g[i] = fma(g[i + 1], i + 1.0, sum) * -0.5 / half_own;
+        g[i] = fma(g[i + 1], i + 1.0, fma(g[i], double(i), sum)) * -0.5 / (g[0] + signed_x);
       } else {
+        const D half_own = i == 0 ? fma(g[0], 0.5, signed_x) : g[0] + (signed_x + i / 2.0);
         g[i + 1] = fma(half_own * 2, g[i], i == 0 ? sum + signed_x : sum) / -(i + 1.0);
       }
     }
@@ -114,13 +144,13 @@ SO_INLINE D log_i_derivative_near_zero(D* h, D v, double x, int k) {
   return sum + pole;
 }
 
-// For any k, up to kHighestDerivative unless the form is plain, and x >= 0.
 template <class D>
-SO_OUTLINE D modified_derivative(Bessel kind, Form form, D v, double x, int k) {
+SO_OUTLINE D scaled_modified_derivative(Bessel kind, Form form, D v, double x, int k,
+                                        double scale) {
   const Modified function{kind, form, k == 1};
   const bool is_logarithm = form == Form::kLogarithm;
   if (form != Form::kPlain && k > kHighestDerivative) return undefined<D>();
-  const ValueAndSlope<D> own = modified_anywhere(function, v, 0, x);
+  const ValueAndSlope<D> own = modified_anywhere(function, v, 0, x, scale);
   const int direct = x < kSteepBelow && !is_logarithm ? 0 : 1;
   if (k <= direct || any(is_nan(plain(own.value)))) return k == 1 ? own.slope : own.value;
   const double order = scalar(plain(v));
@@ -131,9 +161,9 @@ SO_OUTLINE D modified_derivative(Bessel kind, Form form, D v, double x, int k) {
   if (!is_logarithm && (form == Form::kPlain || !single || x < equation_holds_from(k) ||
                         x == infinity() || hardware::abs(order) == infinity())) {
     return sum_over_neighbours(kind, form == Form::kScaled, v, k,
-                               ModifiedNeighbour<D>{function, v, x});
+                               ModifiedNeighbour<D>{function, v, x, scale});
   }
-  D g[2 * kHighestDerivative];
+  D g[4 * kHighestDerivative];
   if (kind == Bessel::I && x < 0.5 && order > -0.5 && order < infinity())
     return log_i_derivative_near_zero(g, v, x, k);
   const ValueAndSlope<D> start = modified_anywhere({kind, Form::kLogarithm, true}, v, 0, x);
@@ -141,7 +171,9 @@ SO_OUTLINE D modified_derivative(Bessel kind, Form form, D v, double x, int k) {
   const D scaled_slope =
       single ? modified_once({kind, Form::kScaled, true}, abs(v), x).slope : start.slope - 1;
   g[0] = scaled_slope * x;
-  riccati_series(g, k, single && order * order + x * x > (40 + 2 * k) * (40 + 2 * k), v,
+  const double w = ::sqrt(order * order + x * x), longest = 28 + 2 * k;
+  const bool backward = single && w > (k < 4 ? 40 + 2 * k : 21);
+  riccati_series(g, k, backward ? static_cast<int>(2 * w < longest ? 2 * w : longest) : k, v,
                  function.sign() * x);
   for (int i = 1; i < k; ++i) g[i] = g[i] - g[i - 1];  // Now the coefficients of d log(f) / dt.
   D result = g[k - 1] / double(k);
@@ -157,6 +189,15 @@ SO_OUTLINE D modified_derivative(Bessel kind, Form form, D v, double x, int k) {
   }
   for (int i = 1; i <= k; ++i) result = result * double(i) / x;
   return is_logarithm ? result : result * own.value;
+}
+
+// For any k, up to kHighestDerivative unless the form is plain, and x >= 0.
+template <class D>
+SO_INLINE D modified_derivative(Bessel kind, Form form, D v, double x, int k) {
+  const D first = scaled_modified_derivative(kind, form, v, x, k, 1);
+  const double scale = form == Form::kLogarithm ? 1 : second_scale(plain(first), x, k);
+  if (scale == 1) return first;
+  return each_part(first, scaled_modified_derivative(kind, form, v, x, k, scale), Rescaled{scale});
 }
 
 }  // namespace specialops

@@ -3,7 +3,8 @@
 //   K, v < 12 (26) and x < 64                 recurrence from the order mu in [-1/2, 1/2], where K
 //                                             is Temme's series for x < 1/2 and a fit in mu^2 and x
 //   elsewhere                                 bessel_debye.h
-//   I, v < 0                                  reflection (DLMF 10.27.2), in float64
+//   I, v < 0                                  in float64: reflection (DLMF 10.27.2), or above -1/2
+//                                             the power series, since log I may be near 0
 // Float32 also turns to float64 where a logarithm of low order crosses zero.
 // Error: within 16 ulps + eps (|v df/dv| + |x df/dx|) in float32, and twice that in float64.
 #pragma once
@@ -64,14 +65,18 @@ SO_INLINE LowOrderK<D> low_order_k(D v, V x, Extended<V> log_half_x) {
   return {select(lowest, lower, upper), ratio, whole, select(near, V(0), x)};
 }
 
-// For 0 <= v <= kHighestModifiedOrder and normal x > 0. `slope` is the logarithmic derivative.
+// For 0 <= v <= kHighestModifiedOrder and normal x > 0; for the series of I, from v > -1/2. `slope`
+// is the logarithmic derivative.
 template <class D, class V>
 SO_SHARED Scaled<D> modified_in_range(Modified function, D v, V x) {
   const bool scaled = function.form == Form::kScaled;
   const Scalar<V> sign = function.sign();
   const V order = plain(v);
   // Far past overflow, the slope in v would underflow before the exponent made it infinite.
-  if (kDepth<D> > 0 && function.form == Form::kPlain) x = select(x > 0x1p60, V(0x1p60), x);
+  if (kDepth<D> > 0 && function.form == Form::kPlain) {
+    const V beyond = fma(order, 2, 2048);
+    x = select(x > beyond, beyond, x);
+  }
   constexpr Scalar<V> kReach = kDebyeReach<V>;
   const Mask<V> low =
       sign > 0 ? fma(order, order, x * x) < kReach * kReach : (order < kReach) & (x < 64);
@@ -111,10 +116,11 @@ SO_OUTLINE Scaled<D> modified_once(Modified function, D v, Double x) {
   return modified_in_range(function, v, x);
 }
 
-// I at the order -v: I_v + weight K_v.
+// I at the order -v: scale I_v + weight K_v.
 template <class D>
-SO_OUTLINE ValueAndSlope<D> reflected_i(Modified function, D v, D weight, Double x) {
+SO_OUTLINE ValueAndSlope<D> reflected_i(Modified function, D v, double scale, D weight, Double x) {
   Scaled<D> lead = modified_once(function, v, x);
+  lead.value = lead.value * scale;
   if (any(x > 2 * plain(v) + 1000)) return in_form(function.form, lead);
   Scaled<D> other = modified_once({Bessel::K, Form::kPlain, function.with_slope}, v, x);
   if (function.form == Form::kScaled) {
@@ -153,9 +159,11 @@ SO_INLINE ValueAndSlope<D> modified_at_zero(Modified function, D v, int shift) {
   return {with_plain(-steep, value), is_i ? steep : with_plain(steep, -infinity())};
 }
 
-// Any order v + shift and any x >= 0, or NaN. A logarithm has no shift.
+// Any order v + shift and any x >= 0, or NaN. A logarithm has no shift. At a normal x, the
+// function is multiplied by `scale` before it can leave the range.
 template <class D>
-SO_OUTLINE ValueAndSlope<D> modified_anywhere(Modified function, D v, int shift, double x) {
+SO_OUTLINE ValueAndSlope<D> modified_anywhere(Modified function, D v, int shift, double x,
+                                              double scale = 1) {
   const double order = scalar(plain(v)) + shift;
   const bool is_i = function.kind == Bessel::I, is_logarithm = function.form == Form::kLogarithm;
   if ((is_i ? order : hardware::abs(order)) == infinity() && x >= 0 && x < infinity()) {
@@ -170,12 +178,18 @@ SO_OUTLINE ValueAndSlope<D> modified_anywhere(Modified function, D v, int shift,
     if (is_logarithm) return {function.sign() * x, function.sign()};
     return is_i && function.form == Form::kPlain ? ValueAndSlope<D>{x, x} : ValueAndSlope<D>{0, 0};
   }
-  const D size = abs(v + double(shift));
+  D size = abs(v + double(shift));
   if (is_i && order < 0) {
-    const D weight = reflection(v, shift).sine * kTwoOverPi<Double>;
-    if (kDepth<D> > 0 || any(weight != 0)) return reflected_i(function, size, weight, x);
+    if (order > -0.5 && x < kDebyeReach<Double> - 1) {
+      size = -size;
+    } else {
+      const D weight = reflection(v, shift).sine * (kTwoOverPi<Double> * scale);
+      if (kDepth<D> > 0 || any(weight != 0)) return reflected_i(function, size, scale, weight, x);
+    }
   }
-  return in_form(function.form, modified_once(function, size, x));
+  Scaled<D> f = modified_once(function, size, x);
+  f.value = f.value * scale;
+  return in_form(function.form, f);
 }
 
 // At x < 0, given the function at -x.

@@ -135,8 +135,10 @@ SO_INLINE ValueAndSlope<D> reflected_cylinder(Cylinder function, D v, V x, SineA
 }
 
 // Any order v + shift and any x >= 0, or NaN. A spherical function has no shift, and v >= 1/2.
+// At a normal x, the function is multiplied by `scale` before it can leave the range.
 template <class D>
-SO_OUTLINE ValueAndSlope<D> cylinder_anywhere(Cylinder function, D v, int shift, double x) {
+SO_OUTLINE ValueAndSlope<D> cylinder_anywhere(Cylinder function, D v, int shift, double x,
+                                              double scale = 1) {
   const double order = scalar(plain(v)) + shift;
   const bool is_j = function.kind == Bessel::J;
   if (order == infinity() && x >= 0 && x < order) return {is_j ? 0 : -order, is_j ? 0 : order};
@@ -149,8 +151,9 @@ SO_OUTLINE ValueAndSlope<D> cylinder_anywhere(Cylinder function, D v, int shift,
     if (!is_j) return {-infinity(), infinity()};
     return {order == 0.5 ? 1 : 0, order == 1.5 ? 1.0 / 3 : 0};
   }
+  const auto [sine, cosine] = order < 0 ? reflection(v, shift) : SineAndCosine<D>{0, 1};
   return reflected_cylinder(function, abs(v + double(shift)), Double(x),
-                            order < 0 ? reflection(v, shift) : SineAndCosine<D>{0, 1});
+                            {sine * scale, cosine * scale});
 }
 
 }  // namespace specialops

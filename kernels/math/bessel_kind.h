@@ -33,10 +33,11 @@ struct Scaled {
     return {scale.times(value), scale.times(slope)};
   }
 
-  // A zero weight leaves nothing of the slope, even if that has overflowed.
+  // A zero weight leaves nothing of the slope, even an infinite one. Its own slopes do count.
   SO_MEMBER Scaled weighted(D weight) const {
-    const D finite = with_plain(slope, select(plain(weight) == 0, Plain<D>(0), plain(slope)));
-    return {weight * value, weight * finite, exponent};
+    const D product = weight * slope;
+    return {weight * value,
+            with_plain(product, select(plain(weight) == 0, Plain<D>(0), plain(product))), exponent};
   }
 
   friend SO_MEMBER Scaled select(Mask<D> mask, Scaled a, Scaled b) {
