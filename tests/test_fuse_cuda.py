@@ -125,6 +125,11 @@ def test_nvrtc_reads_every_family_together():
     assert b".target sm_75" in cache.compiled(source, "compute_75")
 
 
+def test_exported_ptx_suits_every_cuda_13_driver():
+    text = export(so.fuse(jnp.sin), GRID).mlir_module()
+    assert re.findall(r"\.version (\d\.\d)", text) == ["9.0"]
+
+
 def test_a_compiler_error_is_reported():
     with pytest.raises(RuntimeError, match=r"(?s)NVRTC_ERROR_COMPILATION.*on purpose"):
         nvrtc.compile_source("#error on purpose", {}, [], "sm_90")

@@ -163,6 +163,20 @@ def test_quotients_and_roots_of_random_bits(dtype):
         assert (got != expected)[ordinary].mean() < 1e-3
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_hypot_at_every_scale_but_not_a_users_function_of_that_name(dtype, sources):
+    def hypot(x, y):
+        return x - y
+
+    rng, info = np.random.default_rng(0), np.finfo(dtype)
+    scale = 2.0 ** rng.integers(info.minexp + 8, info.maxexp - 4, 4000)
+    x, y = (rng.uniform(0.1, 3, (2, 4000)) * scale).astype(dtype)
+    ours, theirs = so.fuse(lambda x, y: (jnp.hypot(x, y), jax.jit(hypot)(x, y)))(x, y)
+    assert_allclose(ours, np.hypot(x, y), 2 * info.eps)
+    assert_allclose(theirs, x - y, 0, info.tiny)
+    assert all(source.count("Hypot") == 1 for source in sources)
+
+
 def test_the_activations_of_jax_nn_and_their_gradients():
     names = """celu elu gelu hard_sigmoid hard_silu hard_tanh identity leaky_relu log_sigmoid mish
         relu relu6 selu sigmoid silu soft_sign softplus sparse_plus sparse_sigmoid

@@ -1,6 +1,7 @@
 """A flat form of a jaxpr, which is easy to cut and to splice."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -149,6 +150,20 @@ def _captured(aval: Any, array: Any) -> Capture:
     return Capture(aval, lambda: array)
 
 
+def _is_hypot(equation: Any) -> bool:
+    """jnp.hypot stays one step, since a kernel can skip its scaling, which is most of it."""
+    if equation.primitive.name != "jit" or equation.params["name"] != "hypot":
+        return False
+    avals = [variable.aval for variable in equation.invars]
+    if len(avals) != 2 or {aval.dtype for aval in avals} != {equation.outvars[0].aval.dtype}:
+        return False
+    # The name alone may be a user's.
+    with suppress(TypeError, ValueError):
+        (genuine,) = jax.make_jaxpr(lambda x, y: jnp.hypot(x, y))(*avals).eqns
+        return str(genuine.params["jaxpr"]) == str(equation.params["jaxpr"])
+    return False
+
+
 def _stacked_conditions(
     equation: Any, operands: Sequence[Value], steps: list[Step]
 ) -> Sequence[Value]:
@@ -185,7 +200,7 @@ def _inline(closed: Any, inputs: Sequence[Value], steps: list[Step]) -> list[Val
 
     for equation in jaxpr.eqns:
         operands = tuple(map(read, equation.invars))
-        if parameter := _CALLS.get(equation.primitive.name):
+        if (parameter := _CALLS.get(equation.primitive.name)) and not _is_hypot(equation):
             results = _inline(equation.params[parameter], operands, steps)
         elif conditions := _stacked_conditions(equation, operands, steps):
             first_true = partial(_first_true, equation.params["index_dtype"])

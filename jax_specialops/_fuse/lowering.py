@@ -1,6 +1,7 @@
 """Lowers a fused graph: to one custom call on CUDA, and to ordinary JAX elsewhere."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -83,6 +84,15 @@ def _architectures(is_export: bool) -> list[str]:
     return [f"sm_{number}" for number in numbers] + [_PORTABLE] * (is_export or not numbers)
 
 
+def _image(source: str, architecture: str) -> bytes:
+    image = cache.compiled(source, architecture)
+    # A driver refuses PTX that a later NVRTC has stamped, though for so old an architecture it
+    # holds nothing new. Every CUDA 13 driver reads 9.0.
+    return (
+        re.sub(rb"\.version 9\.\d+", b".version 9.0", image) if architecture == _PORTABLE else image
+    )
+
+
 def lower_to_cuda(ctx: Any, *operands: Any, graph: Graph, **_: Any) -> Sequence[Any]:
     is_export = ctx.module_context.lowering_parameters.for_export
     if not is_export:
@@ -115,7 +125,7 @@ def lower_to_cuda(ctx: Any, *operands: Any, graph: Graph, **_: Any) -> Sequence[
 
     layout = find_layout(result.shape, shapes)
     kernel = write_kernel(graph, layout)
-    images = [cache.compiled(kernel.source, name) for name in _architectures(is_export)]
+    images = [_image(kernel.source, name) for name in _architectures(is_export)]
     attributes = {
         "digest": hashlib.sha256(b"".join(images)).hexdigest(),
         "images": b"".join(images),

@@ -7,6 +7,7 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
+from jax.extend.core import Primitive
 
 from jax_specialops import gamma, modified_bessel
 from jax_specialops._primitive import widen
@@ -30,6 +31,10 @@ TYPES = {
     }.items()
 }
 
+# Stands for jnp.hypot on the way to the source.
+hypot = Primitive("hypot")
+hypot.def_abstract_eval(lambda x, _: x)
+
 _SAME_NAME = """
     abs acos acosh add and asin asinh atan atan2 atanh cbrt ceil clz cos cosh cospi div eq erf
     erf_inv erfc exp exp2 expm1 floor fma ge gt is_finite le lgamma log log1p log2 lt max min mul ne
@@ -45,7 +50,7 @@ NATIVE = {name: "".join(map(str.capitalize, name.split("_"))) for name in _SAME_
     "stop_gradient": "Copy",
 }
 # The functors of kernels/fuse/arithmetic.h, for floats.
-ON_PACKS = {"div": "Quotient", "sqrt": "Root"}
+ON_PACKS = {"div": "Quotient", "sqrt": "Root", "hypot": "Hypot"}
 ROUNDING = {
     lax.RoundingMethod.AWAY_FROM_ZERO: "RoundAway",
     lax.RoundingMethod.TO_NEAREST_EVEN: "RoundToEven",

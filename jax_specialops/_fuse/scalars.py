@@ -26,7 +26,8 @@ from jax_specialops._fuse.graph import (
 )
 from jax_specialops._primitive import Elementwise
 
-_WITH_RULE = {"custom_jvp_call", "custom_vjp_call"}
+# The calls that are not inlined, and the parameter that holds the body. The jit is jnp.hypot.
+_WITH_RULE = {"custom_jvp_call": "call_jaxpr", "custom_vjp_call": "call_jaxpr", "jit": "jaxpr"}
 # On one element these do nothing.
 _MOVES = {"broadcast_in_dim", "copy", "name", "pvary", "reshape", "reshard", "squeeze"}
 
@@ -106,7 +107,7 @@ def _rule_step(step: Step, axes: Axes) -> RuleStep:
     """The step with its body on one element. Its own inputs and outputs are still arrays."""
     if len({value.aval.shape for value in step.outputs}) > 1:
         raise _refuse(step, "is not elementwise: its results differ in shape")
-    array_body = flatten(step.equation.params["call_jaxpr"])
+    array_body = flatten(step.equation.params[_WITH_RULE[step.name]])
     body, sources = to_scalars(array_body, [(value, axes) for value in array_body.outputs])
     read = {i: (where, value) for (i, where), value in zip(sources, body.inputs, strict=True)}
     if len(read) < len(sources):
@@ -276,11 +277,11 @@ def without_dead_outputs(graph: Graph) -> Graph:
 
 
 def expanded(graph: Graph, expand: Callable[[Step], Graph | None] = lambda _: None) -> Graph:
-    """The graph with each RuleStep replaced by its body, and any other step by expand(step)."""
+    """The graph with each step replaced by expand(step) or else, if it has one, by its body."""
     steps = Steps()
 
     def add(step: Step) -> Sequence[Value]:
-        if body := step.body if isinstance(step, RuleStep) else expand(step):
+        if body := expand(step) or (step.body if isinstance(step, RuleStep) else None):
             return splice(body, step.inputs, add)
         return steps.add(step)
 

@@ -51,6 +51,8 @@ def _exact_inverse(value: Value) -> np.ndarray | None:
 def _expand(step: Step) -> Graph | None:
     if rewrite := operations.REWRITES.get(step.name):
         return trace_scalars(partial(rewrite, **step.equation.params), step.inputs)
+    if step.name == "jit":
+        return trace_scalars(operations.hypot.bind, step.inputs)
     if step.name == "div" and (inverse := _exact_inverse(step.inputs[1])) is not None:
         return trace_scalars(lambda x, _: x * inverse, step.inputs)
     row = Elementwise.by_primitive.get(step.equation.primitive)
@@ -78,7 +80,7 @@ class _Writer:
     def __init__(self, inputs: Sequence[Value]) -> None:
         self.tables: dict[str, None] = {}
         self.statements: dict[str, str] = {}
-        self.is_costly = False
+        self.is_costly = self.has_special_function = False
         self._names = {value: f"in{i}.at[k]" for i, value in enumerate(inputs)}
 
     def name(self, value: Value) -> str:
@@ -87,6 +89,7 @@ class _Writer:
     def write(self, step: Step) -> None:
         operands = ", ".join(map(self.name, step.inputs))
         if row := Elementwise.by_primitive.get(step.equation.primitive):
+            self.has_special_function |= row.formula is None
             results = self._define(self._row_call(row.name, step, operands))
             self._names.update(
                 {value: f"{results}.at[{i}]" for i, value in enumerate(step.outputs)}
@@ -129,8 +132,10 @@ class _Writer:
         return f"{call}<{types}>({_from_bytes(functor, octets)}, {operands})"
 
 
-def _vectors(statements: int) -> int:
-    return 4 if statements <= _SHORT else 2 if statements <= _LONG else 1
+def _vectors(writer: _Writer) -> int:
+    if writer.is_costly or len(writer.statements) > _LONG:
+        return 1
+    return 2 if writer.has_special_function or len(writer.statements) > _SHORT else 4
 
 
 def write_kernel(graph: Graph, layout: Layout) -> Kernel:
@@ -151,7 +156,7 @@ def write_kernel(graph: Graph, layout: Layout) -> Kernel:
     arrays = [value for value, span in zip(graph.inputs, layout.spans, strict=True) if span]
     widest = max(np.dtype(value.aval.dtype).itemsize for value in (*arrays, *graph.outputs))
     lanes = 1 if writer.is_costly else min(_MOST_LANES, _VECTOR_BYTES // widest)
-    vectors = 1 if writer.is_costly else _vectors(len(statements))
+    vectors = _vectors(writer)
 
     def lines(texts: Sequence[str], indent: int = 0) -> str:
         return "\n".join(" " * indent + text for text in texts)

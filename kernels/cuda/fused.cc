@@ -76,8 +76,8 @@ ffi::ErrorOr<CUfunction> load(CUcontext context, std::string_view images, Intege
   if (status == CUDA_SUCCESS) return function;
   return ffi::Unexpected(
       failure("cannot load the kernel", status,
-              " If it was compiled on another machine, update the NVIDIA driver to the version of "
-              "that machine's NVRTC, or compile or export it on a card of this kind."));
+              " Update the NVIDIA driver to the version of the NVRTC that compiled it, or compile "
+              "or export it on a card of this kind."));
 }
 
 // Each device has its own context. Kernels stay loaded, since a CUDA graph may still hold them.

@@ -1,6 +1,7 @@
-// Division and the square root as functors on packs. CUDA's own branch at every element, and its
-// division leaves the fast path for a zero numerator, of which a gradient is full.
-// Error: under 0.501 ulp, so an exact result is exact; under 2 ulps for a numerator near underflow.
+// Division, the square root and hypot as functors on packs. CUDA's own branch at every element, and
+// its division leaves the fast path for a zero numerator, of which a gradient is full. Error: under
+// 0.501 ulp, so an exact result is exact; under 2 ulps for a numerator near underflow. hypot errs
+// by under 1.25 ulps.
 #pragma once
 
 #include "math/elementary.h"
@@ -18,24 +19,50 @@ SO_OUTLINE T ieee_root(T x) {
 }
 
 template <class T>
+SO_OUTLINE T scaled_hypot(T x, T y) {
+  return ::hypot(x, y);
+}
+
+SO_INLINE float copy_sign(float size, float sign) { return ::copysignf(size, sign); }
+SO_INLINE double copy_sign(double size, double sign) { return ::copysign(size, sign); }
+
+template <class T>
 struct Quotient {
   template <class V>
   SO_MEMBER V operator()(V a, V b) const {
     const V inverse = reciprocal(b), first = a * inverse;
     const V second = fma(fma(-first, b, a), inverse, first);
+    // The product makes a NaN of an infinity too.
+    const Mask<V> ordinary = fma(second, 0, abs(inverse)) >= kSmallest<V>;
     // The correction loses the sign of a zero.
-    const V value = from_bits<V>((to_bits(second) & ~kSignBit<V>) | (to_bits(first) & kSignBit<V>));
-    const Mask<V> ordinary = (abs(second) <= kLargest<V>)&(abs(inverse) >= kSmallest<V>);
+    V value;
+    SO_UNROLL
+    for (int i = 0; i < V::kLanes; ++i) value.part[i] = copy_sign(second.part[i], first.part[i]);
     return patch(!ordinary, value, ieee_quotient<T>, a, b);
   }
 };
+
+// sqrt_normal gives NaN for what is not normal, and its residual underflows below this root.
+template <class V>
+SO_INLINE Mask<V> is_sound(V root) {
+  return root >= (kIsSingle<V> ? 0x1p-50 : 0x1p-480);
+}
 
 template <class T>
 struct Root {
   template <class V>
   SO_MEMBER V operator()(V x) const {
-    constexpr T kNoUnderflow = kIsSingle<V> ? 0x1p-100 : 0x1p-960;
-    return patch(!((x >= kNoUnderflow) & (x <= kLargest<V>)), sqrt_normal(x), ieee_root<T>, x);
+    const V root = sqrt_normal(x);
+    return patch(!is_sound(root), root, ieee_root<T>, x);
+  }
+};
+
+template <class T>
+struct Hypot {
+  template <class V>
+  SO_MEMBER V operator()(V x, V y) const {
+    const V root = sqrt_normal(fma(x, x, y * y));
+    return patch(!is_sound(root), root, scaled_hypot<T>, x, y);
   }
 };
 
