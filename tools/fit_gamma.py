@@ -11,6 +11,7 @@ ZERO = mp.findroot(mp.digamma, 1.46)
 SEAM = mpf(2)
 POLYGAMMA_SHIFT = mpf(2)
 BERNOULLI_TERMS = 12
+HIGHEST_ORDER = 170
 
 
 def _digamma_near(bits: int) -> Problem:
@@ -78,6 +79,18 @@ def sections() -> Iterator[str]:
             f"|polygamma({n}, x + 1)| / t^{n} at t = 1 / (x + kPolygammaShift)",
             partial(_polygamma_tail, n),
         )
+    roots = [2 ** mp.nint(mp.log(mp.factorial(n), 2) / (n + 1)) for n in range(HIGHEST_ORDER + 1)]
+    yield emit.table(
+        "factorial_root",
+        "Entry n is the power of two nearest n!^(1 / (n + 1)).",
+        "float",
+        (str(int(root)) for root in roots),
+    )
+    yield emit.double_table(
+        "factorial_rest",
+        "Entry n is n! / factorial_root(n)^(n + 1).",
+        (mp.factorial(n) / root ** (n + 1) for n, root in enumerate(roots)),
+    )
     yield emit.double_table(
         "bernoulli_over_factorial",
         "Entry j is B_(2 j + 2) / (2 j + 2)!.",
