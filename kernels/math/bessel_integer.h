@@ -1,7 +1,8 @@
 // J_n and Y_n of integer order, and their derivatives in x. They are the functions of real order,
-// with a shortcut: for n <= 16 (128 in float64) and x > 1/4 + n / 128, the recurrence of
-// bessel_turning.h starts from the cheaper fits of bessel01.h. Error: within 16 ulps + eps |x f'|
-// in float32, and twice that in float64.
+// with a shortcut for n <= 16 (128 in float64), from the fits of bessel01.h:
+//   Y, and J for x >= n   recurrence upward (DLMF 10.6.1)
+//   J for x < n           recurrence downward, scaled to match J0 or J1 (Miller; DLMF 3.6(iii))
+// Error: within 16 ulps + eps |x f'| in float32, and twice that in float64.
 #pragma once
 
 #include "math/bessel01.h"
@@ -9,18 +10,83 @@
 
 namespace specialops {
 
-// In the lanes `wanted`.
+// To a few ulps of the envelope, which costs far less than a few ulps beside each zero.
+template <Bessel kKind, int kOrder, class V>
+SO_INLINE V bessel01_wave(V x) {
+  const V u = reciprocal(x), t = u * u;
+  const V small = u * fma(t, phase_tail<kOrder>(t), kPhaseSlope<kOrder>);
+  return times_modulus<kOrder>(reduce_by_pi<V>(x, kBesselLag<kKind, kOrder>, small).sine(), x, t);
+}
+
 template <Bessel kKind, class V>
-SO_INLINE ValueAndSlope<V> from_orders_0_and_1(Mask<V> wanted, V n, V x) {
-  const Mask<V> decays = wanted & (x < n) & (n > 1) & (V(kKind == Bessel::J) > 0);
-  V lower = bessel01<kKind, 0>(x), upper = bessel01<kKind, 1>(x);
-  if (any(decays)) {
-    lower = select(decays, bessel01<Bessel::Y, 0>(x), lower);
-    upper = select(decays, bessel01<Bessel::Y, 1>(x), upper);
+SO_INLINE Neighbours<V> orders_0_and_1(V x) {
+  const Neighbours<V> far{bessel01_wave<kKind, 0>(x), bessel01_wave<kKind, 1>(x)};
+  const Mask<V> near0 = x < kBesselSeam<kKind, 0, V>, near1 = x < kBesselSeam<kKind, 1, V>;
+  if (!any(near0 | near1)) return far;
+  return {select(near0, bessel01_near<kKind, 0>(x), far.lower),
+          select(near1, bessel01_near<kKind, 1>(x), far.upper)};
+}
+
+// From orders 0 and 1 to n - 1 and n, for n >= 1.
+template <class V>
+SO_INLINE Neighbours<V> raise_order(Neighbours<V> f, V n, V x) {
+  const TwoOver<V> two_over_x(x);
+  Scalar<V> k = 1;
+  // While every lane has four steps to go, none needs a test.
+  SO_UNROLL_IF(false)
+  while (!any(n < k + 4)) {
+    SO_UNROLL
+    for (int i = 0; i < 4; ++i, ++k) f = {f.upper, fma(two_over_x.times(V(k)), f.upper, -f.lower)};
   }
-  Rung<V> rung = recur_upward(lower, upper, V(0), select(wanted, n, V(0)), x);
-  if (any(decays)) rung = select(decays, first_kind_by_wronskian(decays, rung, n, x), rung);
-  return rung.with_slope(n, x);
+  SO_UNROLL_IF(false)
+  for (; any(n > k); ++k) {
+    const V next = fma(two_over_x.times(V(k)), f.upper, -f.lower);
+    f = {select(n > k, f.upper, f.lower), select(n > k, next, f.upper)};
+  }
+  return f;
+}
+
+// J_(n-1) and J_n for n >= 1, given J0 and J1. It recurs on g_k = J_k / (x / 2)^k, which neither
+// divides by x nor overflows, from high enough for the error of the start to die out.
+template <class V>
+SO_INLINE Neighbours<V> lower_order(Neighbours<V> lowest, V n, V x) {
+  const V half = x * 0.5, square = half * half;
+  const V reach =
+      nearest_integer(fma(rough_cube_root(n), kIsSingle<V> ? 3.9 : 7.6, kIsSingle<V> ? 1 : 3));
+  Neighbours<V> g{kIsSingle<V> ? 0x1p-60 : 0x1p-500, 0};
+  SO_UNROLL_IF(false)
+  for (V k = n + reach; any(k >= n); k = k - 1) {
+    const V next = fma(k, g.lower, -square * g.upper);
+    g = {select(k >= n, next, g.lower), select(k >= n, g.lower, g.upper)};
+  }
+  const Neighbours<V> wanted = g;
+  V power = 1;
+  SO_UNROLL_IF(false)
+  for (V k = n - 1; any(k > 0); k = k - 1) {
+    const V next = fma(k, g.lower, -square * g.upper);
+    g = {select(k > 0, next, g.lower), select(k > 0, g.lower, g.upper)};
+    power = select(k > 0, power * half, power);
+  }
+  const Mask<V> by_j0 = abs(lowest.lower) > abs(lowest.upper);
+  const V scale =
+      divide(select(by_j0, lowest.lower, lowest.upper), select(by_j0, g.lower, g.upper * half));
+  return {wanted.lower * scale * power, wanted.upper * scale * power * half};
+}
+
+// For the shortcut's n, and x below reduce_by_pi's limit. Y may overflow to NaN.
+template <Bessel kKind, class V>
+SO_INLINE ValueAndSlope<V> from_orders_0_and_1(V n, V x) {
+  const Neighbours<V> lowest = orders_0_and_1<kKind>(x);
+  const Mask<V> decays = (x < n) & (V(kKind == Bessel::J) > 0);
+  Neighbours<V> f = lowest;
+  if (any(!decays)) f = raise_order(lowest, n, x);
+  if (any(decays)) {
+    const Neighbours<V> lowered = lower_order(lowest, select(decays, n, V(1)), x);
+    f = {select(decays, lowered.lower, f.lower), select(decays, lowered.upper, f.upper)};
+  }
+  // DLMF 10.6.2.
+  return select(n == 0, ValueAndSlope<V>{lowest.lower, -lowest.upper},
+                {f.upper, fma(-n * reciprocal(x), f.upper, f.lower)});
 }
 
 // Its `value` is the k-th derivative in x.
@@ -50,22 +116,37 @@ struct IntegerOrderMethod : CylinderMethod<false> {
 template <Bessel kKind>
 struct IntegerOrder : Costly {
   int k;
+  // A slope can be in range where the value that it comes from has underflowed.
+  float least_x;
 
-  SO_MEMBER explicit IntegerOrder(double derivative) : k(static_cast<int>(derivative)) {}
+  SO_MEMBER explicit IntegerOrder(double derivative)
+      : k(static_cast<int>(derivative)),
+        least_x(k == 0   ? 0x1p-60
+                : k == 1 ? 0.5
+                         : equation_holds_from(k)) {}
 
   template <class V>
   SO_MEMBER V operator()(V signed_n, V signed_x) const {
     const V n = abs(signed_n), x = kKind == Bessel::J ? abs(signed_x) : signed_x;
     const IntegerOrderMethod method{{kKind, k > 0}, k};
-    const Mask<V> is_low_order = (n <= (kIsSingle<V> ? 16 : 128)) & (x > fma(n, 0x1p-7, 0.25));
-    const Mask<V> low =
-        method.suits(n, x) & (x <= kLargest<V>)&(k == 0 ? is_low_order | (n <= 1) : is_low_order);
-    V result = 0;
-    if (any(low))
-      result = method.derivative(from_orders_0_and_1<kKind>(low, n, select(low, x, V(8))), n, x);
-    if (any(!low))
-      result = select(low, result,
-                      evaluate<1>(method, select(low, V(0), n), select(low, V(0.5), x)).at[0]);
+    V result = not_a_number();
+    const Mask<V> low = (n <= (kIsSingle<V> ? 16 : 128)) & (n >= (k == 0 ? 2 : 0)) &
+                        (x >= Scalar<V>(least_x)) & (x < (kIsSingle<V> ? 0x1p17 : kCodyWaiteLimit));
+    if (any(low)) {
+      const auto f = from_orders_0_and_1<kKind>(select(low, n, V(4)), select(low, x, V(8)));
+      result = select(low, method.derivative(f, n, x), result);
+    }
+    Mask<V> done = abs(result) <= kLargest<V>;
+    if (any(!done)) {
+      // These must be the very numbers that j0 and its kin give.
+      if (k == 0 && any(n == 0)) result = select(n == 0, bessel01<kKind, 0>(x), result);
+      if (k == 0 && any(n == 1)) result = select(n == 1, bessel01<kKind, 1>(x), result);
+      if (k == 0) done = done | (n <= 1);
+      if (any(!done)) {
+        const V rest = evaluate<1>(method, select(done, V(0), n), select(done, V(0.5), x)).at[0];
+        result = select(done, result, rest);
+      }
+    }
     // DLMF 10.4.1 and 10.11.1.
     const V flips = select(signed_n < 0, n, V(0)) + select(signed_x < 0, n + Scalar<V>(k), V(0));
     return times_parity_of(result, flips + kRounder<V>);
