@@ -46,18 +46,39 @@ class AiryAt {
     amplitude_ = rsqrt_normal(root_) * kAiryAmplitude<V>;
   }
 
+  // Each region is entered once, so that the functions share their work in it.
+  template <Airy... kWanted>
+  SO_MEMBER Outputs<V, sizeof...(kWanted)> several() const {
+    using Results = Outputs<V, sizeof...(kWanted)>;
+    Results results{near<kWanted>()...};
+    if (const Mask<V> oscillates = x_ < kAiryWaveSeam<V>; any(oscillates)) {
+      Results sines{sine<kWanted>()...};
+      int i = 0;
+      if (SO_UNLIKELY(any(x_ < -kReach))) ((sines.at[i] = far_out<kWanted>(sines.at[i]), ++i), ...);
+      i = 0;
+      ((results.at[i] = select(oscillates, envelope<kWanted>() * sines.at[i], results.at[i]), ++i),
+       ...);
+    }
+    if (any((grows<kWanted>() | ...))) {
+      int i = 0;
+      ((results.at[i] = select(grows<kWanted>(), exponential<kWanted>(), results.at[i]), ++i), ...);
+    }
+    return results;
+  }
+
   template <Airy kWhich>
   SO_MEMBER V get() const {
-    constexpr bool kIsAi = kWhich == Airy::Ai || kWhich == Airy::Aip;
-    const Mask<V> oscillates = x_ < kAiryWaveSeam<V>;
-    const Mask<V> grows = x_ > (kIsAi ? kAiSeam<V> : kBiSeam<V>);
-    V value = near<kWhich>();
-    if (any(oscillates)) value = select(oscillates, wave<kWhich>(), value);
-    if (any(grows)) value = select(grows, exponential<kWhich, kIsAi>(), value);
-    return value;
+    return several<kWhich>().at[0];
   }
 
  private:
+  static constexpr Scalar<V> kReach = kIsSingle<V> ? 3000 : 5e8;  // Of reduce_by_pi, with a margin.
+  template <Airy kWhich>
+  static constexpr Scalar<V> kLag = kWhich == Airy::Aip  ? 0.25
+                                    : kWhich == Airy::Bi ? -0.75
+                                                         : -0.25;
+  template <Airy kWhich>
+  static constexpr bool kIsAi = kWhich == Airy::Ai || kWhich == Airy::Aip;
   template <Airy kWhich>
   static constexpr bool kIsSlope = kWhich == Airy::Aip || kWhich == Airy::Bip;
 
@@ -78,26 +99,41 @@ class AiryAt {
   }
 
   template <Airy kWhich>
-  SO_MEMBER V wave() const {
-    constexpr Scalar<V> kLag = kWhich == Airy::Aip ? 0.25 : kWhich == Airy::Bi ? -0.75 : -0.25;
-    constexpr Scalar<V> kReach = kIsSingle<V> ? 3000 : 5e8;  // Of reduce_by_pi, with a margin.
-    const V fit = kIsSlope<kWhich> ? airy_slope_phase(t_) : airy_phase(t_);
-    const V sine = reduce_by_pi<V>(zeta_.high, kLag, fma(t_, fit, zeta_.low)).sine();
+  SO_MEMBER V envelope() const {
     const V size = modulus<kWhich>(kIsSlope<kWhich> ? airy_slope_modulus(t_) : airy_modulus(t_));
-    const Mask<V> far_out = x_ < -kReach;
-    if (!SO_UNLIKELY(any(far_out))) return size * sine;
-    const V value = size * patch(far_out, sine, airy_sine_careful, -x_, V(kLag), t_ * fit);
-    return select(x_ < -kLargest<V>, V(kIsSlope<kWhich> ? not_a_number() : 0), value);
+    return select(x_ < -kLargest<V>, V(kIsSlope<kWhich> ? not_a_number() : 0), size);
   }
 
-  template <Airy kWhich, bool kDecays>
+  template <Airy kWhich>
+  SO_MEMBER V phase_fit() const {
+    return kIsSlope<kWhich> ? airy_slope_phase(t_) : airy_phase(t_);
+  }
+
+  template <Airy kWhich>
+  SO_MEMBER V sine() const {
+    return reduce_by_pi<V>(zeta_.high, kLag<kWhich>, fma(t_, phase_fit<kWhich>(), zeta_.low))
+        .sine();
+  }
+
+  template <Airy kWhich>
+  SO_MEMBER V far_out(V sine) const {
+    const V small = select(x_ < -kLargest<V>, V(0), t_ * phase_fit<kWhich>());
+    return patch(x_ < -kReach, sine, airy_sine_careful, -x_, V(kLag<kWhich>), small);
+  }
+
+  template <Airy kWhich>
+  SO_MEMBER Mask<V> grows() const {
+    return x_ > (kIsAi<kWhich> ? kAiSeam<V> : kBiSeam<V>);
+  }
+
+  template <Airy kWhich>
   SO_MEMBER V exponential() const {
     V size;
     if constexpr (kWhich == Airy::Ai) size = modulus<kWhich>(ai_far(t_)) * 0.5;
     if constexpr (kWhich == Airy::Aip) size = modulus<kWhich>(aip_far(t_)) * -0.5;
     if constexpr (kWhich == Airy::Bi) size = modulus<kWhich>(bi_far(t_));
     if constexpr (kWhich == Airy::Bip) size = modulus<kWhich>(bip_far(t_));
-    const auto [first, second] = split_exp(kDecays ? -zeta_ : zeta_);
+    const auto [first, second] = split_exp(kIsAi<kWhich> ? -zeta_ : zeta_);
     return size * first * second;
   }
 
@@ -109,8 +145,7 @@ template <Airy... kWanted>
 struct AiryFunctions {
   template <class V>
   SO_MEMBER Outputs<V, sizeof...(kWanted)> operator()(V x) const {
-    const AiryAt<V> at(x);
-    return {at.template get<kWanted>()...};
+    return AiryAt<V>(x).template several<kWanted...>();
   }
 };
 

@@ -5,8 +5,9 @@
 // Error: under 4 ulps in float32 and 8 in float64, beside the zero of Ei too.
 #pragma once
 
+#include "math/exp.h"
 #include "math/generated/exponential_integral.h"
-#include "math/split_exp.h"
+#include "math/log.h"
 
 namespace specialops {
 
@@ -17,16 +18,19 @@ SO_INLINE V before_saturation(V x) {
   return select(x > kSaturated, V(kSaturated), x);
 }
 
-template <class V>
-SO_INLINE V exp_over(V exponent, V denominator) {
-  const auto [first, second] = split_exp(Extended<V>{exponent, 0});
-  return divide(first, denominator) * second;
+// exp(+-x) / denominator. The exponential leaves the range first, so part of its scale comes last.
+template <bool kGrows, class V>
+SO_INLINE V exp_over(V x, V denominator) {
+  constexpr Scalar<V> kLastScale = kGrows ? 0x1p64 : 0x1p-64;
+  const auto [r, exponent] = reduce_by_ln2(kGrows ? x : -x);
+  const V scale = from_bits<V>(to_bits(V(1 / kLastScale)) + exponent);
+  return divide(fma(fma(exp_tail(r), r, 1), r, 1), denominator) * scale * kLastScale;
 }
 
 template <class V>
 SO_INLINE V exp1(V x) {
   x = before_saturation(x);
-  const V far = exp_over(-x, x + e1_far(reciprocal(x + kE1Shift<V>)));
+  const V far = exp_over<false>(x, x + e1_far(reciprocal(x + kE1Shift<V>)));
   const Mask<V> near = x <= 1;
   if (!any(near)) return far;
   const V outside = select(x <= -kSmallest<V>, V(not_a_number()), V(infinity()));
@@ -38,7 +42,7 @@ template <class V>
 SO_INLINE V expi_positive(V x) {
   x = before_saturation(x);
   const V t = reciprocal(x + kEiShift<V>);
-  const V far = exp_over(x, x + select(x < kEiFarSeam<V>, ei_middle(t), ei_far(t)));
+  const V far = exp_over<true>(x, x + select(x < kEiFarSeam<V>, ei_middle(t), ei_far(t)));
   const Mask<V> near = x < kEiSeam<V>;
   if (!any(near)) return far;
   // Both terms vanish at the number nearest the zero, where Ei is kEiOffset.
