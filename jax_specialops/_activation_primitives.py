@@ -66,24 +66,50 @@ _product = Elementwise(
 )
 
 
-def _log1p_over_argument(e: Array) -> Array:
-    """log1p(e) / e on [0, 1], from the series of atanh (DLMF 4.6.4), which costs XLA far less."""
-    inverse = 1 / (2 + e)
-    square = jnp.square(e * inverse)
-    total = jnp.zeros_like(e)
-    for k in reversed(range(7 if e.dtype == jnp.float32 else 16)):
-        total = total * square + 2 / (2 * k + 1)
-    return total * inverse
+class _Decay:
+    """What both slopes of softplus need at z = beta x: one exponential and one division.
+
+    Each slope makes its own, spelling the exponent differently. If XLA saw one exponential with two
+    users it would store it; this way it fuses both into one kernel, where LLVM merges them.
+    """
+
+    def __init__(self, z: Array, negate_last: bool) -> None:
+        self.size = jnp.minimum(jnp.abs(z), 1e4)
+        self.fourth_root = jnp.exp(-(self.size * 0.25) if negate_last else self.size * -0.25)
+        # e = exp(-|z|). XLA would turn a plain square into a second exponential.
+        self.e = e = jnp.square(jnp.square(self.fourth_root + self.fourth_root)) / 16
+        inverse = 1 / ((1 + e) * (2 + e))
+        self.over_one_plus_e, self.over_two_plus_e = (2 + e) * inverse, (1 + e) * inverse
+
+    def log1p_over_e(self) -> Array:
+        """From the series of atanh (DLMF 4.6.4), which costs XLA far less than log1p."""
+        square = jnp.square(self.e * self.over_two_plus_e)
+        last = 6 if square.dtype == jnp.float32 else 15
+        total = jnp.full_like(square, 2 / (2 * last + 1))
+        for k in reversed(range(last)):
+            total = total * square + 2 / (2 * k + 1)
+        return total * self.over_two_plus_e
 
 
 def _beta_slope_formula(x: Array, beta: Array) -> Array:
-    # -(log1p(e) + |z| e / (1 + e)) / beta^2 with e = exp(-|z|), in which nothing cancels. The
-    # factor e is taken out and split, so that it does not underflow before the result does.
-    size = jnp.minimum(jnp.abs(x * beta), 1e4)
-    root = jnp.exp(size * -0.5)
-    decay = jnp.square(root + root) / 4  # XLA would turn root * root into a second exponential.
-    scaled_root = root * (1 / beta)
-    return -scaled_root * (_log1p_over_argument(decay) + size / (1 + decay)) * scaled_root
+    # -(log1p(e) + |z| e / (1 + e)) / beta^2, in which nothing cancels. The factor e is taken out
+    # and split, so that it does not underflow before the result does.
+    decay = _Decay(x * beta, negate_last=False)
+    scaled_root = decay.fourth_root * (1 / beta) * decay.fourth_root
+    return -scaled_root * (decay.log1p_over_e() + decay.size * decay.over_one_plus_e) * scaled_root
+
+
+def _shared_logistic_formula(z: Array) -> Array:
+    decay = _Decay(z, negate_last=True)
+    return jnp.where(z > 0, 1, decay.e) * decay.over_one_plus_e
+
+
+_shared_logistic = Elementwise(
+    "shared_logistic",
+    formula=_shared_logistic_formula,
+    partials=[lambda _, z: _logistic_slope(z)],
+    kernel=False,
+)
 
 
 def _mixed_slope(x: Array, beta: Array) -> Array:
@@ -113,18 +139,22 @@ def _softplus_formula(x: Array, beta: Array, threshold: float) -> Array:
     return _past_threshold(x, beta, threshold, x, value)
 
 
-def _softplus_in_x(_: Array, x: Array, beta: Array, threshold: float) -> Array:
+def _linearize_softplus(
+    moving: list[int], x: Array, beta: Array, threshold: float
+) -> tuple[Array, list[Array]]:
+    value = softplus(x, beta, threshold=threshold)
     x, beta = widen(x), widen(beta)
-    return _past_threshold(x, beta, threshold, 1, _logistic(_product(x, beta)))
+    slopes = []
+    if 0 in moving:
+        logistic = _shared_logistic if 1 in moving else _logistic
+        slopes.append(_past_threshold(x, beta, threshold, 1, logistic(_product(x, beta))))
+    if 1 in moving:
+        slopes.append(_past_threshold(x, beta, threshold, 0, _beta_slope(x, beta)))
+    return value, slopes
 
 
-def _softplus_in_beta(_: Array, x: Array, beta: Array, threshold: float) -> Array:
-    x, beta = widen(x), widen(beta)
-    return _past_threshold(x, beta, threshold, 0, _beta_slope(x, beta))
-
-
-softplus = Elementwise(
-    "softplus", formula=_softplus_formula, partials=[_softplus_in_x, _softplus_in_beta]
+softplus: Elementwise = Elementwise(
+    "softplus", formula=_softplus_formula, linearize=_linearize_softplus
 )
 
 

@@ -116,6 +116,17 @@ def test_softplus_with_any_beta(dtype):
     assert_partial(partials[1], *true[4:], dtype, x, beta)
 
 
+@pytest.mark.parametrize(
+    ("z", "beta", "dtype"),
+    [(186, 7e-25, "float32"), (-240, -2e-36, "float32"), (1900, 1e-290, "float64")],
+)
+def test_a_tiny_beta_restores_a_slope_whose_exponential_underflows(z, beta, dtype):
+    x, beta = np.array([z / beta], dtype), np.array([beta], dtype)
+    true = np.array([references.softplus_in_beta(mpf(x.item()), mpf(beta.item()))], float)
+    assert abs(true) > np.finfo(dtype).tiny
+    assert_partial(jax.vmap(jax.grad(so.softplus, 1))(x, beta), true, abs(z * true), dtype, x)
+
+
 def assert_order_and_x(name, n, x, dtype):
     entry, n, x = BY_NAME[name], np.asarray(n, np.int32), np.asarray(x, dtype)
     true, slope, slope_sensitivity, sensitivity = exact_derivatives(entry, n, x)
@@ -156,6 +167,12 @@ def test_bessel_order_100000_across_the_turning_point(name, dtype):
         ("yn", 200, 4.25, "float64"),
         ("polygamma", 137, -0.499999941858786, "float64"),  # Flat between two poles.
         ("polygamma", 152, -3.520364871188831, "float64"),  # Both poles' terms overflow.
+        ("polygamma", 1, 5e37, "float32"),  # The tail's weight is near the largest number.
+        ("polygamma", 10, 2e4, "float32"),  # The first terms are subnormal, but count.
+        ("polygamma", 50, -40.5, "float32"),  # Terms overflow, but cancel exactly.
+        ("polygamma", 27, -0.500001, "float32"),  # Flat between two poles.
+        ("jn", 2, 1e-18, "float32"),  # The downward recurrence at its smallest x.
+        ("jn", 16, 2.4048256, "float32"),  # J0 is no use as a scale.
         ("polygamma", 100, 2000.0, "float64"),  # x^-n underflows, but not n! x^-n.
     ],
 )
