@@ -26,20 +26,18 @@ SO_OUTLINE T softplus_rescaled(T x, T beta, T threshold) {
 
 template <class T, bool kRough = false>
 struct Softplus {
-  // The values of z past which the result is x, includes x, and needs no logarithm.
-  T threshold, linear_from, tail_until;
+  // The values of z past which the result is x, and includes x.
+  T threshold, linear_from;
 
   SO_MEMBER explicit Softplus(double exact_threshold)
-      : threshold(rounded_down<T>(exact_threshold)),
-        linear_from(threshold < 0 ? threshold : 0),
-        tail_until(threshold < -kExpLowest<One<T>> ? threshold : -kExpLowest<One<T>>) {}
+      : threshold(rounded_down<T>(exact_threshold)), linear_from(threshold < 0 ? threshold : 0) {}
 
   template <class V>
   SO_MEMBER V operator()(V x, V beta) const {
     const V z = beta * x;
     const V tail = kRough ? rough_log1p(rough_exp(-abs(z))) : log1p_unit(exp_in_range(-abs(z)));
     const V linear = select(z > linear_from, x, V(0));
-    const Mask<V> has_tail = (z >= kExpLowest<V>)&(z <= tail_until);
+    const Mask<V> has_tail = (abs(z) <= -kExpLowest<V>)&!(z > threshold);
     const V value = select(has_tail, fma(tail, reciprocal(beta), linear), linear);
     return patch(!(z >= lowest_ordinary(beta)), value, softplus_rescaled<T>, x, beta, V(threshold));
   }
