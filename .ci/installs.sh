@@ -58,5 +58,6 @@ import tomllib
 extra = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["test"]
 print(*(name for name in extra if not name.startswith("jax_specialops")), sep="\n")
 ' | uv pip install --python "$scratch/git/bin/python" --requirements -
-  "$scratch/git/bin/pytest" --quiet --sample tests/test_{transformations,sharding,jax_features}.py
+  "$scratch/git/bin/pytest" --quiet --sample \
+    tests/test_{transformations,sharding,jax_features,fuse_refusals,fuse_transformations}.py
 }

@@ -40,8 +40,9 @@ def test_scipys_name_means_scipys_function(entry):
     np.testing.assert_allclose(getattr(so, entry.name)(*arguments), theirs, rtol=1e-10)
 
 
-def test_readme_code_runs():
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+@pytest.mark.parametrize("page", ["README.md", "docs/fuse.md"])
+def test_code_runs(page):
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     run_python("-c", code)
 
 
