@@ -8,6 +8,8 @@ from jax_specialops._arguments import call
 from jax_specialops._bessel_primitives import Family
 from jax_specialops._primitive import Elementwise, widen, with_slope
 
+_HIGHEST_ORDER = 1_000_000
+
 
 def _any_order(name: str) -> Elementwise:
     """The kernel gives any derivative in x, so the primitive is its own derivative rule."""
@@ -43,13 +45,20 @@ def _spherical_slopes(
     value_and_slope: tuple[Array, Array], n: Array, x: Array, function: float
 ) -> tuple[Array, Array]:
     """DLMF 10.51.2, which has the right limits at 0. A negative order stays negative."""
+    is_highest = n == _HIGHEST_ORDER
     lower, upper = (
-        _spherical_with_slope(jnp.where(n < 0, n, abs(n + step)), widen(x), function=function)[1]
-        for step in (-1, 1)
+        _spherical_with_slope(jnp.where(n < 0, n, abs(order)), widen(x), function=function)[1]
+        for order in (n - 1, jnp.where(is_highest, n, n + 1))
     )
     share = n.astype(upper.dtype) / (2 * n.astype(upper.dtype) + 1)
     curvature = jnp.where(jnp.isinf(upper), -upper, share * lower - (1 - share) * upper)
-    return value_and_slope[1], curvature
+    # The highest order has no upper neighbour, so there it is DLMF 10.47.1. That order is 0 or
+    # infinite for |x| < 1. Other elements take no part, lest an infinity meet a zero cotangent.
+    value, slope = (jnp.where(is_highest, part, 0) for part in (widen(value_and_slope[0]), upper))
+    inverse = 1 / jnp.where(is_highest & (abs(x) > 1), widen(x), jnp.where(x < 0, -1, 1))
+    gap = (_HIGHEST_ORDER * inverse - 1) * (_HIGHEST_ORDER * inverse + 1)
+    by_equation = (gap + _HIGHEST_ORDER * inverse**2) * value - 2 * inverse * slope
+    return value_and_slope[1], jnp.where(is_highest, by_equation, curvature)
 
 
 _jn = _any_order("jn")

@@ -9,6 +9,7 @@ from mpmath import mpf
 from references_bessel import exact
 
 import jax_specialops as so
+from jax_specialops.modified_bessel import _modified
 
 REAL_ORDER = ["jv", "yv", "iv", "kv", "ive", "kve", "log_iv", "log_kv", "matern"]
 SPHERICAL = ["spherical_jn", "spherical_yn"]
@@ -123,6 +124,55 @@ def test_higher_and_mixed_derivatives(name):
                 ordering,
                 got / true - 1,
             )
+
+
+@pytest.mark.parametrize("name", ["jv", "yv", "iv", "ive"])
+def test_a_mixed_derivative_where_a_term_of_the_reflection_vanishes(name):
+    v, x = np.array([-0.5, -1, -2, -7.5, -1e-30]), np.array([6.3, 0.01, 2.8, 9, 3])
+    true = [float(exact(name, *map(mpf, point), 1, 1)) for point in zip(v, x, strict=True)]
+    for ordering in ([0, 1], [1, 0]):
+        got = jax.vmap(differentiated(getattr(so, name), ordering))(v, x)
+        np.testing.assert_allclose(got, true, rtol=1e-11)
+
+
+@pytest.mark.parametrize(
+    ("name", "v", "x"),
+    [("yv", 170, 2), ("yv", 1, 3e-103), ("kv", 1, 3.2e-103), ("kve", 0.31, 4.4e-134),
+     ("jv", 200, 4.2), ("iv", 200, 4.2), ("ive", 200, 4.3)],
+)  # fmt: skip
+def test_a_second_derivative_beside_overflow_or_underflow(name, v, x):
+    true = float(exact(name, mpf(v), mpf(x), 2))
+    assert 1e307 < abs(true) < np.inf or 2.3e-308 < abs(true) < 1e-304
+    got = differentiated(getattr(so, name), [1, 1])(float(v), float(x))
+    np.testing.assert_allclose(got, true, rtol=1e-11)
+
+
+@pytest.mark.parametrize("name", ["ive", "kve", "log_iv", "log_kv"])
+def test_the_tenth_derivative_where_the_riccati_series_changes_direction(name):
+    v, x = np.array([[2, 20.9], [2, 21], [0.3, 28.5], [2, 55], [35, 9]]).T
+    true = [float(exact(name, *map(mpf, point), 10)) for point in zip(v, x, strict=True)]
+    got = _modified.derivative(v, x, 0, 10, **_modified.attributes(name))
+    np.testing.assert_allclose(got[:2], true[:2], rtol=2e-5)
+    np.testing.assert_allclose(got[2:], true[2:], rtol=1e-11)
+
+
+@pytest.mark.parametrize("name", SPHERICAL)
+def test_derivatives_at_the_highest_spherical_order(name):
+    """Against the function of real order, which has an equation of its own."""
+    cylinder, n = getattr(so, f"{name[-2]}v"), 10**6
+    x = np.array([999_950.0, 1_000_020, 3e6])
+
+    def from_below(x):  # DLMF 10.6.2 raises the order by 1.
+        v = n - 0.5
+        return (v / x * cylinder(v, x) - jax.grad(cylinder, 1)(v, x)) * (np.pi / 2 / x) ** 0.5
+
+    for order in (2, 3):
+        derivative = jax.vmap(differentiated(getattr(so, name), [1] * order), (None, 0))
+        expected = jax.vmap(differentiated(from_below, [0] * order))(x)
+        np.testing.assert_allclose(derivative(n, x), expected, rtol=1e-7)
+    second = jax.vmap(differentiated(getattr(so, name), [1, 1]), (None, 0))
+    near_zero = 0 if name == "spherical_jn" else -np.inf
+    np.testing.assert_array_equal(second(n, np.array([0, 0.5, np.inf])), [near_zero, near_zero, 0])
 
 
 @pytest.mark.parametrize("entry", [e for e in FUNCTIONS if e.name in ["jinc", *SPHERICAL]])

@@ -12,6 +12,7 @@ from programs import ROOT
 
 import jax_specialops as so
 from jax_specialops import _backends
+from jax_specialops._derivative_limit import HIGHEST_DERIVATIVE
 
 
 def assert_same_numbers(got, expected):
@@ -91,6 +92,24 @@ def test_a_malformed_ffi_call_is_an_error(operands, result, attributes, cause):
     )
     with pytest.raises(jax.errors.JaxRuntimeError, match=f"jax_specialops_logit: .*{cause}"):
         call(*operands, **attributes).block_until_ready()
+
+
+@pytest.mark.parametrize(
+    ("kernel", "outputs", "attribute", "others"),
+    [
+        ("modified_derivative", 1, "in_x", {"function": 7.0, "in_order": 0.0}),
+        ("matern_derivative", 1, "in_x", {"in_order": 0.0}),
+        ("gamma_derivatives", 3, "derivative", {"form": 0.0}),
+    ],
+)
+def test_the_kernels_stop_at_the_derivative_where_python_does(kernel, outputs, attribute, others):
+    x = np.array([2.5])
+    call = jax.ffi.ffi_call(f"jax_specialops_{kernel}", [jax.typeof(x)] * outputs)
+    last, past = (
+        call(x, x, **others, **{attribute: HIGHEST_DERIVATIVE + more}) for more in (0.0, 1.0)
+    )
+    assert np.isfinite(last).all()
+    assert np.isnan(past).all()
 
 
 def test_more_than_2_to_the_31_elements(gpu):

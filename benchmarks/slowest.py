@@ -1,0 +1,159 @@
+"""Search for each function's slowest input on JAX's default device. Prints Markdown.
+
+Each candidate fills a whole array. The slowest are then mutated and timed again, and at last mixed
+in one array, where neighbours that take different paths wait for each other. The typical time is
+that of the function's first row in cases.py. Exits with 1 if an input costs over 100 times that.
+"""
+
+import argparse
+import inspect
+import sys
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from case import Case
+from cases import CASES
+
+LIMIT = 100
+GENERATIONS, PARENTS = 6, 8
+# Elements for ranking the candidates, and for the times that are reported.
+SIZES = {"cpu": (2**10, 2**16), "gpu": (2**20, 2**24)}
+
+
+def typical_cases() -> list[Case]:
+    """The first row of each function, and of each of its branches or choices of outputs."""
+    return list({(case.name, case.ours): case for case in reversed(CASES)}.values())[::-1]
+
+
+def candidates(rng: np.random.Generator, count: int, arity: int, dtype: str) -> np.ndarray:
+    """Rows of arguments of any size and sign, half of them with the last near a turning point."""
+    info = np.finfo(dtype)
+    shape = (count, arity)
+    sizes = [
+        10 ** rng.uniform(-2, 2.5, shape),
+        10 ** rng.uniform(0, 6, shape),
+        rng.uniform(0, 1, shape),
+        2 ** rng.uniform(info.minexp - 4, info.maxexp, shape),
+        rng.choice([0, 0.5, 1, 2, 170, 1e6, np.inf, np.nan], shape),
+    ]
+    points = np.choose(rng.choice(len(sizes), shape, p=[0.3, 0.25, 0.2, 0.15, 0.1]), sizes)
+    if arity > 1:
+        centre = points[:, 0] / (points[:, :2].sum(1) if arity == 3 else 1)
+        near = centre * (1 + rng.normal(size=count) * 4 * (1 + points[:, 0]) ** (-2 / 3))
+        points[::2, -1] = near[::2]
+    return points * rng.choice([1, 1, 1, -1], shape)
+
+
+def mutated(rng: np.random.Generator, parents: np.ndarray, count: int) -> np.ndarray:
+    points = parents[rng.integers(len(parents), size=count)]
+    spread = 10 ** rng.uniform(-4, 0.3, points.shape)
+    alone = np.exp(rng.normal(size=points.shape) * spread) * rng.choice(
+        [1] * 9 + [-1], spread.shape
+    )
+    together = np.exp(rng.normal(size=(count, 1)) * spread[:, :1])
+    return points * np.where(rng.random((count, 1)) < 0.7, alone, together)
+
+
+def seconds(call: Callable[[], Any], repeats: int) -> float:
+    """The least of a few runs. On a CPU it is processor time, which other programs leave alone."""
+    clock = time.process_time if jax.default_backend() == "cpu" else time.perf_counter
+    times = []
+    for _ in range(repeats):
+        start = clock()
+        jax.block_until_ready(call())
+        times.append(clock() - start)
+    return min(times)
+
+
+@partial(jax.jit, static_argnums=1)
+def _tiled(column: np.ndarray, size: int) -> jax.Array:
+    return jnp.tile(column, size // column.size)
+
+
+class Subject:
+    """A function, or that with all its first partials, in one dtype."""
+
+    def __init__(self, case: Case, dtype: str, gradient: bool) -> None:
+        function = case.function
+        names = list(inspect.signature(function).parameters)[: len(case.arguments)]
+        self.dtypes = ["int32" if name == "n" else dtype for name in names]
+
+        def with_gradient(*arguments: jax.Array) -> Any:
+            orders, reals = arguments[: names.count("n")], arguments[names.count("n") :]
+            value, pull_back = jax.vjp(partial(function, *orders), *reals)
+            return value, pull_back(jax.tree.map(jnp.ones_like, value))
+
+        self._call = jax.jit(with_gradient if gradient else function)
+
+    def rounded(self, points: np.ndarray) -> list[np.ndarray]:
+        return [column.astype(dtype) for column, dtype in zip(points.T, self.dtypes, strict=True)]
+
+    def seconds(self, points: np.ndarray, size: int, repeats: int) -> float:
+        """For an array of `size` elements that repeats these rows."""
+        tile = np.resize if jax.default_backend() == "cpu" else _tiled
+        arrays = [jax.device_put(tile(column, size)) for column in self.rounded(points)]
+        return seconds(partial(self._call, *jax.block_until_ready(arrays)), repeats)
+
+
+def search(case: Case, subject: Subject, count: int, sizes: Sequence[int]) -> tuple[Any, ...]:
+    """The typical rate, the slowest input, its cost over the typical, and that of a mixture."""
+    rng = np.random.default_rng(0)
+    ranking, final = sizes
+    points, times = np.empty((0, len(case.arguments))), []
+    fresh = candidates(rng, count, len(case.arguments), subject.dtypes[-1])
+    for _ in range(GENERATIONS):
+        points = np.concatenate([points, fresh])
+        times += [subject.seconds(point[None], ranking, 2) for point in fresh]
+        parents = points[np.argsort(times)[: -PARENTS - 1 : -1]]
+        fresh = mutated(rng, parents, count // GENERATIONS)
+
+    ranges = [spec if isinstance(spec, tuple) else (spec, spec) for spec in case.arguments]
+    ordinary = np.stack([rng.uniform(*bounds, 2**16) for bounds in ranges], 1)
+    typical = subject.seconds(ordinary, 4 * final, 9) / 4
+    costs = [subject.seconds(point[None], final, 2) / typical for point in parents[:3]]
+    # Every other element is one of the slowest, and the rest are of every kind.
+    mixture = points[rng.integers(count, size=2**16)]
+    mixture[::2] = parents[rng.integers(PARENTS, size=2**15)]
+    slowest = [column[np.argmax(costs)] for column in subject.rounded(parents)]
+    return final / typical, slowest, max(costs), subject.seconds(mixture, final, 2) / typical
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=sorted({case.name for case in CASES}))
+    parser.add_argument("--dtypes", nargs="+", default=["float32", "float64"])
+    parser.add_argument("--gradient", action="store_true", help="with every first partial")
+    parser.add_argument("--candidates", type=int, default=150, help="for each argument")
+    options = parser.parse_args()
+    if unknown := set(options.names) - {case.name for case in CASES}:
+        parser.error(f"nothing to time by the name of {', '.join(sorted(unknown))}")
+    jax.config.update("jax_enable_x64", True)
+    np.seterr(all="ignore")
+    print(f"{jax.devices()[0].device_kind}\n")
+    print("| function | dtype | typical, M elements/s | slowest input | its cost | mixed |")
+    print("|---" * 6 + "|")
+    worst = 0.0
+    sizes = SIZES[jax.default_backend()]
+    for case in (case for case in typical_cases() if case.name in options.names):
+        for dtype in options.dtypes:
+            count = options.candidates * len(case.arguments)
+            rate, point, *costs = search(case, Subject(case, dtype, options.gradient), count, sizes)
+            cells = [
+                f"`{case.label}`",
+                dtype,
+                f"{rate / 1e6:.0f}",
+                ", ".join(f"{x:.7g}" for x in point),
+            ]
+            cells += [f"{cost:.1f} x{', missed' * (cost > LIMIT)}" for cost in costs]
+            print(f"| {' | '.join(cells)} |", flush=True)
+            worst = max(worst, *costs)
+    sys.exit(worst > LIMIT)
+
+
+if __name__ == "__main__":
+    main()

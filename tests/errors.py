@@ -1,0 +1,96 @@
+"""How much of the contract's allowance any function of the catalog uses, at any arguments."""
+
+from functools import cache
+
+import jax
+import numpy as np
+from contract import ONE_ARGUMENT_ULPS, PARTIAL_EPSILONS, SEVERAL_ARGUMENTS, excess, ulp
+from hostile import is_inside, is_within_limits, widened
+from mpmath import mp, mpf
+
+# The error bounds hold up to this shape.
+_LARGEST_SHAPE = 1e17
+
+
+@cache
+def _compiled(entry):
+    return jax.jit(jax.vmap(jax.value_and_grad(entry, entry.reals)))
+
+
+def with_partials(entry, arguments):
+    """Rows of float64: the value, then its partial in each real argument."""
+    value, partials = _compiled(entry)(*arguments)
+    with np.errstate(invalid="ignore"):
+        return np.array([value, *partials], np.float64)
+
+
+def exact_with_partials(entry, point):
+    """The same at one point, from the reference and its central differences."""
+    point = [mpf(float(p)) for p in point]
+    value = entry.reference(*point, **entry.options)
+    # The digits go on a step that is small beside any feature, and on a function that is flat.
+    spread = max(abs(mp.mag(p)) for p in point if p)
+    flatness = -mp.mag(abs(value) - 1) if abs(value) != 1 else 1100
+    row = [value]
+    with mp.workprec(160 + 2 * spread + min(max(flatness, 0), 1100)):
+        for i in entry.reals:
+            step = min(abs(point[i]), 1) * mpf(2) ** -50
+            above, below = (
+                entry.reference(*point[:i], point[i] + shift, *point[i + 1 :], **entry.options)
+                for shift in (step, -step)
+            )
+            row.append((above - below) / (2 * step))
+    return [float(number) for number in row]
+
+
+def is_bounded(entry, arguments):
+    """Where the error bounds hold."""
+    wide = widened(arguments)
+    bounded = is_inside(entry, wide) & is_within_limits(entry, wide, "float64")
+    if entry.parameters[0] in ("a", "df", "v"):
+        info = np.finfo(arguments[0].dtype)
+        bounded &= (abs(np.array(wide[:-1])) >= info.tiny / info.eps).all(0)
+    if entry.parameters[0] == "a":
+        bounded &= (np.array(wide[:-1]) <= _LARGEST_SHAPE).all(0)
+    return bounded
+
+
+def _or_zero(x):
+    return np.where(np.isnan(x), 0, x)
+
+
+def _allowances(entry, wide, true, dtype):
+    eps, name = float(np.finfo(dtype).eps), entry.name
+    ours = with_partials(entry, wide)
+    # Sensitivities need few digits, so they come from our own float64 partials.
+    of_value = sum(abs(wide[i] * partial) for i, partial in zip(entry.reals, ours[1:], strict=True))
+    moved = [
+        with_partials(entry, [*wide[:i], wide[i] * (1 - 2.0**-46), *wide[i + 1 :]])
+        for i in entry.reals
+    ]
+    scales = abs(true[1:]) + _or_zero(sum(abs(m - ours)[1:] for m in moved) * 2.0**46)
+    ulps, epsilons = SEVERAL_ARGUMENTS[dtype]
+    for_value = ulps * ulp(true[0], dtype) + epsilons * eps * _or_zero(of_value)
+    if len(wide) == 1:
+        envelope = entry.envelope(wide[0]) if entry.is_held_to_envelope(dtype) else 0
+        size = ulp(np.fmax(abs(true[0]), envelope), dtype)
+        for_value = np.where(
+            wide[0] > entry.lowest, entry.slack * ONE_ARGUMENT_ULPS[dtype] * size, for_value
+        )
+    own = 1 if name.startswith("log") else abs(true[0])
+    if name[0] in "ik" and name[-1] == "e":
+        scales += own
+    elif entry.parameters[0] in ("v", "nu"):
+        scales[0] += own
+    for_partials = PARTIAL_EPSILONS[dtype] * eps * _or_zero(scales)
+    return np.maximum([for_value, *for_partials], 2 * float(np.finfo(dtype).smallest_subnormal))
+
+
+def shares_of_allowance(entry, arguments, true=None):
+    """The errors of the value and of each partial. Float32's reference defaults to float64."""
+    wide, dtype = widened(arguments), arguments[entry.variable].dtype.name
+    true = with_partials(entry, wide) if true is None else true
+    with np.errstate(all="ignore"):
+        allowed = _allowances(entry, wide, true, dtype)
+        shares = excess(with_partials(entry, arguments), true, allowed, dtype)
+    return np.where(is_bounded(entry, arguments), shares, 0)

@@ -1,0 +1,92 @@
+"""Arguments that nobody would choose, and where each function is defined among them."""
+
+import numpy as np
+
+_ORDERS = [0, 1, 2, 3, 4, 17, 169, 171, 10**6, 10**6 + 1, 2**31 - 1, -1, -2, -(10**6), -(2**31)]
+
+
+def special_values(dtype):
+    info = np.finfo(dtype)
+    sizes = [0, info.smallest_subnormal, info.tiny, info.eps, 0.5, 1 - info.epsneg, 1, 2, 3, 170]
+    sizes = np.array([*sizes, 2 / info.eps, info.max, np.inf], dtype)
+    return np.concatenate([sizes, -sizes, np.array([np.nan], dtype)])
+
+
+def hostile_arguments(entry, dtype, size, seed=0):
+    """The cross product of the special values, then `size` rows that are mostly random bits.
+
+    Bits alone would seldom pair an extreme argument with an ordinary one, so those are mixed in.
+    """
+    rng = np.random.default_rng(seed)
+
+    def real(bounds):
+        bits = np.frombuffer(rng.bytes(size * np.dtype(dtype).itemsize), dtype)
+        ordinary = rng.uniform(*bounds, size), 10 ** rng.uniform(-4, 7, size)
+        choices = [bits, abs(bits), *np.array(ordinary, dtype), rng.choice(special, size)]
+        return np.choose(rng.choice(5, size, p=[0.25, 0.3, 0.15, 0.2, 0.1]), choices)
+
+    def order():
+        return rng.integers(-(2**31), 2**31, size, "i4") >> rng.integers(0, 32, size, "i4")
+
+    special, positions = special_values(dtype), range(len(entry.ranges))
+    grid = np.meshgrid(*(special if i in entry.reals else np.int32(_ORDERS) for i in positions))
+    return [
+        np.concatenate([grid[i].ravel(), real(entry.ranges[i]) if i in entry.reals else order()])
+        for i in positions
+    ]
+
+
+def widened(arguments):
+    """In float64, with the subnormals as the zeros that they may be taken for."""
+    with np.errstate(invalid="ignore"):
+        return [
+            np.where(abs(a) < np.finfo(a.dtype).tiny, np.copysign(0, a), a).astype("f8") * 1
+            if a.dtype.kind == "f"
+            else a
+            for a in arguments
+        ]
+
+
+def _is_integer(x):
+    return np.isfinite(x) & (x == np.round(x))
+
+
+def is_within_limits(entry, arguments, dtype):
+    """The limits on an order or shape that the manual states."""
+    first, name = arguments[0].astype("f8"), entry.name
+    if entry.parameters[0] == "a":
+        shapes = np.array(arguments[:-1])
+        return ~(np.isfinite(shapes) & (shapes > 2.0 ** (100 if dtype == "float32" else 1000))).any(
+            0
+        )
+    if name == "polygamma":
+        return (first >= 0) & (first <= 170)
+    if name == "matern":
+        return first >= 1e-300
+    if entry.parameters[0] in ("n", "v"):
+        return ~(np.isfinite(first) & (abs(first) > (1e6 if name[0] in "jys" else 1e15)))
+    return np.ones(first.shape, bool)
+
+
+def is_inside(entry, arguments):
+    """The interior of the domain, where the function and its first partials are all defined."""
+    first, x, name = arguments[0].astype("f8"), arguments[entry.variable], entry.name
+    inside = np.isfinite(arguments).all(0) & np.all([arguments[i] != 0 for i in entry.reals], 0)
+    if entry.parameters[0] in ("a", "df", "nu"):
+        inside &= (np.array(arguments[:-1]) > 0).all(0)
+    if name == "lambertw":
+        return inside & (x > -np.exp(-1)) & ((x < 0) | (entry.options.get("k", 0) == 0))
+    if name.startswith("ellip"):
+        return inside & (x < 1)
+    if "beta" in name or name.endswith(("inv", "it")):
+        return inside & (x > 0) & (x < 1)
+    if name in ("digamma", "gammaln", "polygamma"):
+        # The slope of polygamma is the next order.
+        return inside & ~((x < 0) & _is_integer(x)) & ((first < 170) | (name != "polygamma"))
+    if name.startswith("spherical"):
+        return inside & (first >= 0)
+    if name == "log_iv":  # Below order -1 the function may be negative.
+        return inside & (x > 0) & (first >= -1)
+    if name[0] in "yk" or name == "exp1" or entry.parameters[0] in ("a", "v", "nu"):
+        return inside & (x > 0)
+    return inside

@@ -1,0 +1,116 @@
+"""Search for each function's worst error, as a share of what the contract allows. Prints Markdown.
+
+The search starts beside every seam and on random bits, and keeps mutating the worst points.
+Float32 is held to our float64 on many points, and float64 to mpmath or Arb on as many as time
+allows. Exits with 1 if an error is over its bound.
+"""
+
+import argparse
+import contextlib
+import signal
+import sys
+import time
+
+import jax
+import numpy as np
+from catalog import ENTRIES
+from errors import exact_with_partials, is_bounded, shares_of_allowance
+from hostile import hostile_arguments
+from seams import beside_seams
+
+BATCH = {"float32": 2**16, "float64": 32}
+REFERENCE_SECONDS = 0.1
+# Arb cannot be interrupted, and may take minutes past this order.
+HIGHEST_ORDER = 6000
+
+
+def _give_up(*_):
+    raise TimeoutError
+
+
+def exact_rows(entry, arguments):
+    """NaN where the reference fails or takes too long."""
+    rows = np.full((len(arguments[0]), 1 + len(entry.reals)), np.nan)
+    signal.signal(signal.SIGVTALRM, _give_up)
+    wanted = is_bounded(entry, arguments)
+    if entry.parameters[0] in ("n", "v", "nu"):
+        wanted &= abs(arguments[0].astype("f8")) <= HIGHEST_ORDER
+    for i in np.flatnonzero(wanted):
+        with contextlib.suppress(TimeoutError, ArithmeticError, ValueError, TypeError):
+            try:
+                signal.setitimer(signal.ITIMER_VIRTUAL, REFERENCE_SECONDS, REFERENCE_SECONDS)
+                rows[i] = exact_with_partials(entry, [a[i] for a in arguments])
+            finally:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    return rows.T
+
+
+def measured(entry, arguments, dtype):
+    """The shares, and how many points had a reference."""
+    if dtype == "float32":
+        return shares_of_allowance(entry, arguments), is_bounded(entry, arguments).sum()
+    true = exact_rows(entry, arguments)
+    known = ~np.isnan(true).any(0)
+    return np.where(known, shares_of_allowance(entry, arguments, true), 0), known.sum()
+
+
+def fresh(entry, dtype, rng):
+    size, seed = BATCH[dtype], rng.integers(2**32)
+    count = max(size // 32, 16)
+    pools = (
+        beside_seams(entry, dtype, count, seed),
+        hostile_arguments(entry, dtype, 32 * count, seed),
+    )
+    picks = [np.array(pool, "f8")[:, rng.integers(len(pool[0]), size=size // 2)] for pool in pools]
+    return rng.permutation(np.concatenate(picks, 1), 1)
+
+
+def search(entry, dtype, seconds):
+    """The worst share and its point, for the value and for a partial; and how many were tried."""
+    rng, size = np.random.default_rng(0), BATCH[dtype]
+    worst, tried, kept = [(0, ()), (0, ())], 0, None
+    deadline = time.process_time() + seconds
+    while kept is None or time.process_time() < deadline:
+        points = fresh(entry, dtype, rng)
+        if kept is not None:
+            parents = kept[:, rng.integers(kept.shape[1], size=size // 2)]
+            steps = rng.normal(size=parents.shape) * 10 ** rng.uniform(-6, -0.5, parents.shape)
+            points[:, ::2] = parents * np.exp(steps)
+        arguments = [
+            column.astype(dtype) if i in entry.reals else column.round().astype("i4")
+            for i, column in enumerate(points)
+        ]
+        shares, count = measured(entry, arguments, dtype)
+        tried += count
+        shares = shares[0], shares[1:].max(0)
+        for k, share in enumerate(shares):
+            worst[k] = max(worst[k], (share.max(), tuple(a[share.argmax()] for a in arguments)))
+        kept = points[:, np.ravel([np.argsort(share)[-max(size // 256, 2) :] for share in shares])]
+    return worst, tried
+
+
+def main():
+    entries = {entry.label: entry for entry in ENTRIES}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=list(entries))
+    parser.add_argument("--dtypes", nargs="+", choices=list(BATCH), default=list(BATCH))
+    parser.add_argument("--seconds", type=float, default=3, help="for each function and dtype")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(entries):
+        parser.error(f"no such function: {', '.join(sorted(unknown))}")
+    jax.config.update("jax_enable_x64", True)
+    np.seterr(all="ignore")
+    print(f"{jax.devices()[0].device_kind}\n")
+    print("| function | dtype | points | value | at | partials | at |\n" + "|---" * 7 + "|")
+    highest = 0
+    for name in options.names:
+        for dtype in options.dtypes:
+            worst, tried = search(entries[name], dtype, options.seconds)
+            cells = [f"{share:.2f} | {', '.join(map(str, point))}" for share, point in worst]
+            print(f"| `{name}` | {dtype} | {tried} | {' | '.join(cells)} |", flush=True)
+            highest = max(highest, *(share for share, _ in worst))
+    return int(highest > 1)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
