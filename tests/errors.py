@@ -25,15 +25,17 @@ def with_partials(entry, arguments):
 
 
 def exact_with_partials(entry, point):
-    """The same at one point, from the reference and its central differences."""
+    """The same at one point, from the reference; in an order or shape, by central differences."""
     point = [mpf(float(p)) for p in point]
-    value = entry.reference(*point, **entry.options)
+    row = [entry.exact(*point)]
     # The digits go on a step that is small beside any feature, and on a function that is flat.
     spread = max(abs(mp.mag(p)) for p in point if p)
-    flatness = -mp.mag(abs(value) - 1) if abs(value) != 1 else 1100
-    row = [value]
-    with mp.workprec(160 + 2 * spread + min(max(flatness, 0), 1100)):
-        for i in entry.reals:
+    flatness = min(max(-mp.mag(abs(row[0]) - 1), 0), 1100)
+    for i in entry.reals:
+        if i == entry.variable:
+            row.append(entry.exact(*point, order=1))
+            continue
+        with mp.workprec(160 + 2 * spread + flatness):
             step = min(abs(point[i]), 1) * mpf(2) ** -50
             above, below = (
                 entry.reference(*point[:i], point[i] + shift, *point[i + 1 :], **entry.options)

@@ -100,6 +100,7 @@ def main():
         parser.error(f"no such function: {', '.join(sorted(unknown))}")
     jax.config.update("jax_enable_x64", True)
     np.seterr(all="ignore")
+    sys.unraisablehook = lambda _: None  # The timer may fire inside a callback; it fires again.
     print(f"{jax.devices()[0].device_kind}\n")
     print("| function | dtype | points | value | at | partials | at |\n" + "|---" * 7 + "|")
     highest = 0

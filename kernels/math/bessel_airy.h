@@ -14,35 +14,39 @@ namespace specialops {
 
 // Ai for J and -Bi for Y.
 template <class V>
-SO_OUTLINE ValueAndSlope<V> airy_of_kind(Bessel kind, V t) {
+SO_SHARED ValueAndSlope<V> airy_of_kind(Bessel kind, V t) {
   const AiryAt<V> at(t);
   if (kind == Bessel::J) return {at.template get<Airy::Ai>(), at.template get<Airy::Aip>()};
   return {-at.template get<Airy::Bi>(), -at.template get<Airy::Bip>()};
 }
 
+// Series number j, plus the next times `weight`. Rolled up, since CUDA's kernels pay for the
+// registers of their rarest path.
+template <class D>
+SO_INLINE D turning_sum(int j, D s, D weight) {
+  D sum = 0;
+  SO_NO_UNROLL
+  for (int at = 9 * (kTurningTerms - 1) + j; at >= 0; at -= 9) {
+    sum = fma(sum, s, fma(weight, turning_series(at + 1), turning_series(at)));
+  }
+  return sum;
+}
+
 template <class D, class V>
 SO_OUTLINE ValueAndSlope<D> cylinder_by_airy(Bessel kind, D v, V x) {
-  const D inverse = reciprocal(v), s = (v - x) * inverse;
-  D series[9];
-  for (D& sum : series) sum = 0;
-  SO_NO_UNROLL
-  for (int n = kTurningTerms - 1; n >= 0; --n) {
-    SO_UNROLL_IF(kDepth<D> < 2)
-    for (int j = 0; j < 9; ++j) series[j] = fma(series[j], s, turning_series(9 * n + j));
-  }
-  const auto& [g, a0, a1, b0, b1, c0, c1, d0, d1] = series;
-
   const V half = plain(v) * 0.5, rough = exp_in_range(log_normal(half) * (-1.0 / 3));
   const V root = fma(fma(rough * rough, rough * -half, 1), rough * (1.0 / 3), rough);
-  const D r = with_derivatives(v * plain(inverse), root, root * (-1.0 / 3), root * (4.0 / 9));
-  const D t = (v - x) * r * g, r2 = r * r, small = inverse * inverse;
+  const D r = with_derivatives(v * reciprocal(plain(v)), root, root * (-1.0 / 3), root * (4.0 / 9));
+  const D s = divide(v - x, v), t = (v - x) * r * turning_sum(0, s, D(0));
 
   const auto [w, slope] = airy_of_kind(kind, plain(t));
   const V bend = plain(t) * w;
   const D airy = with_derivatives(t, w, slope, bend);
   const D airy_slope = with_derivatives(t, slope, bend, fma(plain(t), slope, w));
-  return {r * fma(airy, fma(a1, small, a0), airy_slope * fma(b1, small, b0) * (r2 * r2)),
-          -r2 * fma(airy_slope, fma(d1, small, d0), airy * fma(c1, small, c0) * r2)};
+  const D r2 = r * r, small = r2 * r2 * r2 * 0.25;  // 1 / v^2
+  return {
+      r * fma(airy, turning_sum(1, s, small), airy_slope * turning_sum(3, s, small) * (r2 * r2)),
+      -r2 * fma(airy, turning_sum(5, s, small) * r2, airy_slope * turning_sum(7, s, small))};
 }
 
 }  // namespace specialops
