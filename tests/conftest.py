@@ -1,9 +1,16 @@
+import atexit
 import os
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 # Several test processes, and the programs that they start, share one card.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+# And one cache of fused kernels, which is not the user's.
+if "SPECIALOPS_CACHE_DIR" not in os.environ:
+    os.environ["SPECIALOPS_CACHE_DIR"] = tempfile.mkdtemp(prefix="jax_specialops-")
+    atexit.register(shutil.rmtree, os.environ["SPECIALOPS_CACHE_DIR"], ignore_errors=True)
 
 import jax
 import pytest

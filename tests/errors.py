@@ -36,7 +36,7 @@ def exact_with_partials(entry, point):
             row.append(entry.exact(*point, order=1))
             continue
         with mp.workprec(160 + 2 * spread + flatness):
-            step = min(abs(point[i]), 1) * mpf(2) ** -50
+            step = min(abs(point[i]) or 1, 1) * mpf(2) ** -50
             above, below = (
                 entry.reference(*point[:i], point[i] + shift, *point[i + 1 :], **entry.options)
                 for shift in (step, -step)
@@ -49,9 +49,8 @@ def is_bounded(entry, arguments):
     """Where the error bounds hold."""
     wide = widened(arguments)
     bounded = is_inside(entry, wide) & is_within_limits(entry, wide, "float64")
-    if entry.parameters[0] in ("a", "df", "v"):
-        info = np.finfo(arguments[0].dtype)
-        bounded &= (abs(np.array(wide[:-1])) >= info.tiny / info.eps).all(0)
+    if entry.parameters[0] == "df":
+        bounded &= wide[0] >= 1.5 * float(np.finfo(arguments[0].dtype).tiny)
     if entry.parameters[0] == "a":
         bounded &= (np.array(wide[:-1]) <= _LARGEST_SHAPE).all(0)
     return bounded
@@ -85,7 +84,11 @@ def _allowances(entry, wide, true, dtype):
     elif entry.parameters[0] in ("v", "nu"):
         scales[0] += own
     for_partials = PARTIAL_EPSILONS[dtype] * eps * _or_zero(scales)
-    return np.maximum([for_value, *for_partials], 2 * float(np.finfo(dtype).smallest_subnormal))
+    allowed = np.maximum([for_value, *for_partials], 2 * float(np.finfo(dtype).smallest_subnormal))
+    if entry.parameters[0] == "a":  # A term in a tiny shape may be flushed.
+        tiny = float(np.finfo(dtype).tiny)
+        allowed += 2 * tiny * (abs(np.array(wide[:-1])) < tiny / eps).any(0)
+    return allowed
 
 
 def shares_of_allowance(entry, arguments, true=None):
@@ -95,4 +98,6 @@ def shares_of_allowance(entry, arguments, true=None):
     with np.errstate(all="ignore"):
         allowed = _allowances(entry, wide, true, dtype)
         shares = excess(with_partials(entry, arguments), true, allowed, dtype)
+    if entry.name == "iv":  # Where the value overflows, so does the allowance for a tiny order.
+        shares[1, np.isinf(true[0]) & (abs(wide[0]) < 2.0**30 * np.finfo(dtype).tiny)] = 0
     return np.where(is_bounded(entry, arguments), shares, 0)

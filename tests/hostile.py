@@ -71,7 +71,8 @@ def is_within_limits(entry, arguments, dtype):
 def is_inside(entry, arguments):
     """The interior of the domain, where the function and its first partials are all defined."""
     first, x, name = arguments[0].astype("f8"), arguments[entry.variable], entry.name
-    inside = np.isfinite(arguments).all(0) & np.all([arguments[i] != 0 for i in entry.reals], 0)
+    nonzero = [arguments[i] != 0 for i in entry.reals if entry.parameters[i] != "v"]
+    inside = np.isfinite(arguments).all(0) & np.all(nonzero, 0)
     if entry.parameters[0] in ("a", "df", "nu"):
         inside &= (np.array(arguments[:-1]) > 0).all(0)
     if name == "lambertw":

@@ -68,7 +68,7 @@ HARD_CASES = {
     "jv": [(0.40545863, 3.002605), (2049.3, 2049.3), (2049.3, 1930), (-2049.3, 2160)],
     "spherical_jn": [(17, 17.56166)],
     "iv": [(1.39e-11, 1e31)],
-    "log_iv": [(0.0030536111, 0.15580006), (-2.4e-21, 4.6e-24), (-0.49, 24.9)],
+    "log_iv": [(0.0030536111, 0.15580006), (-2.4e-21, 4.6e-24), (-0.49, 24.9), (0, 1.5e-18)],
     "log_kv": [(0.28576749793986606, 0.47958931091893225), (0.50243619239163, 0.47621532964547)],
     "matern": [(11.823874, 6.3507478e-06), (11.430785, 6.00548e-05)],
     "log_gammainc": [(0.00013669941, 0.99736667)],
@@ -88,6 +88,12 @@ def test_hard_cases(name):
     assert is_bounded(entry, narrow).all()
     assert_float64_meets_the_contract(entry, wide)
     assert_within(shares_of_allowance(entry, narrow).max(0), *narrow)
+
+
+def test_log_iv_just_above_underflow():
+    assert_float64_meets_the_contract(
+        ENTRY["log_iv"], list(np.array([[0, 1e-153], [3e-308, 1e-153]]).T)
+    )
 
 
 @pytest.mark.parametrize(

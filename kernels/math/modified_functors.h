@@ -11,8 +11,10 @@ struct ModifiedMethod {
   Modified function;
 
   template <class V>
-  SO_MEMBER Mask<V> suits(V v, V) const {
-    return (abs(v) < kHighestModifiedOrder) & (function.kind == Bessel::I ? v >= 0 : v == v);
+  SO_MEMBER Mask<V> suits(V v, V x) const {
+    if (function.kind == Bessel::K) return abs(v) < kHighestModifiedOrder;
+    const Mask<V> in_range = (v >= 0) & (v < kHighestModifiedOrder);
+    return function.form == Form::kLogarithm ? in_range & !is_log_i_minute(v, x) : in_range;
   }
 
   template <class D, class V>
