@@ -13,7 +13,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from case import Case
-from slowest import seconds, typical_cases
+from slowest import steady_seconds, typical_cases
 
 PERIOD = 65_537
 # By how much the time per element may grow from the smallest array to any other.
@@ -31,7 +31,7 @@ def _repeats(whole: jax.Array, row: jax.Array) -> jax.Array:
     return (whole.view(bits) == row.view(bits)).all()
 
 
-def measure(case: Case, dtype: str, log2_size: int, repeats: int) -> tuple[float, float, bool]:
+def measure(case: Case, dtype: str, log2_size: int, is_timed: bool) -> tuple[float, float, bool]:
     """Seconds and bytes per element, and whether every result is right."""
     rng, times = np.random.default_rng(0), 2**log2_size // PERIOD + 1
     ranges = [spec for spec in case.arguments if isinstance(spec, tuple)]
@@ -48,7 +48,7 @@ def measure(case: Case, dtype: str, log2_size: int, repeats: int) -> tuple[float
     memory = compiled.memory_analysis()
     assert memory is not None
     is_right = all(map(_repeats, jax.tree.leaves(compiled(*arrays)), expected))
-    elapsed = seconds(partial(compiled, *arrays), repeats) if repeats else np.nan
+    elapsed = steady_seconds(partial(compiled, *arrays)) if is_timed else np.nan
     allocated = memory.output_size_in_bytes + memory.temp_size_in_bytes
     return elapsed / (times * PERIOD), allocated / (times * PERIOD), is_right
 
@@ -68,13 +68,13 @@ def main() -> None:
     print("| function | ns per element | bytes per element | faults |\n" + "|---" * 4 + "|")
     failed = False
     for case in (case for case in typical_cases() if case.name in options.names):
-        results = [measure(case, options.dtype, size, 3) for size in options.sizes]
+        results = [measure(case, options.dtype, size, True) for size in options.sizes]
         times, memory, right = ([result[i] for result in results] for i in range(3))
         checks = {
             "wrong results": all(right),
             "time": all(time <= TOLERANCE * times[0] for time in times),
             "memory": all(size <= 1.001 * memory[0] for size in memory),
-            "wrong past 2^31": not options.huge or measure(case, "bfloat16", 31, 0)[2],
+            "wrong past 2^31": not options.huge or measure(case, "bfloat16", 31, False)[2],
         }
         faults = [name for name, passed in checks.items() if not passed]
         cells = [", ".join(f"{1e9 * t:.3g}" for t in times), ", ".join(f"{m:.3g}" for m in memory)]

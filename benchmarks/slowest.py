@@ -18,11 +18,12 @@ import jax.numpy as jnp
 import numpy as np
 from case import Case
 from cases import CASES
+from timing import Job, rates
 
 LIMIT = 100
 GENERATIONS, PARENTS = 6, 8
 # Elements for ranking the candidates, and for the times that are reported.
-SIZES = {"cpu": (2**10, 2**16), "gpu": (2**20, 2**24)}
+SIZES = {"cpu": (2**10, 2**16), "gpu": (2**22, 2**24)}
 
 
 def typical_cases() -> list[Case]:
@@ -59,7 +60,7 @@ def mutated(rng: np.random.Generator, parents: np.ndarray, count: int) -> np.nda
     return points * np.where(rng.random((count, 1)) < 0.7, alone, together)
 
 
-def seconds(call: Callable[[], Any], repeats: int) -> float:
+def quick_seconds(call: Callable[[], Any], repeats: int = 2) -> float:
     """The least of a few runs. On a CPU it is processor time, which other programs leave alone."""
     clock = time.process_time if jax.default_backend() == "cpu" else time.perf_counter
     times = []
@@ -68,6 +69,13 @@ def seconds(call: Callable[[], Any], repeats: int) -> float:
         jax.block_until_ready(call())
         times.append(clock() - start)
     return min(times)
+
+
+def steady_seconds(call: Callable[[], Any]) -> float:
+    """On a GPU, calls are queued, since waiting for one takes longer than a fast kernel does."""
+    if jax.default_backend() == "cpu":
+        return quick_seconds(call, 4)
+    return 1 / rates({"call": Job(call)}, rounds=1)["call"]
 
 
 @partial(jax.jit, static_argnums=1)
@@ -93,11 +101,11 @@ class Subject:
     def rounded(self, points: np.ndarray) -> list[np.ndarray]:
         return [column.astype(dtype) for column, dtype in zip(points.T, self.dtypes, strict=True)]
 
-    def seconds(self, points: np.ndarray, size: int, repeats: int) -> float:
+    def call_on(self, points: np.ndarray, size: int) -> Callable[[], Any]:
         """For an array of `size` elements that repeats these rows."""
         tile = np.resize if jax.default_backend() == "cpu" else _tiled
         arrays = [jax.device_put(tile(column, size)) for column in self.rounded(points)]
-        return seconds(partial(self._call, *jax.block_until_ready(arrays)), repeats)
+        return partial(self._call, *jax.block_until_ready(arrays))
 
 
 def search(case: Case, subject: Subject, count: int, sizes: Sequence[int]) -> tuple[Any, ...]:
@@ -108,19 +116,24 @@ def search(case: Case, subject: Subject, count: int, sizes: Sequence[int]) -> tu
     fresh = candidates(rng, count, len(case.arguments), subject.dtypes[-1])
     for _ in range(GENERATIONS):
         points = np.concatenate([points, fresh])
-        times += [subject.seconds(point[None], ranking, 2) for point in fresh]
+        times += [quick_seconds(subject.call_on(point[None], ranking)) for point in fresh]
         parents = points[np.argsort(times)[: -PARENTS - 1 : -1]]
         fresh = mutated(rng, parents, count // GENERATIONS)
 
     ranges = [spec if isinstance(spec, tuple) else (spec, spec) for spec in case.arguments]
     ordinary = np.stack([rng.uniform(*bounds, 2**16) for bounds in ranges], 1)
-    typical = subject.seconds(ordinary, 4 * final, 9) / 4
-    costs = [subject.seconds(point[None], final, 2) / typical for point in parents[:3]]
+    typical = steady_seconds(subject.call_on(ordinary, 4 * final)) / 4
+    costs = [steady_seconds(subject.call_on(point[None], final)) / typical for point in parents[:3]]
     # Every other element is one of the slowest, and the rest are of every kind.
     mixture = points[rng.integers(count, size=2**16)]
     mixture[::2] = parents[rng.integers(PARENTS, size=2**15)]
     slowest = [column[np.argmax(costs)] for column in subject.rounded(parents)]
-    return final / typical, slowest, max(costs), subject.seconds(mixture, final, 2) / typical
+    return (
+        final / typical,
+        slowest,
+        max(costs),
+        steady_seconds(subject.call_on(mixture, final)) / typical,
+    )
 
 
 def main() -> None:

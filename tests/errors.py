@@ -5,7 +5,7 @@ from functools import cache
 import jax
 import numpy as np
 from contract import ONE_ARGUMENT_ULPS, PARTIAL_EPSILONS, SEVERAL_ARGUMENTS, excess, ulp
-from hostile import is_inside, is_within_limits, widened
+from hostile import has_subnormal, is_inside, is_within_limits, widened
 from mpmath import mp, mpf
 
 # The error bounds hold up to this shape.
@@ -49,6 +49,7 @@ def is_bounded(entry, arguments):
     """Where the error bounds hold."""
     wide = widened(arguments)
     bounded = is_inside(entry, wide) & is_within_limits(entry, wide, "float64")
+    bounded &= ~has_subnormal(arguments)
     if entry.parameters[0] == "df":
         bounded &= wide[0] >= 1.5 * float(np.finfo(arguments[0].dtype).tiny)
     if entry.parameters[0] == "a":

@@ -47,6 +47,13 @@ def widened(arguments):
         ]
 
 
+def has_subnormal(arguments):
+    """A CPU takes it for zero, and a GPU may not."""
+    reals = [a for a in arguments if a.dtype.kind == "f"]
+    with np.errstate(invalid="ignore"):
+        return np.any([(a != 0) & (abs(a) < np.finfo(a.dtype).tiny) for a in reals], 0)
+
+
 def _is_integer(x):
     return np.isfinite(x) & (x == np.round(x))
 

@@ -9,7 +9,7 @@ from bundles import ENTRY
 from catalog import ENTRIES
 from checks import assert_within
 from errors import exact_with_partials, is_bounded, shares_of_allowance, with_partials
-from hostile import hostile_arguments, is_inside, is_within_limits, widened
+from hostile import has_subnormal, hostile_arguments, is_inside, is_within_limits, widened
 from mpmath import mpf
 from references_incomplete import REFERENCES
 from seams import beside_seams
@@ -115,13 +115,10 @@ def kind(x):
 
 
 def scipys_answer(entry, wide):
-    result = getattr(
-        scipy.special, entry.name.replace("jn", "jv") if entry.name == "jn" else entry.name
-    )
+    result = getattr(scipy.special, entry.name)(*wide, **entry.options)
     if entry.name == "lambertw":
-        result = result(*wide, **entry.options)
         return np.where((result.imag == 0) | (wide[0] == 0), result.real, np.nan)
-    return result(*wide) if entry.output is None else result(*wide)[entry.output]
+    return result if entry.output is None else result[entry.output]
 
 
 def differs_on_purpose(entry, wide):
@@ -154,6 +151,7 @@ def test_the_same_kind_of_answer_as_scipy(entry, dtype):
     arguments = stressful(entry, dtype)
     ours, wide = with_partials(entry, arguments)[0], widened(arguments)
     compared = is_within_limits(entry, wide, dtype) & ~differs_on_purpose(entry, wide)
+    compared &= ~has_subnormal(arguments)
     if entry.parameters[0] == "n":  # SciPy takes a step for each order.
         compared &= abs(wide[0].astype("f8")) < 2000
     if entry.name == "polygamma":  # And one for each pole right of x.
