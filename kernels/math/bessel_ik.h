@@ -159,10 +159,17 @@ SO_INLINE ValueAndSlope<D> modified_at_zero(Modified function, D v, int shift) {
   return {with_plain(-steep, value), is_i ? steep : with_plain(steep, -infinity())};
 }
 
-// Here log I is so near underflow that terms of the series would be flushed.
+// Here log I is so near underflow that terms of the power series would be flushed.
 template <class V>
 SO_INLINE Mask<V> is_log_i_minute(V v, V x) {
-  return (abs(v) < kSmallest<V> * 0x1p32) & (x * x < kSmallest<V> * 0x1p40);
+  return (abs(v) < kSmallest<V> * 0x1p32) & (x * x < kSmallest<V> * 0x1p40) & (x >= kSmallest<V>);
+}
+
+// There the first terms in v and in x suffice.
+template <class D>
+SO_INLINE ValueAndSlope<D> minute_log_i(D v, Double x) {
+  const Double euler = reciprocal_gamma_odd(Double(0));
+  return {fma(v, log_normal(x) + (euler - kLn2<Double>), x / 2 * (x / 2)), v / x + x / 2};
 }
 
 // Any order v + shift and any x >= 0, or NaN. A logarithm has no shift. At a normal x, the
@@ -195,13 +202,7 @@ SO_OUTLINE ValueAndSlope<D> modified_anywhere(Modified function, D v, int shift,
   }
   Scaled<D> f = modified_once(function, size, x);
   f.value = f.value * scale;
-  ValueAndSlope<D> result = in_form(function.form, f);
-  if (is_i && is_logarithm && any(is_log_i_minute(Double(order), Double(x)))) {
-    const Double euler = reciprocal_gamma_odd(Double(0));
-    const Double lead = order * (log_normal(Double(x)) + (euler - kLn2<Double>));
-    result.value = with_plain(result.value, fma(Double(x / 2), x / 2, lead));
-  }
-  return result;
+  return in_form(function.form, f);
 }
 
 // At x < 0, given the function at -x.

@@ -31,7 +31,11 @@ struct ModifiedMethod {
 
   template <class D>
   SO_MEMBER ValueAndSlope<D> careful(D v, double x) const {
-    const auto f = modified_anywhere(function, v, 0, hardware::abs(x));
+    const bool is_log_i = function.kind == Bessel::I && function.form == Form::kLogarithm;
+    if (is_log_i && any(is_log_i_minute(plain(v), Double(x)))) return minute_log_i(v, x);
+    // K is NaN at x < 0, and need not be computed to be thrown away.
+    const auto f =
+        modified_anywhere(function, v, 0, function.kind == Bessel::K ? x : hardware::abs(x));
     if (!(x < 0)) return f;
     return {mirrored_modified(function, f.value, plain(v), 0),
             mirrored_modified(function, f.slope, plain(v), 1)};
