@@ -24,25 +24,31 @@ def with_partials(entry, arguments):
         return np.array([value, *partials], np.float64)
 
 
-def exact_with_partials(entry, point):
-    """The same at one point, from the reference; in an order or shape, by central differences."""
-    point = [mpf(float(p)) for p in point]
-    row = [entry.exact(*point)]
-    # The digits go on a step that is small beside any feature, and on a function that is flat.
-    spread = max(abs(mp.mag(p)) for p in point if p)
-    flatness = min(max(-mp.mag(abs(row[0]) - 1), 0), 1100)
-    for i in entry.reals:
-        if i == entry.variable:
-            row.append(entry.exact(*point, order=1))
-            continue
-        with mp.workprec(160 + 2 * spread + flatness):
-            step = min(abs(point[i]) or 1, 1) * mpf(2) ** -50
+def _central_difference(entry, point, i):
+    step = min(abs(point[i]) or 1, 1) * mpf(2) ** -50
+    for extra_bits in (0, 1100):  # The more are for a function that is flat.
+        with mp.extraprec(extra_bits):
             above, below = (
                 entry.reference(*point[:i], point[i] + shift, *point[i + 1 :], **entry.options)
                 for shift in (step, -step)
             )
-            row.append((above - below) / (2 * step))
-    return [float(number) for number in row]
+            if abs(above - below) > abs(above) * mp.eps * 2**70:
+                break
+    return (above - below) / (2 * step)
+
+
+def exact_with_partials(entry, point):
+    """The same at one point, from the reference; in an order or shape, by central differences."""
+    spread = max(abs(mp.mag(p)) if p else 0 for p in map(float, point))
+    with mp.workprec(170 + 2 * spread):
+        point = [mpf(float(p)) for p in point]
+        partials = (
+            entry.exact(*point, order=1)
+            if i == entry.variable
+            else _central_difference(entry, point, i)
+            for i in entry.reals
+        )
+        return [float(number) for number in (entry.exact(*point), *partials)]
 
 
 def is_bounded(entry, arguments):
@@ -66,11 +72,11 @@ def _allowances(entry, wide, true, dtype):
     ours = with_partials(entry, wide)
     # Sensitivities need few digits, so they come from our own float64 partials.
     of_value = sum(abs(wide[i] * partial) for i, partial in zip(entry.reals, ours[1:], strict=True))
-    moved = [
-        with_partials(entry, [*wide[:i], wide[i] * (1 - 2.0**-46), *wide[i + 1 :]])
-        for i in entry.reals
-    ]
-    scales = abs(true[1:]) + _or_zero(sum(abs(m - ours)[1:] for m in moved) * 2.0**46)
+    moved = ([*wide[:i], wide[i] * (1 - 2.0**-46), *wide[i + 1 :]] for i in entry.reals)
+    of_partials = sum(abs(with_partials(entry, point) - ours)[1:] for point in moved) * 2.0**46
+    if entry.name == "airy":  # Far out that step spans many turns, and Airy's equation serves.
+        of_partials = np.where(wide[0] <= entry.lowest, wide[0] ** 2 * abs(true[0]), of_partials)
+    scales = abs(true[1:]) + _or_zero(of_partials)
     ulps, epsilons = SEVERAL_ARGUMENTS[dtype]
     for_value = ulps * ulp(true[0], dtype) + epsilons * eps * _or_zero(of_value)
     if len(wide) == 1:

@@ -109,7 +109,7 @@ def _beta(draw, single):
 
 
 def _student(draw, single):
-    df, sign, c = draw(0.01, 1e4, log=True), np.sign(draw(-1, 1)), 1.25 if single else 2.5
+    df, sign, c = draw(0.01, 1e4, log=True), np.sign(draw(-1, 1)), 1.25 if single else 2.25
     return [
         (1, sign * draw(0.01, 100, log=True)),
         (df, sign * np.sqrt(np.minimum(df, 300))),

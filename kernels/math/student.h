@@ -66,7 +66,7 @@ struct StudentDistribution {
   template <class D>
   SO_INLINE Tail<D> tail(Shapes<D, 1> shapes, Place<Plain<D>> place, Mask<D>) {
     using V = Plain<D>;
-    constexpr Scalar<V> kSeam = kIsSingle<V> ? 1.25 : 2.5;
+    constexpr Scalar<V> kSeam = kIsSingle<V> ? 1.25 : 2.25;
     const D df = shapes.at[0];
     const V x = place.x;
     const Mask<V> is_inner = inner(plain(df), x), few = df < 1;
