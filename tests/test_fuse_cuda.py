@@ -77,6 +77,10 @@ def test_a_costly_function_runs_once_for_value_and_gradient(sources):
     assert [source.count("call_outlined") for source in dict.fromkeys(sources)] == [1, 0]
 
 
+def test_a_constant_result_needs_no_kernel():
+    assert operations(so.fuse(jnp.zeros_like), GRID) == ["broadcast_in_dim"]
+
+
 def test_an_unused_result_is_not_computed(sources):
     export(lambda x: so.fuse(lambda x: (so.j0(x), so.digamma(x)))(x)[0], GRID)
     assert "J0" in sources[0]

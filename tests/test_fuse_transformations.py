@@ -223,3 +223,82 @@ def test_sharding(function, style, shape, spec):
     # Only a replicated array's gradient has to be gathered.
     allowed = {"all-reduce", *["all-gather"] * (shape == (8, 6) and spec == P())}
     assert {kind for kind, _ in collectives(compiled)} <= allowed
+
+
+def two_results(x, w):
+    return x * w, w * w
+
+
+def test_a_result_stays_as_replicated_and_unmapped_as_its_own_arguments():
+    mesh = jax.sharding.Mesh(np.array(jax.devices("cpu")), ("a",))
+
+    def by_hand(f):
+        def body(x, w):
+            return f(x, w)[0], jax.grad(lambda w: f(x, w)[1].sum())(w)
+
+        return jax.shard_map(body, mesh=mesh, in_specs=(P("a"), P()), out_specs=(P("a"), P()))
+
+    assert_same(by_hand, two_results, *normal((8,), (2,)))
+    assert_same(lambda f: jax.vmap(f, (0, None), (0, None)), two_results, *normal((3, 2), (2,)))
+
+
+def test_an_explicit_mesh_with_a_parameter_that_is_not_on_it_and_a_reshard_inside():
+    mesh = jax.make_mesh((2, 2), ("a", "b"), (AxisType.Explicit,) * 2, devices=jax.devices("cpu"))
+    x, w = normal((8, 6), (6,))
+
+    def function(x, w):
+        return x * w, jax.sharding.reshard(2 * x, P("b"))
+
+    with jax.set_mesh(mesh):
+        x = jax.device_put(x, P("a", "b"))
+        values, _ = assert_same(with_gradient, function, x, w)
+    assert [jax.typeof(value).sharding.spec for value in values] == [P("a", "b"), P("b", None)]
+
+
+@pytest.mark.parametrize(
+    ("function", "x", "b"),
+    [
+        (lambda x, b: x * jnp.exp(b), [2.0**-16] * 2**16, -7),
+        (lambda x, b: x * jnp.log(b), [300, -299], 1e-3),
+    ],
+    ids=["underflow", "overflow"],
+)
+def test_a_float16_gradient_whose_shares_are_out_of_range(function, x, b):
+    arguments = np.array(x, np.float16), np.float16(b)
+    got = jax.grad(summed(so.fuse(function)), 1)(*arguments)
+    assert got.dtype == np.float16
+    exact = jax.grad(summed(function), 1)(*(a.astype(np.float64) for a in arguments))
+    np.testing.assert_allclose(np.float64(got), exact, 2e-3)
+
+
+def test_a_fused_function_as_a_derivative_rule():
+    function = jax.custom_jvp(jnp.sin)
+    rule = so.fuse(lambda x, tangent: (jnp.sin(x), 2 * jnp.cos(x) * tangent))
+    function.defjvp(lambda primals, tangents: rule(*primals, *tangents))
+    assert_all_close(jax.grad(jax.grad(function))(1.0), -2 * jnp.sin(1.0))
+
+
+def test_the_debugging_modes():
+    with jax.disable_jit():
+        assert so.fuse(mish)(1.0, 2.0) == mish(1.0, 2.0)
+    with jax.checking_leaks():
+        assert jax.grad(lambda w: so.fuse(lambda x: x * w)(3.0))(1.0) == 3
+    with jax.debug_nans(True), pytest.raises(FloatingPointError):
+        so.fuse(jnp.log)(-1.0)
+
+
+def test_what_only_looks_unfusable():
+    rounded = jax.custom_vjp(lambda x: jnp.round(x))
+    rounded.defvjp(lambda x: (jnp.round(x), None), lambda _, cotangent: (cotangent,))
+
+    def outer(wrap, x, w):
+        def function(x):
+            column = x[:, None]
+            stopped = lax.stop_gradient(rounded(column))
+            return (column - 2 * column.T) * stopped * rounded(w) + lax.axis_index("batch")
+
+        return jax.vmap(wrap(function), axis_name="batch")(x)
+
+    arguments = normal((2, 3), (3,))
+    got, expected = (with_gradient(partial(outer, f))(*arguments) for f in (so.fuse, lambda f: f))
+    assert_all_close(got, expected)

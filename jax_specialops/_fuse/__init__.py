@@ -15,10 +15,6 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 
-def _unsharded(x: Any) -> jax.ShapeDtypeStruct:
-    return jax.ShapeDtypeStruct(x.shape, x.dtype, weak_type=jax.typeof(x).weak_type)
-
-
 def fuse(fn: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """Make an elementwise function one CUDA kernel, and its gradient one more.
 
@@ -48,20 +44,21 @@ def fuse(fn: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
             args, kwargs = jax.tree.unflatten(structure, leaves)
             return fn(*args, **kwargs)
 
-        jaxpr, shapes = jax.make_jaxpr(of_arrays, return_shape=True)(*map(_unsharded, arrays))
+        jaxpr, shapes = jax.make_jaxpr(of_arrays, return_shape=True)(*arrays)
         whole = flatten(jaxpr)
-        # Results of one shape come from one kernel.
+        # Results that have one shape and lie alike on the mesh come from one kernel.
         groups = defaultdict(list)
         for value in dict.fromkeys(whole.outputs):
-            groups[value.aval.shape].append(value)
+            aval = value.aval
+            groups[aval.shape, aval.sharding.spec, aval.manual_axis_type].append(value)
         results: dict[Value, jax.Array] = {}
-        for shape, values in groups.items():
+        for (shape, *_), values in groups.items():
             graph, sources = to_scalars(whole, [(value, own_axes(shape)) for value in values])
             operands = [placed(arrays[i], axes, len(shape)) for i, axes in sources]
             weak = [value.aval.weak_type for value in values]
-            results.update(
-                zip(values, primitive.apply(graph, operands, shape, weak=weak), strict=True)
-            )
+            computed = primitive.apply(graph, operands, shape, weak=weak)
+            for value, x in zip(values, computed, strict=True):
+                results[value] = primitive.placed_like(x, value.aval)
         return jax.tree.unflatten(jax.tree.structure(shapes), map(results.get, whole.outputs))
 
     return jax.jit(fused, inline=True)

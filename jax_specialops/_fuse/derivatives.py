@@ -1,10 +1,11 @@
 """Differentiates and transposes a graph on one element, step by step, with JAX's own rules."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 
 from jax_specialops import _backends
 from jax_specialops._fuse.graph import Graph, Step, Steps, Value, is_real, pruned, splice, trace
@@ -16,7 +17,7 @@ from jax_specialops._fuse.scalars import (
     on_scalars,
     trace_scalars,
 )
-from jax_specialops._primitive import Elementwise
+from jax_specialops._primitive import Elementwise, widen
 
 
 def _is_costly(step: Step) -> bool:
@@ -77,11 +78,14 @@ def linearize(graph: Graph, moving: Sequence[int]) -> Linearization:
             linear.update(step.outputs)
         return steps.add(step)
 
+    # A tangent that only stop_gradient would see is not worth a refusal.
+    unstopped = [step for step in graph.steps if step.name != "stop_gradient"]
+    differentiated = set(pruned((), unstopped, graph.outputs).steps)
     for step in graph.steps:
         operands = tuple(primals.get(value, value) for value in step.inputs)
         positions = [i for i, value in enumerate(step.inputs) if value in tangents]
         reals = list(filter(is_real, step.outputs))
-        if not positions or not reals:
+        if not positions or not reals or step not in differentiated:
             add(replace(step, inputs=operands))
             continue
         pushed = [
@@ -107,12 +111,18 @@ def linearize(graph: Graph, moving: Sequence[int]) -> Linearization:
     return Linearization(forward, pruned([*graph.inputs, *saved, *seeds], steps, wanted), moved)
 
 
+def _wide_type(value: Value) -> Any:
+    return jnp.float32 if value.aval.dtype.itemsize == 2 else value.aval.dtype
+
+
 def transpose(
-    graph: Graph, linear_inputs: Sequence[int], live: Sequence[int]
+    graph: Graph, linear_inputs: Sequence[int], live: Sequence[int], summed: Container[int]
 ) -> tuple[Graph, list[int]]:
     """From the other inputs and the `live` outputs' cotangents, to the linear inputs' cotangents.
 
-    It leaves out those that are zero, and also returns which inputs remain.
+    It leaves out those that are zero, and also returns which inputs remain. Cotangents are carried
+    in float32 at least, and stay so for the inputs that will be `summed`: one element's share can
+    be out of float16's range though the sum is not.
     """
     linear = graph.dependents(graph.inputs[i] for i in linear_inputs)
     steps = Steps(step for step in graph.steps if step.outputs[0] not in linear)
@@ -126,11 +136,24 @@ def transpose(
     factors = [value for value in leaves if value not in linear]
     part = expanded(replace(part, inputs=(*factors, *variables)))
 
+    carried = part.dependents(variables)
+
+    def apply_widened(step: Step, *operands: Any) -> list[Any]:
+        if step.outputs[0] not in carried:
+            return step.bind(*operands)
+        if step.name == "convert_element_type":
+            return [operands[0].astype(_wide_type(step.outputs[0]))]
+        pairs = zip(operands, step.inputs, strict=True)
+        return step.bind(*(widen(jnp.asarray(x)) if is_real(value) else x for x, value in pairs))
+
     def pull(*operands: Any) -> Any:
-        known = operands[: len(factors)]
-        avals = (jax.ShapeDtypeStruct((), value.aval.dtype) for value in variables)
-        transposed = jax.linear_transpose(lambda *xs: part.evaluate([*known, *xs]), *avals)
-        return transposed(list(operands[len(factors) :]))
+        def push(*tangents: Any) -> list[Any]:
+            return part.evaluate([*operands[: len(factors)], *tangents], apply_widened)
+
+        avals = (jax.ShapeDtypeStruct((), _wide_type(value)) for value in variables)
+        pulled = jax.linear_transpose(push, *avals)(list(map(widen, operands[len(factors) :])))
+        pairs = zip(reached, pulled, strict=True)
+        return [x if i in summed else x.astype(graph.inputs[i].aval.dtype) for i, x in pairs]
 
     operands = [*factors, *(cotangents[i] for i in live)]
     outputs = splice(trace_scalars(pull, operands), operands, steps.add)

@@ -3,6 +3,8 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import jax
@@ -93,18 +95,13 @@ def _image(source: str, architecture: str) -> bytes:
     )
 
 
-def lower_to_cuda(ctx: Any, *operands: Any, graph: Graph, **_: Any) -> Sequence[Any]:
-    is_export = ctx.module_context.lowering_parameters.for_export
-    if not is_export:
-        _backends.require_module("fuse", "CUDA", _backends.cuda)
-    result = ctx.avals_out[0]
-    graph = for_cuda(graph)
-    leaves = set(graph.leaves())
-    used = [i for i, value in enumerate(graph.inputs) if value in leaves]
-    graph = Graph(tuple(graph.inputs[i] for i in used), graph.steps, graph.outputs)
-    ctx = ctx.replace(avals_in=[ctx.avals_in[i] for i in used])
-    # XLA can shard the call only if every operand is a scalar or has the whole shape.
-    is_partitioned = _is_partitioned(ctx)
+def _as_the_kernel_takes_them(ctx: Any, operands: Sequence[Any]) -> tuple[Any, Sequence[Any]]:
+    """XLA can shard the call only if every operand is a scalar or has the whole shape."""
+    result, is_partitioned = ctx.avals_out[0], _is_partitioned(ctx)
+
+    def prepared(aval: Any) -> Any:
+        shape = () if _is_single(aval.shape) else result.shape if is_partitioned else aval.shape
+        return jax.core.ShapedArray(shape, aval.dtype)
 
     def prepare(*arrays: Array) -> list[Array]:
         return [
@@ -112,16 +109,25 @@ def lower_to_cuda(ctx: Any, *operands: Any, graph: Graph, **_: Any) -> Sequence[
             for x in map(_as_scalar_if_single, arrays)
         ]
 
-    shapes = [
-        () if _is_single(a.shape) else result.shape if is_partitioned else a.shape
-        for a in ctx.avals_in
-    ]
-    avals = [
-        jax.core.ShapedArray(shape, a.dtype) for shape, a in zip(shapes, ctx.avals_in, strict=True)
-    ]
-    prepared = [operands[i] for i in used]
-    if shapes != [aval.shape for aval in ctx.avals_in]:
-        prepared = mlir.lower_fun(prepare)(ctx.replace(avals_out=avals), *prepared)
+    avals = list(map(prepared, ctx.avals_in))
+    if [aval.shape for aval in avals] != [aval.shape for aval in ctx.avals_in]:
+        operands = mlir.lower_fun(prepare)(ctx.replace(avals_out=avals), *operands)
+    return ctx.replace(avals_in=avals), operands
+
+
+def lower_to_cuda(ctx: Any, *given: Any, graph: Graph, **_: Any) -> Sequence[Any]:
+    is_export = ctx.module_context.lowering_parameters.for_export
+    if not is_export:
+        _backends.require_module("fuse", "CUDA", _backends.cuda)
+    plain = for_cuda(graph)
+    leaves = set(plain.leaves())
+    used = [value in leaves for value in plain.inputs]
+    if not any(used):
+        return lower_to_plain_jax(ctx, *given, graph=graph)
+    graph = replace(plain, inputs=tuple(compress(plain.inputs, used)))
+    ctx = ctx.replace(avals_in=list(compress(ctx.avals_in, used)))
+    ctx, prepared = _as_the_kernel_takes_them(ctx, list(compress(given, used)))
+    result, shapes = ctx.avals_out[0], [aval.shape for aval in ctx.avals_in]
 
     layout = find_layout(result.shape, shapes)
     kernel = write_kernel(graph, layout)
@@ -135,7 +141,6 @@ def lower_to_cuda(ctx: Any, *operands: Any, graph: Graph, **_: Any) -> Sequence[
         "group_starts": np.array(layout.group_starts, np.int64),
         "spans": np.array([*layout.spans, *[layout.every_group] * len(graph.outputs)], np.int64),
     }
-    ctx = ctx.replace(avals_in=avals)
     if all(shape in ((), result.shape) for shape in shapes):
         return _lowering.shardable_call(_backends.FUSED_TARGET, ctx, *prepared, **attributes)
     return jax.ffi.ffi_lowering(_backends.FUSED_TARGET)(ctx, *prepared, **attributes)

@@ -7,9 +7,9 @@ Its operands have rank 0, or the results' rank and sizes that broadcast to their
     weak    whether each result's type is weak
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import jax
@@ -19,14 +19,33 @@ from jax.extend.core import Primitive
 from jax.interpreters import ad, batching, mlir, partial_eval, xla
 
 from jax_specialops._fuse import derivatives, lowering
-from jax_specialops._fuse.graph import Graph, is_one, pruned
+from jax_specialops._fuse.graph import Graph, Steps, Value, is_one, pruned, splice
 from jax_specialops._fuse.scalars import captures
-from jax_specialops._primitive import vary_together, widen
+from jax_specialops._primitive import vary_together
 
 Shape = tuple[Any, ...]
 
 fused = Primitive("specialops_fused")
 fused.multiple_results = True
+
+
+def _with_inputs_for(graph: Graph, captured: Sequence[Value]) -> Graph:
+    """A Capture may hold a tracer, which a parameter must not keep alive."""
+    inputs, steps = (*graph.inputs, *(Value(value.aval) for value in captured)), Steps()
+    open_graph = Graph((*graph.inputs, *captured), graph.steps, graph.outputs)
+    outputs = splice(open_graph, inputs, steps.add)
+    return Graph(inputs, tuple(steps), tuple(outputs))
+
+
+def placed_like(x: Array, aval: Any) -> Array:
+    """x, with this type's sharding on an Explicit mesh and its varying axes under shard_map."""
+    own = jax.typeof(x)
+    if tuple(own.sharding.spec) != tuple(aval.sharding.spec):
+        # The type of an array that was never put on a mesh has none.
+        on_mesh = own.sharding if aval.sharding.mesh.empty else aval.sharding
+        x = jax.sharding.reshard(x, on_mesh.update(spec=aval.sharding.spec))
+    missing = aval.manual_axis_type.varying - own.manual_axis_type.varying
+    return lax.pcast(x, tuple(missing), to="varying") if missing else x
 
 
 def apply(
@@ -46,7 +65,7 @@ def apply(
     arrays = [*operands, *(at_full_rank(value.array()) for value in captured)]
     return fused.bind(
         *vary_together(arrays),
-        graph=replace(graph, inputs=(*graph.inputs, *captured)) if captured else graph,
+        graph=_with_inputs_for(graph, captured),
         shape=shape,
         mapped=mapped,
         weak=tuple(weak or [False] * len(graph.outputs)),
@@ -71,9 +90,56 @@ def _abstract_eval(*avals: Any, graph: Graph, shape: Shape, mapped: Any, weak: A
     ]
 
 
-def _batch(
-    operands: Sequence[Array], axes: Sequence[int | None], *, shape: Shape, mapped: Any, **rest: Any
-) -> tuple[Any, Any]:
+def _split(
+    operands: Sequence[Any],
+    is_special: Sequence[bool],
+    on_plain: Callable[..., Sequence[Any]],
+    on_all: Callable[..., Sequence[Any]],
+    *,
+    graph: Graph,
+    weak: Any,
+    **rest: Any,
+) -> list[Any]:
+    """The results of on_all if they depend on a special operand, else of on_plain without those."""
+    special = graph.dependents(compress(graph.inputs, is_special))
+    results: dict[int, Any] = {}
+    for is_reached, bind in [(False, on_plain), (True, on_all)]:
+        if chosen := [
+            i for i, value in enumerate(graph.outputs) if (value in special) == is_reached
+        ]:
+            given = [is_reached or not flag for flag in is_special]
+            part = pruned(
+                compress(graph.inputs, given), graph.steps, (graph.outputs[i] for i in chosen)
+            )
+            values = bind(
+                *compress(operands, given), graph=part, weak=tuple(weak[i] for i in chosen), **rest
+            )
+            results.update(zip(chosen, values, strict=True))
+    return [results[i] for i in range(len(graph.outputs))]
+
+
+def _partial_eval(trace: Any, *tracers: Any, **parameters: Any) -> list[Any]:
+    """Lets a fused function be a derivative rule, whose first result has no tangent in it."""
+
+    def bind(*operands: Any, **part: Any) -> Any:
+        return trace.default_process_primitive(fused, operands, part)
+
+    is_unknown = [not trace.to_jaxpr_tracer(x).is_known() for x in tracers]
+    return _split(tracers, is_unknown, bind, bind, **parameters)
+
+
+def _batch(operands: Sequence[Array], axes: Sequence[int | None], **parameters: Any) -> Any:
+    def unbatched(*arrays: Array, **part: Any) -> list[tuple[Array, None]]:
+        return [(x, None) for x in fused.bind(*arrays, **part)]
+
+    is_batched = [axis is not None for axis in axes]
+    pairs = _split(operands, is_batched, unbatched, partial(_batched, axes), **parameters)
+    return [x for x, _ in pairs], [axis for _, axis in pairs]
+
+
+def _batched(
+    axes: Sequence[int | None], *operands: Array, shape: Shape, mapped: Any, **rest: Any
+) -> list[tuple[Array, int]]:
     batched = [(x, axis) for x, axis in zip(operands, axes, strict=True) if axis is not None]
     # The new axis goes where the largest operand has it, so that this one is not moved.
     largest, where = max(batched, key=lambda pair: sum(not is_one(size) for size in pair[0].shape))
@@ -81,7 +147,7 @@ def _batch(
 
     def aligned(x: Array, axis: int | None) -> Array:
         if axis is None:
-            return lax.expand_dims(x, [where]) if x.ndim else x
+            return lax.expand_dims(x, [where]) if jnp.ndim(x) else x
         return jnp.moveaxis(lax.expand_dims(x, range(x.ndim, len(shape) + 1)), axis, where)
 
     results = fused.bind(
@@ -90,7 +156,7 @@ def _batch(
         mapped=tuple(sorted([where, *(axis + (axis >= where) for axis in mapped)])),
         **rest,
     )
-    return results, [where] * len(results)
+    return [(x, where) for x in results]
 
 
 def _zero_tangent(x: Any) -> Any:
@@ -125,14 +191,17 @@ def _jvp(
     return results, pushed
 
 
+def _spread(aval: Any, shape: Shape) -> list[int]:
+    """The axes along which an operand is broadcast."""
+    return [i for i, size in enumerate(shape) if not aval.shape or aval.shape[i] != size]
+
+
 def _summed_to(x: Array, aval: Any) -> Array:
-    spread = [i for i in range(x.ndim) if not aval.shape or aval.shape[i] != x.shape[i]]
-    if spread:
-        total = lax.reduce_sum(widen(x), spread)
-        x = total if total.dtype == x.dtype else total.astype(x.dtype)
+    if spread := _spread(aval, x.shape):
+        x = lax.reduce_sum(x, spread)
+        x = x if x.dtype == aval.dtype else x.astype(aval.dtype)
         x = lax.expand_dims(x, spread) if aval.shape else x
-    is_resharded = tuple(jax.typeof(x).sharding.spec) != tuple(aval.sharding.spec)
-    return jax.sharding.reshard(x, aval.sharding) if is_resharded else x
+    return placed_like(x, aval)
 
 
 def _transpose(
@@ -140,7 +209,8 @@ def _transpose(
 ) -> list[Any]:
     linear = tuple(i for i, x in enumerate(operands) if ad.is_undefined_primal(x))
     live = tuple(i for i, cotangent in enumerate(cotangents) if not isinstance(cotangent, ad.Zero))
-    backward, reached = derivatives.transpose(graph, linear, live)
+    summed = {i for i in linear if _spread(operands[i].aval, shape)}
+    backward, reached = derivatives.transpose(graph, linear, live, summed)
     arrays = [
         *(x for x in operands if not ad.is_undefined_primal(x)),
         *(cotangents[i] for i in live),
@@ -175,6 +245,7 @@ fused.def_abstract_eval(_abstract_eval)
 batching.primitive_batchers[fused] = _batch
 ad.primitive_jvps[fused] = _jvp
 ad.primitive_transposes[fused] = _transpose
+partial_eval.custom_partial_eval_rules[fused] = _partial_eval
 partial_eval.dce_rules[fused] = _drop_unused_results
 mlir.register_lowering(fused, lowering.lower_to_plain_jax)
 mlir.register_lowering(fused, lowering.lower_to_cuda, "cuda")

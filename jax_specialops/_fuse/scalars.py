@@ -29,7 +29,7 @@ from jax_specialops._primitive import Elementwise
 # The calls that are not inlined, and the parameter that holds the body. The jit is jnp.hypot.
 _WITH_RULE = {"custom_jvp_call": "call_jaxpr", "custom_vjp_call": "call_jaxpr", "jit": "jaxpr"}
 # On one element these do nothing.
-_MOVES = {"broadcast_in_dim", "copy", "name", "pvary", "reshape", "reshard", "squeeze"}
+_MOVES = {"broadcast_in_dim", "copy", "name", "pvary", "reshape", "reshard", "squeeze", "transpose"}
 
 
 class NotFusableError(TypeError):
@@ -92,13 +92,16 @@ def _moved_axes(step: Step, axes: Axes) -> Axes:
             for i, size in zip(parameters["broadcast_dimensions"], shape, strict=True)
             if not is_one(size)
         ]
+    elif step.name == "transpose":
+        order = parameters["permutation"]
+        targets = [order.index(i) for i, size in enumerate(shape) if not is_one(size)]
     else:
         targets = [i for i, size in enumerate(result) if not is_one(size)]
     is_permuted = targets != sorted(targets) or (
         step.name == "reshape" and parameters["dimensions"]
     )
     if is_permuted or [result[i] for i in targets] != [size for size in shape if not is_one(size)]:
-        raise _refuse(step, f"is not elementwise: it takes the shape {shape} to {result}")
+        raise _refuse(step, f"is not elementwise: it moves the elements of the shape {shape}")
     remaining = iter(targets)
     return tuple(None if is_one(size) else axes[next(remaining)] for size in shape)
 
@@ -195,7 +198,8 @@ def to_scalars(
     result.
     """
     for step in graph.steps:
-        if step.equation.effects:
+        # Naming a mapped axis, as axis_index does, counts as an effect and is none.
+        if any(type(effect).__name__ != "NamedAxisEffect" for effect in step.equation.effects):
             raise _refuse(step, "has a side effect")
     varying = graph.dependents(graph.inputs)
     demands: dict[Value, dict[Axes, None]] = defaultdict(dict)
@@ -208,6 +212,8 @@ def to_scalars(
     plans = []
     for step in reversed(graph.steps):
         for axes in dict.fromkeys(axes for value in step.outputs for axes in demands[value]):
+            if step.name == "custom_vjp_call" and varying.isdisjoint(step.inputs):
+                continue  # Outside the kernel it keeps its gradient.
             try:
                 action, input_axes = _plan(step, axes)
             except NotFusableError:
