@@ -175,7 +175,8 @@ class Elementwise:
         self, operands: Sequence[Array], axes: Sequence[int | None], **options: float
     ) -> tuple[Any, Any]:
         operands = list(operands)
-        arrays = [i for i, x in enumerate(operands) if x.ndim]
+        # JAX 0.10 may hand over a literal that is no array.
+        arrays = [i for i, x in enumerate(operands) if jnp.ndim(x)]
         axis = axes[arrays[0]]
         if any((axes[i], operands[i].shape) != (axis, operands[arrays[0]].shape) for i in arrays):
             axis = 0

@@ -222,3 +222,9 @@ def test_the_code_in_the_manual_runs():
     assert names["saved"]
     (example,) = doctest.DocTestFinder().find(so.custom_call_checks)
     assert doctest.DocTestRunner().run(example) == (0, 4)
+
+
+def test_a_python_number_under_vmap_grad_and_checkpoint():
+    x = np.array([0.5, 2.0])
+    slope = jax.vmap(jax.grad(jax.checkpoint(lambda x: so.softplus(x, 2.0))))(x)
+    np.testing.assert_allclose(slope, 1 / (1 + np.exp(-2 * x)), rtol=1e-14)
