@@ -11,6 +11,15 @@ namespace specialops::cuda {
 
 constexpr int kCostlyThreads = 128;
 
+// A table may ask that this many float32 blocks fit on a multiprocessor, which caps their
+// registers. Compute capability 7.5 has no room for so many threads.
+#if defined(SPECIALOPS_FLOAT32_BLOCKS) && __CUDA_ARCH__ >= 800
+#define SO_COSTLY_BOUNDS(T) \
+  __launch_bounds__(kCostlyThreads, sizeof(T) == 4 ? SPECIALOPS_FLOAT32_BLOCKS : 0)
+#else
+#define SO_COSTLY_BOUNDS(T) __launch_bounds__(kCostlyThreads)
+#endif
+
 // Whether a buffer holds T. Only a Seldom functor meets others in float64.
 template <class Row, class T>
 __device__ __forceinline__ bool is_native(Dtype dtype) {
@@ -38,7 +47,7 @@ __device__ __forceinline__ void store(Outputs<V, K> results, const Call& call, i
 }
 
 template <class Row, class T, class Functor, size_t... I>
-__global__ void __launch_bounds__(kCostlyThreads) costly(const Functor functor, const Call call) {
+__global__ void SO_COSTLY_BOUNDS(T) costly(const Functor functor, const Call call) {
   const int64_t i = int64_t{blockIdx.x} * kCostlyThreads + threadIdx.x;
   if (i >= call.size) return;
   const auto results = as_outputs(functor(load<Row, T, I>(call, i)...));

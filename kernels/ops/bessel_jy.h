@@ -3,6 +3,9 @@
 
 #include "math/bessel_integer.h"
 
+// Their rare float64 path would otherwise claim 72 to 88 registers; see cuda/costly.cuh.
+#define SPECIALOPS_FLOAT32_BLOCKS 10
+
 #define SPECIALOPS_KERNELS(ROW)                                          \
   ROW(jn, Jn, "nx", 1, "derivative")                                     \
   ROW(yn, Yn, "nx", 1, "derivative")                                     \
