@@ -15,7 +15,7 @@ from timing import Job, rates
 # Peers that would take seconds, or many gigabytes, are timed on the first part of the input.
 SCIPY_SECONDS = 0.03
 BESSEL_JN_ELEMENTS = {"cpu": 2**17, "gpu": 2**22}
-EXPI_ELEMENTS = {"cpu": 2**11, "gpu": 2**20}
+EXPI_ELEMENTS = 2**11
 
 
 def inputs(case: Case, dtype: str, shrink: int) -> list[Any]:
@@ -59,7 +59,7 @@ def _peer_job(case: Case, name: str, library: Library, arguments: list[Any]) -> 
     elif name == "JAX" and case.name in ("j0", "j1", "jn"):
         size = min(size, BESSEL_JN_ELEMENTS[jax.default_backend()])
     elif name == "JAX" and case.name in ("exp1", "expi"):
-        size = min(size, EXPI_ELEMENTS[jax.default_backend()])
+        size = min(size, EXPI_ELEMENTS)
     adopted = [
         library.adopt(a[:size].block_until_ready()) if isinstance(a, jax.Array) else a
         for a in arguments
@@ -82,6 +82,9 @@ def jobs_for(case: Case, arguments: list[Any], libraries: dict[str, Library]) ->
         "copy": Job(partial(jax.jit(jnp.negative), source), elements=size),
     }
     for name, library in libraries.items():
+        # JAX's loops have no cap and wait for the slowest element, so a GPU's array can stall.
+        if name == "JAX" and case.name in ("exp1", "expi") and jax.default_backend() != "cpu":
+            continue
         if name in case.peers and (dtype != jnp.bfloat16 or library.has_bfloat16):
             jobs[name] = _peer_job(case, name, library, arguments)
     return jobs
@@ -89,7 +92,9 @@ def jobs_for(case: Case, arguments: list[Any], libraries: dict[str, Library]) ->
 
 def _verdicts(case: Case, dtype: str, measured: dict[str, float]) -> str:
     baselines = dict(measured)
-    if peers := [rate for name, rate in measured.items() if name in case.peers]:
+    # SciPy, on one CPU core, is no yardstick for a GPU.
+    rivals = set(case.peers) - ({"SciPy"} if jax.default_backend() != "cpu" else set())
+    if peers := [rate for name, rate in measured.items() if name in rivals]:
         baselines["peers"] = max(peers)
     cells = []
     for target, name in case.targets(jax.default_backend(), dtype) or [(0, "peers")]:
