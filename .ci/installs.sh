@@ -31,6 +31,14 @@ wheel_under_each_jax() {
   done
   # No library in the test extra may hold the suite back from the newest JAX.
   .venv/bin/python -P -m jax_specialops | grep -Fx "$(grep '^jax:' "$scratch/wheel-jax/config")"
+  flax_nnx_under_a_known_jax
+}
+
+# These tests skip where NNX does not import. Here they must run: pytest fails if none does.
+flax_nnx_under_a_known_jax() {
+  local bin=$scratch/wheel-jax==0.11.2/bin
+  uv pip install --python "$bin/python" --requirements pyproject.toml --extra test jax==0.11.2
+  "$bin/pytest" --quiet --numprocesses=0 tests/test_flax_nnx.py
 }
 
 sdist_install() {

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+NNX_EXAMPLE = ROOT / "examples" / "sdf_flax.py"
 
 
 def run_python(*arguments, succeeds=True, **popen_options):

@@ -8,7 +8,6 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 from catalog import DTYPES, FUNCTIONS
-from flax import nnx
 
 import jax_specialops as so
 
@@ -132,5 +131,9 @@ def test_options(function, name, out_of_range):
         jax.jit(with_option)(0.25)
 
 
-def test_a_flax_parameter_is_an_array():
-    assert so.softplus(0.5, nnx.Param(jnp.array(2.0))) == so.softplus(0.5, 2.0)
+def test_an_object_with_jax_array_is_an_array():
+    class Parameter:
+        def __jax_array__(self):
+            return jnp.array(2.0)
+
+    assert so.softplus(0.5, Parameter()) == so.softplus(0.5, 2.0)

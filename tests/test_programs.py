@@ -4,10 +4,12 @@ import json
 import re
 
 import pytest
-from programs import ROOT, run_python
+from programs import NNX_EXAMPLE, ROOT, run_python
+
+EXAMPLES = sorted(set((ROOT / "examples").glob("*.py")) - {NNX_EXAMPLE})
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda p: p.stem)
 def test_example_passes_its_own_check(path):
     assert run_python(path)
 
