@@ -13,22 +13,19 @@ from jax_specialops import gamma, modified_bessel
 from jax_specialops._primitive import widen
 
 TYPES = {
-    np.dtype(dtype): name
-    for dtype, name in {
-        bool: "bool",
-        np.int8: "signed char",
-        np.int16: "short",
-        np.int32: "int",
-        np.int64: "long long",
-        np.uint8: "unsigned char",
-        np.uint16: "unsigned short",
-        np.uint32: "Uint32",
-        np.uint64: "Uint64",
-        np.float16: "Float16",
-        jnp.bfloat16: "Bfloat16",
-        np.float32: "float",
-        np.float64: "double",
-    }.items()
+    np.dtype(bool): "bool",
+    np.dtype(np.int8): "signed char",
+    np.dtype(np.int16): "short",
+    np.dtype(np.int32): "int",
+    np.dtype(np.int64): "long long",
+    np.dtype(np.uint8): "unsigned char",
+    np.dtype(np.uint16): "unsigned short",
+    np.dtype(np.uint32): "Uint32",
+    np.dtype(np.uint64): "Uint64",
+    np.dtype(np.float16): "Float16",
+    np.dtype(jnp.bfloat16): "Bfloat16",
+    np.dtype(np.float32): "float",
+    np.dtype(np.float64): "double",
 }
 
 # Stands for jnp.hypot on the way to the source.
