@@ -23,6 +23,7 @@ from jax_specialops._fuse.graph import (
     is_one,
     pruned,
     splice,
+    trace,
 )
 from jax_specialops._primitive import Elementwise
 
@@ -251,7 +252,7 @@ def to_scalars(
 
 def trace_scalars(function: Callable[..., Any], operands: Sequence[Value]) -> Graph:
     """The graph of an elementwise function of these values' types, with an input for each."""
-    graph = flatten(jax.make_jaxpr(function)(*(scalar(value.aval) for value in operands)))
+    graph = trace(function, (scalar(value.aval) for value in operands))
     return on_scalars(graph, [()] * len(operands), ())
 
 
