@@ -1,7 +1,6 @@
 // n! zeta(n + 1, x), the size of polygamma(n, x), for one order 1 <= n <= 170 on a pack.
 //   x > 0    3 terms of the sum (7 in float64), then Euler-Maclaurin (DLMF 25.11.5). That suits
-//   every
-//            n and x: where the series is poor, it is also a small part of the whole.
+//            every n and x: where the series is poor, it is also a small part of the whole.
 //   x <= 0   the sum over all integers, less the negative ones
 // Error: a few ulps plus n / 2 eps, which is half of what rounding x costs.
 #pragma once
