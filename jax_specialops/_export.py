@@ -16,5 +16,5 @@ def custom_call_checks() -> list[DisabledSafetyCheck]:
     >>> print(f"{exported.call(1.0):.5f}")
     0.76520
     """
-    targets = [*backends.targets(backends.cpu), backends.FUSED_TARGET]
+    targets = [*backends.targets(backends.cpu), backends.FUSED_TARGET, backends.FUSED_SUMS_TARGET]
     return list(map(DisabledSafetyCheck.custom_call, sorted(targets)))

@@ -16,6 +16,7 @@ DIRECTORY = Path(__file__).parent.parent
 _REINSTALL = "pip install --force-reinstall --no-deps --no-cache-dir ."
 ADD_CUDA = f"Reinstall it from source: SPECIALOPS_CUDA=ON {_REINSTALL}"
 FUSED_TARGET = "jax_specialops_fused"
+FUSED_SUMS_TARGET = "jax_specialops_fused_sums"
 _REBUILD = f"Reinstall it from source, on this machine: {_REINSTALL}"
 
 
@@ -69,8 +70,8 @@ def _load_cpu() -> ModuleType:
 
 def _load_cuda() -> ModuleType | None:
     module = _load("_cuda", "CUDA")
-    if module is not None:
-        jax.ffi.register_ffi_target(FUSED_TARGET, module.fused_handlers(), platform="CUDA")
+    for target, stages in module.fused_handlers().items() if module else ():
+        jax.ffi.register_ffi_target(target, stages, platform="CUDA")
     return module
 
 

@@ -118,6 +118,5 @@ def summed_to(x: Array, aval: Any) -> Array:
     """A cotangent, brought back to its operand's type."""
     if axes := spread_axes(aval, x.shape):
         x = lax.reduce_sum(x, axes)
-        x = x if x.dtype == aval.dtype else x.astype(aval.dtype)
         x = lax.expand_dims(x, axes) if aval.shape else x
-    return placed_like(x, aval)
+    return placed_like(x if x.dtype == aval.dtype else x.astype(aval.dtype), aval)

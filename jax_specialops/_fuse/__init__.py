@@ -1,29 +1,35 @@
-"""fuse: a user's elementwise function as one CUDA kernel. docs/fuse.md describes the parts."""
+"""fuse: a user's function as one CUDA kernel. docs/fuse.md describes the parts."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from functools import wraps
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial, reduce, update_wrapper, wraps
+from types import MethodType
 from typing import Any, ParamSpec, TypeVar
 
 import jax
 
-from jax_specialops._core.broadcast import placed_like
-from jax_specialops._fuse import primitive
-from jax_specialops._fuse.graph import Value, flatten
-from jax_specialops._fuse.scalars import own_axes, placed, to_scalars
+from jax_specialops._fuse import custom_vjp
+from jax_specialops._fuse.tracing import flatten
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 
-def fuse(fn: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """Make an elementwise function one CUDA kernel, and its gradient one more.
+def fuse(
+    fn: Callable[Parameters, Result],
+    *,
+    static_argnums: int | Sequence[int] = (),
+    static_argnames: str | Iterable[str] = (),
+) -> Callable[Parameters, Result]:
+    """Make elementwise steps and their sums one CUDA kernel, and their gradient one more.
 
     `fn` takes and returns pytrees of arrays. It may use this package's functions, elementwise
-    `jax.numpy`, `jax.lax` and `jax.nn`, `jit`, `custom_jvp`, and arrays that it closes over. It is
-    traced as `jax.jit` would trace it, and any other operation raises a TypeError that names it.
-    The result works under jit, vmap, sharding and differentiation. On CUDA it needs NVRTC, from the
-    extra `fuse`; elsewhere it runs as ordinary JAX.
+    `jax.numpy`, `jax.lax` and `jax.nn`, sums, products with a vector or a thin matrix, static
+    slices, short loops, `jit`, custom derivatives, and arrays that it closes over. It is traced as
+    `jax.jit` would trace it, with the same static arguments, and any other operation raises a
+    TypeError that names it and its line. The result works under jit, vmap, sharding and
+    differentiation. On CUDA it needs NVRTC, from the extra `fuse`. Elsewhere it runs as ordinary
+    JAX, with large sums taken in blocks.
 
     Example:
         >>> import jax
@@ -36,30 +42,62 @@ def fuse(fn: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """
     if not callable(fn):
         raise TypeError(f"fuse: fn must be a function; got {type(fn).__name__}")
+    static = {"static_argnums": static_argnums, "static_argnames": static_argnames}
+    # jit infers each from the other only if that one is not given.
+    return _Fused(fn, {name: given for name, given in static.items() if given != ()})
 
-    @wraps(fn)
-    def fused(*args: Any, **kwargs: Any) -> Any:
-        arrays, structure = jax.tree.flatten((args, kwargs))
 
-        def of_arrays(*leaves: Any) -> Any:
-            args, kwargs = jax.tree.unflatten(structure, leaves)
-            return fn(*args, **kwargs)
+def _call(fn: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    leaves, structure = jax.tree.flatten((args, kwargs))
+    # The other leaves are static.
+    arrays = {i: x for i, x in enumerate(leaves) if isinstance(x, jax.core.Tracer)}
 
-        jaxpr, shapes = jax.make_jaxpr(of_arrays, return_shape=True)(*arrays)
-        whole = flatten(jaxpr)
-        # Results that have one shape and lie alike on the mesh come from one kernel.
-        groups = defaultdict(list)
-        for value in dict.fromkeys(whole.outputs):
-            aval = value.aval
-            groups[aval.shape, aval.sharding.spec, aval.manual_axis_type].append(value)
-        results: dict[Value, jax.Array] = {}
-        for (shape, *_), values in groups.items():
-            graph, sources = to_scalars(whole, [(value, own_axes(shape)) for value in values])
-            operands = [placed(arrays[i], axes, len(shape)) for i, axes in sources]
-            weak = [value.aval.weak_type for value in values]
-            computed = primitive.apply(graph, operands, shape, weak=weak)
-            for value, x in zip(values, computed, strict=True):
-                results[value] = placed_like(x, value.aval)
-        return jax.tree.unflatten(jax.tree.structure(shapes), map(results.get, whole.outputs))
+    def of_arrays(traced: dict[int, Any]) -> Any:
+        args, kwargs = structure.unflatten(traced.get(i, x) for i, x in enumerate(leaves))
+        return fn(*args, **kwargs)
 
-    return jax.jit(fused, inline=True)
+    jaxpr, shapes = jax.make_jaxpr(of_arrays, return_shape=True)(arrays)
+    results = custom_vjp.run(flatten(jaxpr), list(arrays.values()))
+    return jax.tree.unflatten(jax.tree.structure(shapes), results)
+
+
+class _Fused:
+    """A jitted function that, unlike jit's own, pickles."""
+
+    __qualname__: str
+
+    def __init__(self, fn: Callable[..., Any], static: dict[str, Any]) -> None:
+        update_wrapper(self, fn, updated=())
+        self._fn, self._static = fn, static
+        fused = wraps(fn)(lambda *args, **kwargs: _call(fn, args, kwargs))
+        self._jitted = jax.jit(fused, inline=True, **static)
+
+    # jax.export looks for these without calling __getattr__. In __dict__, they would be copied onto
+    # whatever wraps this function, and stand in for its own.
+    trace = property(lambda self: self._jitted.trace)
+    lower = property(lambda self: self._jitted.lower)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._jitted(*args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._jitted, name)
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        return self if instance is None else MethodType(self, instance)
+
+    def __repr__(self) -> str:
+        return f"fuse({self._fn!r})"
+
+    @cached_property
+    def _undecorated(self) -> Callable[..., Any]:
+        """Pickle finds a function by its name, which the decorator has given to this object."""
+        fn = self._fn
+        renamed = wraps(fn)(lambda *args, **kwargs: fn(*args, **kwargs))
+        renamed.__qualname__ += "._undecorated"
+        return renamed
+
+    def __reduce__(self) -> Any:
+        path, module = getattr(self._fn, "__qualname__", ""), sys.modules.get(self.__module__)
+        named = reduce(lambda parent, name: getattr(parent, name, None), path.split("."), module)
+        return partial(fuse, **self._static), (self._undecorated if named is self else self._fn,)

@@ -6,18 +6,31 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 
 from jax_specialops._core.launch import describe, launch
 from jax_specialops._core.signature import wide_dtype, widen
-from jax_specialops._fuse.graph import Graph, Step, Steps, Value, is_real, pruned, splice, trace
+from jax_specialops._fuse.graph import (
+    Graph,
+    Literal,
+    Step,
+    Steps,
+    Value,
+    is_real,
+    once_per_graph,
+    pruned,
+    splice,
+)
+from jax_specialops._fuse.refusals import refuse
 from jax_specialops._fuse.scalars import (
-    NotFusableError,
     RuleStep,
     expanded,
     function_graph,
     on_scalars,
+    once_per_kind,
     trace_scalars,
 )
+from jax_specialops._fuse.tracing import trace
 
 
 def _is_costly(step: Step) -> bool:
@@ -27,7 +40,8 @@ def _is_costly(step: Step) -> bool:
     return body is not None and any(map(_is_costly, body.steps))
 
 
-def _step_jvp(step: Step, moving: Sequence[int]) -> Graph:
+@once_per_kind
+def _step_jvp(step: Step, moving: tuple[int, ...]) -> Graph:
     """From the equation's operands and the moving ones' tangents, to results and their tangents."""
     count = len(step.equation.invars)
     reals = [i for i, value in enumerate(step.outputs) if is_real(value)]
@@ -44,14 +58,15 @@ def _step_jvp(step: Step, moving: Sequence[int]) -> Graph:
     if not isinstance(step, RuleStep):
         return trace_scalars(push, [step.inputs[i] for i in positions])
     if step.name == "custom_vjp_call":
-        raise NotFusableError("fuse: cannot differentiate a `custom_vjp`; give it a `custom_jvp`")
-    graph = trace(push, [step.equation.invars[i].aval for i in positions])
+        raise refuse(step, "has no derivative inside another function's rule")
+    avals = [step.equation.invars[i].aval for i in positions]
+    graph = trace(push, avals, step.equation.source_info)
     return on_scalars(graph, [step.input_axes[i] for i in positions], step.output_axes)
 
 
 @dataclass(frozen=True)
 class Linearization:
-    """Two kernels. The second computes again all that it needs but the costly functions' results.
+    """Two kernels. The second computes again all that it needs but the results that are saved.
 
     Attributes:
         forward: from the inputs, to the outputs and then those results.
@@ -64,7 +79,14 @@ class Linearization:
     moved: list[int]
 
 
-def linearize(graph: Graph, moving: Sequence[int]) -> Linearization:
+def differentiated_steps(graph: Graph) -> Sequence[Step]:
+    """A tangent that only stop_gradient would see is not worth a refusal."""
+    unstopped = [step for step in graph.steps if step.name != "stop_gradient"]
+    return pruned((), unstopped, graph.outputs).steps
+
+
+@once_per_graph
+def linearize(graph: Graph, moving: tuple[int, ...], saves_costly: bool) -> Linearization:
     steps = Steps()
     seeds = [Value(graph.inputs[i].aval) for i in moving]
     tangents = {graph.inputs[i]: seed for i, seed in zip(moving, seeds, strict=True)}
@@ -76,12 +98,10 @@ def linearize(graph: Graph, moving: Sequence[int]) -> Linearization:
             linear.update(step.outputs)
         return steps.add(step)
 
-    # A tangent that only stop_gradient would see is not worth a refusal.
-    unstopped = [step for step in graph.steps if step.name != "stop_gradient"]
-    differentiated = set(pruned((), unstopped, graph.outputs).steps)
+    differentiated = set(differentiated_steps(graph))
     for step in graph.steps:
         operands = tuple(primals.get(value, value) for value in step.inputs)
-        positions = [i for i, value in enumerate(step.inputs) if value in tangents]
+        positions = tuple(i for i, value in enumerate(step.inputs) if value in tangents)
         reals = list(filter(is_real, step.outputs))
         if not positions or not reals or step not in differentiated:
             add(replace(step, inputs=operands))
@@ -98,12 +118,12 @@ def linearize(graph: Graph, moving: Sequence[int]) -> Linearization:
     outputs = [primals.get(value, value) for value in graph.outputs]
     moved = [i for i, value in enumerate(graph.outputs) if value in tangents]
     wanted = [tangents[graph.outputs[i]] for i in moved]
-    costly = [
+    costly = {
         value
         for step in pruned((), steps, wanted).steps
-        if linear.isdisjoint(step.inputs) and _is_costly(step)
+        if saves_costly and linear.isdisjoint(step.inputs) and _is_costly(step)
         for value in step.outputs
-    ]
+    }
     saved = [value for value in pruned(costly, steps, wanted).leaves() if value in costly]
     forward = pruned(graph.inputs, steps, [*outputs, *saved])
     return Linearization(forward, pruned([*graph.inputs, *saved, *seeds], steps, wanted), moved)
@@ -113,6 +133,7 @@ def _wide_type(value: Value) -> Any:
     return wide_dtype(value.aval.dtype)
 
 
+@once_per_graph
 def transpose(
     graph: Graph, linear_inputs: Sequence[int], live: Sequence[int], summed: Container[int]
 ) -> tuple[Graph, list[int]]:
@@ -128,7 +149,7 @@ def transpose(
     live = [i for i in live if graph.outputs[i] in linear]
     linear_steps = [step for step in graph.steps if step.outputs[0] in linear]
     part = pruned((), linear_steps, (graph.outputs[i] for i in live))
-    leaves = part.leaves()
+    leaves = dict.fromkeys(part.leaves())
     reached = [i for i in linear_inputs if graph.inputs[i] in leaves]
     variables = [graph.inputs[i] for i in reached]
     factors = [value for value in leaves if value not in linear]
@@ -157,3 +178,26 @@ def transpose(
     outputs = splice(trace_scalars(pull, operands), operands, steps.add)
     inputs = [*(value for value in graph.inputs if value not in linear), *cotangents.values()]
     return pruned(inputs, steps, outputs), reached
+
+
+@once_per_graph
+def with_slopes(graph: Graph, moving: tuple[int, ...]) -> tuple[Graph, list[tuple[int, int]]]:
+    """The graph with further outputs, and for each the output and input that it is the slope of.
+
+    They are found in reverse mode, in float32 at least. Those that are zero are left out.
+    """
+    parts = linearize(graph, moving, False)
+    count = len(graph.inputs)
+    seeds = tuple(range(count, count + len(moving)))
+    steps, outputs, slopes = dict.fromkeys(parts.forward.steps), list(parts.forward.outputs), []
+    for live, output in enumerate(parts.moved):
+        backward, reached = transpose(parts.tangent, seeds, (live,), seeds)
+        cotangent = backward.inputs[-1]
+        one = Literal(cotangent.aval, np.ones((), cotangent.aval.dtype))
+        # Steps are not copied, so that those of the value stay shared with it.
+        for step in backward.steps:
+            inputs = tuple(one if value is cotangent else value for value in step.inputs)
+            steps[replace(step, inputs=inputs) if cotangent in step.inputs else step] = None
+        outputs += [one if value is cotangent else value for value in backward.outputs]
+        slopes += [(output, moving[i - count]) for i in reached]
+    return pruned(graph.inputs, list(steps), outputs), slopes

@@ -1,101 +1,133 @@
-"""Lowers a fused graph: to one custom call on CUDA, and to ordinary JAX elsewhere."""
+"""Chooses how a fused graph runs: in CUDA kernels, or as ordinary JAX."""
 
-import hashlib
-import re
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 from typing import Any
 
 import jax
-import jax.numpy as jnp
-import numpy as np
-from jax import Array
+from jax import Array, lax
 from jax.interpreters import mlir
 
-from jax_specialops._core import backends, lowering
-from jax_specialops._core.broadcast import broadcast_like, is_single, vary_together
-from jax_specialops._core.layout import find_layout
-from jax_specialops._fuse import cache
-from jax_specialops._fuse.graph import Graph, Step
-from jax_specialops._fuse.scalars import expanded, without_dead_outputs
-from jax_specialops._fuse.source import for_cuda, write_kernel
-
-# The oldest architecture that CUDA 13 has. Any later card's driver compiles its PTX.
-_PORTABLE = "compute_75"
+from jax_specialops._core import lowering
+from jax_specialops._core.broadcast import Shape, placed_like, vary_together
+from jax_specialops._fuse import calls, plain
+from jax_specialops._fuse.graph import Graph, pruned
+from jax_specialops._fuse.outputs import Output, whole_aval
+from jax_specialops._fuse.source import for_cuda
 
 
-def _as_scalar_if_single(x: Array) -> Array:
-    return x.reshape(()) if is_single(x.shape) else x
+def _size_in_one_pass(ctx: Any, shape: Shape) -> int:
+    """0 where the terms must be written out for XLA to sum, since only it knows their number."""
+    return math.prod(shape) if lowering.is_static(shape) and not lowering.is_partitioned(ctx) else 0
 
 
-def _apply_to_arrays(step: Step, *operands: Any) -> list[Array]:
-    arrays = vary_together(list(map(jnp.asarray, operands)))
-    # Of JAX's primitives, some do not broadcast.
-    return step.bind(
-        *(arrays if step.name.startswith("specialops_") else jnp.broadcast_arrays(*arrays))
-    )
+def lower_to_plain_jax(
+    ctx: Any, *operands: Any, graph: Graph, shape: Shape, outputs: Sequence[Output], **_: Any
+) -> Sequence[Any]:
+    whole = whole_aval(ctx.avals_in, shape)
+    is_large = _size_in_one_pass(ctx, shape) > 2 * plain.BLOCK_ELEMENTS
 
-
-def in_plain_jax(graph: Graph, operands: Sequence[Array]) -> list[Any]:
-    """The results, at shapes that broadcast to the whole."""
-    plain = without_dead_outputs(expanded(graph))
-    return plain.evaluate(list(map(_as_scalar_if_single, operands)), _apply_to_arrays)
-
-
-def lower_to_plain_jax(ctx: Any, *operands: Any, graph: Graph, **_: Any) -> Sequence[Any]:
     def run(*arrays: Array) -> list[Array]:
-        return [broadcast_like(x, ctx.avals_out[0]) for x in in_plain_jax(graph, arrays)]
+        if is_large and all(output.summed for output in outputs):
+            return plain.in_blocks(graph, arrays, whole, outputs)
+        return list(map(plain.summed, plain.elements(graph, arrays, whole), outputs))
 
     return mlir.lower_fun(run)(ctx, *operands)
 
 
-def _architectures(is_export: bool) -> list[str]:
-    try:
-        devices = jax.devices("cuda")
-    except RuntimeError:
-        devices = []
-    capabilities = {getattr(device, "compute_capability", None) for device in devices} - {None}
-    # Newest first, since a card also loads the cubins of its own generation's earlier cards.
-    numbers = sorted((int(str(c).replace(".", "")) for c in capabilities), reverse=True)
-    return [f"sm_{number}" for number in numbers] + [_PORTABLE] * (is_export or not numbers)
+def _passes(outputs: Sequence[Output]) -> dict[tuple[int, ...], list[int]]:
+    """The axes that each kernel sums, and its outputs. XLA sums any further axes of theirs."""
+    smallest_first = sorted({o.summed for o in outputs} - {()}, key=lambda axes: (len(axes), axes))
+    passes = defaultdict(list)
+    for i, output in enumerate(outputs):
+        serving = (
+            axes for axes in smallest_first if {*axes} <= {*output.summed} or not output.summed
+        )
+        passes[next(serving, ())].append(i)
+    return passes
 
 
-def _image(source: str, architecture: str) -> bytes:
-    image = cache.compiled(source, architecture)
-    # A driver refuses PTX that a later NVRTC has stamped, though for so old an architecture it
-    # holds nothing new. Every CUDA 12 driver reads 8.0, and every CUDA 13 driver 9.0.
-    if architecture == _PORTABLE:
-        return re.sub(rb"(\.version \d+)\.\d+", rb"\1.0", image)
-    return image
+def _finish(outputs: Sequence[Output], rank: int, *arrays: Array) -> list[Array]:
+    totals = (x.sum(0, x.dtype) if x.ndim > rank else x for x in arrays)
+    return list(map(plain.summed, totals, outputs))
 
 
-def lower_to_cuda(ctx: Any, *given: Any, graph: Graph, **_: Any) -> Sequence[Any]:
-    is_export = lowering.is_export(ctx)
-    if not is_export:
-        backends.require_module("fuse", "CUDA", backends.cuda)
-    plain = for_cuda(graph)
-    leaves = set(plain.leaves())
-    used = [value in leaves for value in plain.inputs]
+def _lower_pass(
+    ctx: Any,
+    given: Sequence[Any],
+    graph: Graph,
+    shape: Shape,
+    outputs: Sequence[Output],
+    axes: tuple[int, ...],
+) -> Sequence[Any]:
+    whole, translated = whole_aval(ctx.avals_in, shape), for_cuda(graph)
+    leaves = set(translated.leaves())
+    used = [value in leaves for value in translated.inputs]
     if not any(used):
-        return lower_to_plain_jax(ctx, *given, graph=graph)
-    graph = replace(plain, inputs=tuple(compress(plain.inputs, used)))
-    ctx = ctx.replace(avals_in=list(compress(ctx.avals_in, used)))
-    ctx, prepared = lowering.prepared(
-        ctx, list(compress(given, used)), lowering.is_partitioned(ctx)
+        return lower_to_plain_jax(ctx, *given, graph=graph, shape=shape, outputs=outputs)
+    graph = replace(translated, inputs=tuple(compress(translated.inputs, used)))
+    ctx, operands = (
+        ctx.replace(avals_in=list(compress(ctx.avals_in, used))),
+        list(compress(given, used)),
     )
-    result, shapes = ctx.avals_out[0], [aval.shape for aval in ctx.avals_in]
+    if axes:
+        in_kernel = [Output(axes if output.summed else ()) for output in outputs]
+        results, avals = calls.summing(ctx, operands, graph, whole, in_kernel)
+    else:
+        avals = [whole.update(dtype=value.aval.dtype) for value in graph.outputs]
+        results = calls.elementwise(ctx.replace(avals_out=avals), operands, graph)
+    if not any(output.summed for output in outputs):
+        return results
+    return mlir.lower_fun(partial(_finish, outputs, len(shape)))(
+        ctx.replace(avals_in=avals), *results
+    )
 
-    layout = find_layout(result.shape, shapes)
-    kernel = write_kernel(graph, layout)
-    images = [_image(kernel.source, name) for name in _architectures(is_export)]
-    attributes = {
-        "digest": hashlib.sha256(b"".join(images)).hexdigest(),
-        "images": b"".join(images),
-        "image_sizes": np.array(list(map(len, images)), np.int64),
-        "threads": np.int64(kernel.threads),
-        "tile": np.int64(kernel.tile),
-        "group_starts": np.array(layout.group_starts, np.int64),
-        "spans": np.array([*layout.spans, *[layout.every_group] * len(graph.outputs)], np.int64),
-    }
-    return lowering.custom_call(backends.FUSED_TARGET, ctx, *prepared, **attributes)
+
+def lower_to_cuda(
+    ctx: Any, *operands: Any, graph: Graph, shape: Shape, outputs: Sequence[Output], **_: Any
+) -> Sequence[Any]:
+    passes = _passes(outputs) if _size_in_one_pass(ctx, shape) else {(): [*range(len(outputs))]}
+    results: dict[int, Any] = {}
+    for axes, chosen in passes.items():
+        part = pruned(graph.inputs, graph.steps, (graph.outputs[i] for i in chosen))
+        own = ctx.replace(avals_out=[ctx.avals_out[i] for i in chosen])
+        values = _lower_pass(own, operands, part, shape, [outputs[i] for i in chosen], axes)
+        results.update(zip(chosen, values, strict=True))
+    return [results[i] for i in range(len(outputs))]
+
+
+def shard_by_shard(primitive: Any, lower: Any, ctx: Any, *operands: Any, **parameters: Any) -> Any:
+    """Lowers with `lower`, but on an Explicit mesh each device sums its own shard."""
+    shape, outputs = parameters["shape"], parameters["outputs"]
+    sharding = whole_aval(ctx.avals_in, shape).sharding
+    if not (any(sharding.spec) and any(o.summed for o in outputs) and lowering.is_static(shape)):
+        return lower(ctx, *operands, **parameters)
+    names = [(entry,) if isinstance(entry, str) else entry or () for entry in sharding.spec]
+
+    def on_shard(*arrays: Array) -> list[Array]:
+        own = parameters | {"shape": sharding.shard_shape(shape)}
+        results = zip(primitive.bind(*vary_together(arrays), **own), outputs, strict=True)
+        return [lax.psum(x, tuple(n for i in o.summed for n in names[i])) for x, o in results]
+
+    def spec(own: Shape) -> Any:
+        return jax.P(
+            *(s if a == b else None for s, a, b in zip(sharding.spec, own, shape, strict=False))
+        )
+
+    def run(*arrays: Array) -> list[Array]:
+        specs = tuple(spec(x.shape) for x in arrays)
+        alike = [
+            placed_like(x, jax.typeof(x).update(sharding=sharding.update(spec=s)))
+            for x, s in zip(arrays, specs, strict=True)
+        ]
+        out_specs = [aval.sharding.spec for aval in ctx.avals_out]
+        axis_names = set(sharding.mesh.explicit_axes)
+        return jax.shard_map(
+            on_shard, mesh=sharding.mesh, in_specs=specs, out_specs=out_specs, axis_names=axis_names
+        )(*alike)
+
+    return mlir.lower_fun(run)(ctx, *operands)

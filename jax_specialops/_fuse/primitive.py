@@ -1,18 +1,19 @@
 """The primitive that applies a graph on one element to whole arrays, with all its rules.
 
-Its operands have rank 0, or the results' rank and sizes that broadcast to theirs. Its parameters:
-    graph   the graph, which has no Capture
-    shape   the results' shape
-    mapped  which of those axes vmap added, in ascending order
-    weak    whether each result's type is weak
+Its operands have rank 0, or sizes that broadcast to `shape`. Its parameters:
+    graph    the graph, which has no Capture
+    shape    the elements that the graph is applied to
+    mapped   which of those axes vmap added, in ascending order
+    outputs  an Output for each result
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import compress
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 from jax import Array, lax
 from jax.extend.core import Primitive
 from jax.interpreters import ad, batching, mlir, partial_eval, xla
@@ -20,34 +21,42 @@ from jax.interpreters import ad, batching, mlir, partial_eval, xla
 from jax_specialops._core.broadcast import (
     Shape,
     align_batched,
-    broadcast_aval,
+    is_one,
     spread_axes,
     summed_to,
     vary_together,
 )
 from jax_specialops._core.primitive import moving_operands
+from jax_specialops._core.product import times_tangent
+from jax_specialops._core.signature import widen
 from jax_specialops._fuse import derivatives, lowering
-from jax_specialops._fuse.graph import Graph, Steps, Value, pruned, splice
+from jax_specialops._fuse.graph import Graph, Steps, Value, once_per_graph, pruned, splice
+from jax_specialops._fuse.outputs import Output, whole_aval
 from jax_specialops._fuse.scalars import captures
 
 fused = Primitive("specialops_fused")
 fused.multiple_results = True
 
+# The most slopes that are summed beside several values. Each takes a thread's registers.
+_MOST_SLOPES = 16
 
-def _with_inputs_for(graph: Graph, captured: Sequence[Value]) -> Graph:
-    """A Capture may hold a tracer, which a parameter must not keep alive."""
+
+@once_per_graph
+def _closed(graph: Graph) -> tuple[Graph, list[Any]]:
+    """With inputs for its captures, which may hold tracers that a parameter must not keep alive."""
+    captured = captures(graph)
     inputs, steps = (*graph.inputs, *(Value(value.aval) for value in captured)), Steps()
     open_graph = Graph((*graph.inputs, *captured), graph.steps, graph.outputs)
     outputs = splice(open_graph, inputs, steps.add)
-    return Graph(inputs, tuple(steps), tuple(outputs))
+    return Graph(inputs, tuple(steps), tuple(outputs)), captured
 
 
 def apply(
     graph: Graph,
     operands: Sequence[Array],
     shape: Shape,
-    mapped: tuple[int, ...] = (),
-    weak: Sequence[bool] | None = None,
+    mapped: tuple[int, ...],
+    outputs: Iterable[Output],
 ) -> list[Array]:
     """Bind the primitive, with the arrays that the graph captures as further operands."""
 
@@ -55,23 +64,20 @@ def apply(
         missing = range(len(shape) - len(mapped) - x.ndim)
         return lax.expand_dims(lax.expand_dims(x, missing), mapped) if x.ndim else x
 
-    captured = captures(graph)
-    arrays = [*operands, *(at_full_rank(value.array()) for value in captured)]
-    return fused.bind(
-        *vary_together(arrays),
-        graph=_with_inputs_for(graph, captured),
-        shape=shape,
-        mapped=mapped,
-        weak=tuple(weak or [False] * len(graph.outputs)),
-    )
+    closed, captured = _closed(graph)
+    arrays = vary_together([*operands, *(at_full_rank(value.array()) for value in captured)])
+    return fused.bind(*arrays, graph=closed, shape=shape, mapped=mapped, outputs=tuple(outputs))
 
 
-def _abstract_eval(*avals: Any, graph: Graph, shape: Shape, mapped: Any, weak: Any) -> list[Any]:
-    result = broadcast_aval("fuse", avals or [jax.core.ShapedArray((), bool)], shape)
-    return [
-        result.update(dtype=value.aval.dtype, weak_type=is_weak)
-        for value, is_weak in zip(graph.outputs, weak, strict=True)
-    ]
+def _abstract_eval(*avals: Any, graph: Graph, shape: Shape, mapped: Any, outputs: Any) -> list[Any]:
+    whole = whole_aval(avals, shape)
+    pairs = zip(graph.outputs, outputs, strict=True)
+    return [output.aval(whole, value.aval.dtype) for value, output in pairs]
+
+
+@once_per_graph
+def _part(graph: Graph, given: tuple[bool, ...], chosen: tuple[int, ...]) -> Graph:
+    return pruned(compress(graph.inputs, given), graph.steps, (graph.outputs[i] for i in chosen))
 
 
 def _split(
@@ -81,23 +87,18 @@ def _split(
     on_all: Callable[..., Sequence[Any]],
     *,
     graph: Graph,
-    weak: Any,
+    outputs: Any,
     **rest: Any,
 ) -> list[Any]:
     """The results of on_all if they depend on a special operand, else of on_plain without those."""
     special = graph.dependents(compress(graph.inputs, is_special))
     results: dict[int, Any] = {}
     for is_reached, bind in [(False, on_plain), (True, on_all)]:
-        if chosen := [
-            i for i, value in enumerate(graph.outputs) if (value in special) == is_reached
-        ]:
-            given = [is_reached or not flag for flag in is_special]
-            part = pruned(
-                compress(graph.inputs, given), graph.steps, (graph.outputs[i] for i in chosen)
-            )
-            values = bind(
-                *compress(operands, given), graph=part, weak=tuple(weak[i] for i in chosen), **rest
-            )
+        chosen = tuple(i for i, v in enumerate(graph.outputs) if (v in special) == is_reached)
+        if chosen:
+            given = tuple(is_reached or not flag for flag in is_special)
+            part, kept = _part(graph, given, chosen), tuple(outputs[i] for i in chosen)
+            values = bind(*compress(operands, given), graph=part, outputs=kept, **rest)
             results.update(zip(chosen, values, strict=True))
     return [results[i] for i in range(len(graph.outputs))]
 
@@ -122,21 +123,50 @@ def _batch(operands: Sequence[Array], axes: Sequence[int | None], **parameters: 
 
 
 def _batched(
-    axes: Sequence[int | None], *operands: Array, shape: Shape, mapped: Any, **rest: Any
+    axes: Sequence[int | None],
+    *operands: Array,
+    graph: Graph,
+    shape: Shape,
+    mapped: Any,
+    outputs: Any,
 ) -> list[tuple[Array, int]]:
     size = next(x.shape[a] for x, a in zip(operands, axes, strict=True) if a is not None)
     aligned, where = align_batched(operands, axes, len(shape))
+
+    def shifted(old: Sequence[int]) -> tuple[int, ...]:
+        return tuple(axis + (axis >= where) for axis in old)
+
     results = fused.bind(
         *aligned,
+        graph=graph,
         shape=(*shape[:where], size, *shape[where:]),
-        mapped=tuple(sorted([where, *(axis + (axis >= where) for axis in mapped)])),
-        **rest,
+        mapped=tuple(sorted([where, *shifted(mapped)])),
+        outputs=tuple(output._replace(summed=shifted(output.summed)) for output in outputs),
     )
     return [(x, where) for x in results]
 
 
 def _zero_tangent(x: Any) -> Any:
     return ad.Zero(jax.typeof(x).to_tangent_aval())
+
+
+def _spread(aval: Any, shape: Shape) -> tuple[int, ...]:
+    return tuple(axis for axis in spread_axes(aval, shape) if not is_one(shape[axis]))
+
+
+def _factored_out(
+    operands: Sequence[Array], moving: Sequence[int], shape: Shape, outputs: Sequence[Output]
+) -> tuple[int, ...]:
+    """The moving operands whose slopes are best summed in the same pass as the values.
+
+    That takes an operand which is constant along every sum, so that its tangent factors out.
+    """
+    spreads = {i: set(_spread(jax.typeof(operands[i]), shape)) for i in moving}
+    # A whole operand's gradient takes a second pass, which then finds the others' too.
+    if not all(output.summed for output in outputs) or not all(spreads.values()):
+        return ()
+    chosen = tuple(i for i in moving if all(spreads[i].issuperset(o.summed) for o in outputs))
+    return chosen if len(outputs) == 1 or len(outputs) * len(chosen) <= _MOST_SLOPES else ()
 
 
 def _jvp(
@@ -146,57 +176,71 @@ def _jvp(
     graph: Graph,
     shape: Shape,
     mapped: Any,
-    weak: Any,
+    outputs: Any,
 ) -> tuple[list[Array], list[Any]]:
-    moving = moving_operands(tangents)
-    parts = derivatives.linearize(graph, moving)
-    count = len(graph.outputs)
-    forward_weak = [*weak, *[False] * (len(parts.forward.outputs) - count)]
-    results = apply(parts.forward, operands, shape, mapped, forward_weak)
+    count, moving = len(outputs), moving_operands(tangents)
+    factored = _factored_out(operands, moving, shape, outputs)
+    others = tuple(i for i in moving if i not in factored)
+    # Sums may run over far more elements than memory holds.
+    parts = derivatives.linearize(graph, others, not any(output.summed for output in outputs))
+    if factored:
+        forward, slopes = derivatives.with_slopes(graph, factored)
+        extra = [outputs[output] for output, _ in slopes]
+    else:
+        forward, slopes = parts.forward, []
+        extra = [Output()] * (len(forward.outputs) - count)
+    results = apply(forward, operands, shape, mapped, [*outputs, *extra])
     results, saved = results[:count], results[count:]
-    pushed = list(map(_zero_tangent, results))
+
+    terms: list[list[Array]] = [[] for _ in outputs]
+    for (output, operand), slope in zip(slopes, saved, strict=False):
+        terms[output].append(times_tangent(slope, widen(jnp.asarray(tangents[operand]))))
     if parts.moved:
-        arrays = [*operands, *saved, *(tangents[i] for i in moving)]
-        moved = apply(parts.tangent, arrays, shape, mapped, [weak[i] for i in parts.moved])
+        arrays = [*operands, *saved[len(slopes) :], *(tangents[i] for i in others)]
+        moved = apply(parts.tangent, arrays, shape, mapped, (outputs[i] for i in parts.moved))
         for i, tangent in zip(parts.moved, moved, strict=True):
-            pushed[i] = tangent
-    return results, pushed
+            terms[i].append(tangent)
+    return results, list(map(_added, terms, results))
+
+
+def _added(terms: Sequence[Array], result: Array) -> Any:
+    alike = [x if x.dtype == result.dtype else x.astype(result.dtype) for x in terms]
+    return sum(alike[1:], alike[0]) if terms else _zero_tangent(result)
 
 
 def _transpose(
-    cotangents: Sequence[Any], *operands: Any, graph: Graph, shape: Shape, mapped: Any, weak: Any
+    cotangents: Sequence[Any], *operands: Any, graph: Graph, shape: Shape, mapped: Any, outputs: Any
 ) -> list[Any]:
     linear = tuple(i for i, x in enumerate(operands) if ad.is_undefined_primal(x))
     live = tuple(i for i, cotangent in enumerate(cotangents) if not isinstance(cotangent, ad.Zero))
-    summed = {i for i in linear if spread_axes(operands[i].aval, shape)}
+    summed = tuple(i for i in linear if spread_axes(operands[i].aval, shape))
     backward, reached = derivatives.transpose(graph, linear, live, summed)
     arrays = [
         *(x for x in operands if not ad.is_undefined_primal(x)),
         *(cotangents[i] for i in live),
     ]
+    avals = [operands[i].aval for i in reached]
+    wanted = [Output(_spread(aval, shape), aval.weak_type) for aval in avals]
     pulled: list[Any] = [None] * len(operands)
     if reached:
-        weak = [operands[i].aval.weak_type for i in reached]
-        for i, x in zip(reached, apply(backward, arrays, shape, mapped, weak), strict=True):
+        for i, x in zip(reached, apply(backward, arrays, shape, mapped, wanted), strict=True):
             pulled[i] = summed_to(x, operands[i].aval)
     return pulled
 
 
 def _drop_unused_results(used: Sequence[bool], *rest: Any) -> tuple[list[bool], Any]:
     equation = rest[-1]  # From JAX 0.12 another argument comes before it.
-    if not any(used):
-        return [False] * len(equation.invars), None
-
-    def kept(items: Sequence[Any]) -> list[Any]:
-        return [item for item, is_used in zip(items, used, strict=True) if is_used]
-
-    if not all(used):
-        graph, weak = equation.params["graph"], tuple(kept(equation.params["weak"]))
-        graph = pruned(graph.inputs, graph.steps, kept(graph.outputs))
-        parameters = equation.params | {"graph": graph, "weak": weak}
-        equation = equation.replace(outvars=kept(equation.outvars), params=parameters)
     # Every operand stays, since it may be what gives the results their sharding.
-    return [True] * len(equation.invars), equation
+    given = (any(used),) * len(equation.invars)
+    if not any(used):
+        return list(given), None
+    if not all(used):
+        graph = _part(equation.params["graph"], given, tuple(compress(range(len(used)), used)))
+        outputs = tuple(compress(equation.params["outputs"], used))
+        parameters = equation.params | {"graph": graph, "outputs": outputs}
+        outvars = list(compress(equation.outvars, used))
+        equation = equation.replace(outvars=outvars, params=parameters)
+    return list(given), equation
 
 
 fused.def_impl(partial(xla.apply_primitive, fused))
@@ -206,5 +250,5 @@ ad.primitive_jvps[fused] = _jvp
 ad.primitive_transposes[fused] = _transpose
 partial_eval.custom_partial_eval_rules[fused] = _partial_eval
 partial_eval.dce_rules[fused] = _drop_unused_results
-mlir.register_lowering(fused, lowering.lower_to_plain_jax)
-mlir.register_lowering(fused, lowering.lower_to_cuda, "cuda")
+for platform, lower in [(None, lowering.lower_to_plain_jax), ("cuda", lowering.lower_to_cuda)]:
+    mlir.register_lowering(fused, partial(lowering.shard_by_shard, fused, lower), platform)

@@ -1,42 +1,36 @@
 """Turns a graph on arrays into the graph on one element, or says why there is none."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from functools import partial, wraps
+from typing import Any, TypeVar
 
 import jax
-import jax.numpy as jnp
+import numpy as np
 from jax.interpreters import partial_eval
 
-from jax_specialops._core.broadcast import is_one
 from jax_specialops._core.launch import launch
 from jax_specialops._core.primitive import Function
-from jax_specialops._fuse import operations
-from jax_specialops._fuse.graph import (
-    Axes,
-    Capture,
-    Graph,
-    Literal,
-    Step,
-    Steps,
-    Value,
-    body_of,
-    flatten,
-    pruned,
-    splice,
-    trace,
-)
+from jax_specialops._fuse import moves, operations
+from jax_specialops._fuse.expansions import LONGEST_LOOP, SHORT
+from jax_specialops._fuse.graph import Capture, Graph, Literal, Step, Steps, Value, pruned, splice
+from jax_specialops._fuse.places import Axes, composed, placed
+from jax_specialops._fuse.refusals import NotFusableError, refuse, require_no_effect
+from jax_specialops._fuse.tracing import body_of, flatten, trace
+
+Traced = TypeVar("Traced")
 
 # The calls that are not inlined. The jit is jnp.hypot.
 _WITH_RULE = {"custom_jvp_call", "custom_vjp_call", "jit"}
-# On one element these do nothing.
-_MOVES = {"broadcast_in_dim", "copy", "name", "pvary", "reshape", "reshard", "squeeze", "transpose"}
-
-
-class NotFusableError(TypeError):
-    pass
+# Why an operation is refused, where others of its name are not.
+_LIMITS = {
+    "dot_general": f"has long sums, and no factor of at most {SHORT} columns",
+    "dynamic_slice": "starts at an index that is not a constant",
+    "reduce_sum": "is inside a function that has a derivative rule of its own",
+    "scan": f"is a loop of more than {LONGEST_LOOP} steps, or of none",
+    "while": "is a loop whose length is not fixed",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,72 +49,23 @@ def scalar(aval: Any) -> Any:
     return jax.core.ShapedArray((), aval.dtype)
 
 
-def own_axes(shape: Sequence[Any]) -> Axes:
-    return tuple(None if is_one(size) else i - len(shape) for i, size in enumerate(shape))
-
-
-def placed(array: Any, axes: Axes, rank: int) -> Any:
-    """The array at the result's rank, with each dimension on its axis. A scalar stays one."""
-    array = jnp.asarray(array)
-    if not array.ndim:
-        return array
-    sizes = dict(zip(axes, array.shape, strict=True))
-    return array.reshape([sizes.get(axis, 1) for axis in range(-rank, 0)])
-
-
-def _refuse(step: Step, why: str) -> NotFusableError:
-    return NotFusableError(f"fuse: the operation `{step.name}` {why}")
-
-
-def _broadcast_axes(step: Step, shape: Sequence[Any], axes: Axes) -> Axes:
-    """Where an operand lies that broadcasts to the step's result as in NumPy."""
-    result = step.outputs[0].aval.shape
-    pairs = list(zip(reversed(shape), reversed(result), strict=False))
-    if len(shape) > len(result) or any(a != b and not is_one(a) for a, b in pairs):
-        raise _refuse(step, f"is not elementwise: it takes the shape {shape} to {result}")
-    last = axes[len(axes) - len(shape) :]
-    return tuple(None if is_one(size) else axis for size, axis in zip(shape, last, strict=True))
-
-
-def _operand_axes(step: Step, axes: Axes) -> tuple[Axes, ...]:
-    return tuple(_broadcast_axes(step, value.aval.shape, axes) for value in step.inputs)
-
-
-def _moved_axes(step: Step, axes: Axes) -> Axes:
-    shape, result = step.inputs[0].aval.shape, step.outputs[0].aval.shape
-    parameters = step.equation.params
-    if step.name == "broadcast_in_dim":
-        targets = [
-            i
-            for i, size in zip(parameters["broadcast_dimensions"], shape, strict=True)
-            if not is_one(size)
-        ]
-    elif step.name == "transpose":
-        order = parameters["permutation"]
-        targets = [order.index(i) for i, size in enumerate(shape) if not is_one(size)]
-    else:
-        targets = [i for i, size in enumerate(result) if not is_one(size)]
-    is_permuted = targets != sorted(targets) or (
-        step.name == "reshape" and parameters["dimensions"]
-    )
-    if is_permuted or [result[i] for i in targets] != [size for size in shape if not is_one(size)]:
-        raise _refuse(step, f"is not elementwise: it moves the elements of the shape {shape}")
-    remaining = iter(targets)
-    return tuple(None if is_one(size) else axes[next(remaining)] for size in shape)
+def _operand_axes(step: Step, axes: Axes) -> dict[int, Axes]:
+    shapes = (value.aval.shape for value in step.inputs)
+    return {i: moves.broadcast_axes(step, shape, axes) for i, shape in enumerate(shapes)}
 
 
 def _rule_step(step: Step, axes: Axes) -> RuleStep:
     """The step with its body on one element. Its own inputs and outputs are still arrays."""
     if len({value.aval.shape for value in step.outputs}) > 1:
-        raise _refuse(step, "is not elementwise: its results differ in shape")
-    array_body = flatten(body_of(step.equation))
+        raise refuse(step, "is not elementwise: its results differ in shape")
+    array_body = flatten(body_of(step.equation), step.equation.source_info)
     body, sources = to_scalars(array_body, [(value, axes) for value in array_body.outputs])
     read = {i: (where, value) for (i, where), value in zip(sources, body.inputs, strict=True)}
     if len(read) < len(sources):
-        raise _refuse(step, "is not elementwise: it uses one operand along different axes")
+        raise refuse(step, "is not elementwise: it uses one operand along different axes")
     for i, value in enumerate(step.inputs):
         if i not in read:  # The rule may still use it.
-            read[i] = _broadcast_axes(step, value.aval.shape, axes), Value(scalar(value.aval))
+            read[i] = moves.broadcast_axes(step, value.aval.shape, axes), Value(scalar(value.aval))
     ordered = [read[i] for i in range(len(step.inputs))]
     body = replace(body, inputs=(*(value for _, value in ordered), *captures(body)))
     input_axes = tuple(where for where, _ in ordered)
@@ -130,11 +75,7 @@ def _rule_step(step: Step, axes: Axes) -> RuleStep:
 def _nested_graph(step: Step, axes: Axes) -> Graph:
     """The graph of a fused function that this one calls, on this one's axes."""
     graph, mapped = step.equation.params["graph"], step.equation.params["mapped"]
-    outer = [axis for i, axis in enumerate(axes) if i not in mapped]
-
-    def moved(inner: Axes) -> Axes:
-        return tuple(axis and outer[axis] for axis in inner)
-
+    moved = partial(composed, outer=tuple(p for i, p in enumerate(axes) if i not in mapped))
     steps = (
         replace(s, input_axes=tuple(map(moved, s.input_axes)), output_axes=moved(s.output_axes))
         if isinstance(s, RuleStep)
@@ -146,33 +87,31 @@ def _nested_graph(step: Step, axes: Axes) -> Graph:
 
 def _check_operation(step: Step) -> None:
     if step.name in operations.ALTERNATIVES:
-        raise _refuse(
-            step, f"cannot be fused; use jax_specialops.{operations.ALTERNATIVES[step.name]}"
-        )
+        cure = f"use jax_specialops.{operations.ALTERNATIVES[step.name]}"
+        raise refuse(step, "cannot be fused", f"In its place, {cure}")
     primitive = step.equation.primitive
     is_ours = primitive is launch or primitive in Function.by_primitive
     if step.name not in operations.FUSABLE and not is_ours:
-        raise _refuse(step, "is not one of the elementwise operations that it can fuse")
+        raise refuse(step, _LIMITS.get(step.name, "is neither elementwise nor a sum"))
 
 
-def _plan(step: Step, axes: Axes) -> tuple[Step | Graph | None, tuple[Axes, ...]]:
-    """What a step does to one element, if anything, and where its inputs lie."""
-    for value in (*step.inputs, *step.outputs):
-        if (
-            step.name in {*_MOVES, *_WITH_RULE, *operations.FUSABLE}
-            and value.aval.dtype not in operations.TYPES
-        ):
-            raise _refuse(step, f"has the type {value.aval.dtype}, which cannot be fused")
+def plan(step: Step, axes: Axes) -> tuple[Step | Graph | None, Mapping[int, Axes]]:
+    """What a step does to one element, if anything, and where the inputs that it reads lie."""
+    is_move = moves.is_move(step)
+    if is_move or step.name in _WITH_RULE or step.name in operations.FUSABLE:
+        for value in (*step.inputs, *step.outputs):
+            if value.aval.dtype not in operations.TYPES:
+                raise refuse(step, f"has the type {value.aval.dtype}, which cannot be fused")
     if step.name == "specialops_fused":
         return _nested_graph(step, axes), _operand_axes(step, axes)
-    if step.name in _MOVES or (step.name == "reduce_sum" and not step.equation.params["axes"]):
-        return None, (_moved_axes(step, axes),)
+    if is_move:
+        return None, dict([moves.source(step, axes)])
     if step.name in _WITH_RULE:
         rule_step = _rule_step(step, axes)
-        return rule_step, rule_step.input_axes
+        return rule_step, dict(enumerate(rule_step.input_axes))
     _check_operation(step)
     if step.name == "bitcast_convert_type" and step.inputs[0].aval.ndim != len(axes):
-        raise _refuse(step, "is not elementwise between types of different sizes")
+        raise refuse(step, "is not elementwise between types of different sizes")
     if step.name == "convert_element_type":
         parameters = step.equation.params | {"sharding": None}
         step = replace(step, equation=step.equation.replace(params=parameters))
@@ -181,13 +120,22 @@ def _plan(step: Step, axes: Axes) -> tuple[Step | Graph | None, tuple[Axes, ...]
 
 def captures(graph: Graph) -> list[Capture]:
     """The arrays that a graph reads besides its inputs."""
-    leaves = graph.leaves()
-    return [value for value in leaves if isinstance(value, Capture) and value not in graph.inputs]
+    inputs = set(graph.inputs)
+    return [value for value in graph.leaves() if isinstance(value, Capture) and value not in inputs]
 
 
 def _computed_outside(graph: Graph, value: Value, axes: Axes) -> Any:
     (array,) = pruned((), graph.steps, [value]).evaluate([])
-    return placed(array, axes, -min([0, *(axis for axis in axes if axis)]))
+    return placed(array, axes)
+
+
+def _from_outside(graph: Graph, value: Value, axes: Axes) -> Value:
+    is_one_element = axes and all(not p.axis and isinstance(p.start, int) for p in axes)
+    # As one of a polynomial's coefficients.
+    if isinstance(value, Capture) and value.is_constant and is_one_element:
+        element = np.asarray(value.array())[tuple(place.start for place in axes)]
+        return Literal(scalar(value.aval), np.asarray(element, value.aval.dtype))
+    return Capture(scalar(value.aval), partial(_computed_outside, graph, value, axes))
 
 
 def to_scalars(
@@ -200,9 +148,7 @@ def to_scalars(
     result.
     """
     for step in graph.steps:
-        # Naming a mapped axis, as axis_index does, counts as an effect and is none.
-        if any(type(effect).__name__ != "NamedAxisEffect" for effect in step.equation.effects):
-            raise _refuse(step, "has a side effect")
+        require_no_effect(step)
     varying = graph.dependents(graph.inputs)
     demands: dict[Value, dict[Axes, None]] = defaultdict(dict)
     for value, axes in wanted:
@@ -217,14 +163,14 @@ def to_scalars(
             if step.name == "custom_vjp_call" and varying.isdisjoint(step.inputs):
                 continue  # Outside the kernel it keeps its gradient.
             try:
-                action, input_axes = _plan(step, axes)
+                action, input_axes = plan(step, axes)
             except NotFusableError:
                 if varying.isdisjoint(step.inputs):
                     continue
                 raise
             plans.append((step, axes, action, input_axes))
-            for value, where in zip(step.inputs, input_axes, strict=True):
-                demands[value][where] = None
+            for i, where in input_axes.items():
+                demands[step.inputs[i]][where] = None
 
     sources = [(i, axes) for i, value in enumerate(graph.inputs) for axes in demands[value]]
     known = {(graph.inputs[i], axes): Value(scalar(graph.inputs[i].aval)) for i, axes in sources}
@@ -234,12 +180,11 @@ def to_scalars(
         if isinstance(value, Literal):
             return replace(value, aval=scalar(value.aval))
         if (value, axes) not in known:
-            array = partial(_computed_outside, graph, value, axes)
-            known[value, axes] = Capture(scalar(value.aval), array)
+            known[value, axes] = _from_outside(graph, value, axes)
         return known[value, axes]
 
     for step, axes, action, input_axes in reversed(plans):
-        results = operands = tuple(map(read, step.inputs, input_axes))
+        results = operands = tuple(read(step.inputs[i], where) for i, where in input_axes.items())
         if isinstance(action, RuleStep):
             operands += action.body.inputs[len(operands) :]
         if isinstance(action, Graph):
@@ -269,6 +214,25 @@ def on_scalars(graph: Graph, input_axes: Sequence[Axes], output_axes: Axes) -> G
     return replace(inner, inputs=tuple(inputs))
 
 
+def once_per_kind(trace_step: Callable[..., Traced]) -> Callable[..., Traced]:
+    """For what depends on a step's operation and types alone. Long chains repeat few kinds."""
+    traced: dict[Hashable, Traced] = {}
+
+    @wraps(trace_step)
+    def cached(step: Step, *arguments: Hashable) -> Traced:
+        if isinstance(step, RuleStep):
+            return trace_step(step, *arguments)
+        operation = step.equation.primitive, *step.equation.params.items()
+        context = jax.dtypes.canonicalize_dtype(float), jax.sharding.get_abstract_mesh()
+        key = operation, context, arguments, *(value.aval.dtype for value in step.inputs)
+        if key not in traced:
+            traced[key] = trace_step(step, *arguments)
+        return traced[key]
+
+    return cached
+
+
+@once_per_kind
 def function_graph(step: Step) -> Graph | None:
     """For one of this package's functions, the launches and formulas that it stands for."""
     if function := Function.by_primitive.get(step.equation.primitive):

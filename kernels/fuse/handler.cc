@@ -1,12 +1,17 @@
-// The FFI target jax_specialops_fused, which runs a kernel that `fuse` compiled. The call carries
-// the kernel, so a cached or exported program needs neither NVRTC nor the headers it was made from.
+// The FFI targets that run a kernel which `fuse` compiled. A call carries its kernel, so a cached
+// or exported program needs neither NVRTC nor the headers it was made from.
 //
-// Its attributes, which exported programs hold and so never change:
+// Their attributes, which exported programs hold and so never change:
 //   images, image_sizes   cubins or PTX, end to end; a device uses the first that it can load
 //   digest                names the images
-//   threads, tile         a block's threads and elements
+//   threads               in a block
+// and for jax_specialops_fused:
+//   tile                  a block's elements
 //   group_starts          the result's axis at which each group begins (see runtime/broadcast.h)
 //   spans                 per operand and result, a bit for each group that it spans
+// and for jax_specialops_fused_sums:
+//   blocks                in the grid
+//   extents               the kernel's first arguments, which the buffers' addresses follow
 #include "fuse/handler.h"
 
 #include <cuda.h>
@@ -101,11 +106,37 @@ ffi::ErrorOr<CUfunction> find_kernel(CUstream stream, std::string_view digest,
 }
 
 // Runs before the program does, and so outside any graph capture.
+template <class... Rest>
 ffi::Error initialize(CUstream stream, std::string_view digest, std::string_view images,
-                      Integers image_sizes, int64_t, int64_t, Integers, Integers,
-                      ffi::RemainingArgs, ffi::RemainingRets) {
+                      Integers image_sizes, Rest...) {
   auto function = find_kernel(stream, digest, images, image_sizes);
   return function ? ffi::Error::Success() : function.error();
+}
+
+ffi::ErrorOr<std::vector<ffi::AnyBuffer>> all_buffers(ffi::RemainingArgs operands,
+                                                      ffi::RemainingRets results) {
+  std::vector<ffi::AnyBuffer> buffers;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    auto operand = operands.get<ffi::AnyBuffer>(i);
+    if (!operand) return ffi::Unexpected(operand.error());
+    buffers.push_back(*operand);
+  }
+  for (size_t i = 0; i < results.size(); ++i) {
+    auto result = results.get<ffi::AnyBuffer>(i);
+    if (!result) return ffi::Unexpected(result.error());
+    buffers.push_back(**result);
+  }
+  return buffers;
+}
+
+ffi::Error run(ffi::ErrorOr<CUfunction> function, fuse::Launch launch, int64_t threads,
+               CUstream stream) {
+  if (!function) return function.error();
+  if (launch.blocks > std::numeric_limits<int>::max()) return refusal("the result is too large");
+  void* parameters[] = {launch.arguments.data()};
+  const CUresult status = driver().cuLaunchKernel(*function, launch.blocks, 1, 1, threads, 1, 1, 0,
+                                                  stream, parameters, nullptr);
+  return status == CUDA_SUCCESS ? ffi::Error::Success() : failure("the launch failed", status);
 }
 
 ffi::Error execute(CUstream stream, std::string_view digest, std::string_view images,
@@ -114,17 +145,9 @@ ffi::Error execute(CUstream stream, std::string_view digest, std::string_view im
   if (results.empty() || spans.size() != operands.size() + results.size()) {
     return refusal("needs a result, and a span for each operand and result");
   }
-  std::vector<ffi::AnyBuffer> buffers;
-  for (size_t i = 0; i < operands.size(); ++i) {
-    auto operand = operands.get<ffi::AnyBuffer>(i);
-    if (!operand) return operand.error();
-    buffers.push_back(*operand);
-  }
-  for (size_t i = 0; i < results.size(); ++i) {
-    auto result = results.get<ffi::AnyBuffer>(i);
-    if (!result) return result.error();
-    buffers.push_back(**result);
-  }
+  auto decoded = all_buffers(operands, results);
+  if (!decoded) return decoded.error();
+  const std::vector<ffi::AnyBuffer>& buffers = *decoded;
   if (buffers.back().element_count() == 0) return ffi::Error::Success();
 
   const auto dimensions = buffers.back().dimensions();
@@ -143,24 +166,37 @@ ffi::Error execute(CUstream stream, std::string_view digest, std::string_view im
     pointers.push_back(buffers[i].untyped_data());
   }
 
-  auto function = find_kernel(stream, digest, images, image_sizes);
-  if (!function) return function.error();
-  fuse::Launch launch = fuse::plan_launch(extents, pointers, threads, tile);
-  if (launch.blocks > std::numeric_limits<int>::max()) return refusal("the result is too large");
-  void* parameters[] = {launch.arguments.data()};
-  const CUresult status = driver().cuLaunchKernel(*function, launch.blocks, 1, 1, threads, 1, 1, 0,
-                                                  stream, parameters, nullptr);
-  return status == CUDA_SUCCESS ? ffi::Error::Success() : failure("the launch failed", status);
+  return run(find_kernel(stream, digest, images, image_sizes),
+             fuse::plan_launch(extents, pointers, threads, tile), threads, stream);
+}
+
+// XLA never partitions this call, so the sizes that it was lowered for still hold.
+ffi::Error execute_sums(CUstream stream, std::string_view digest, std::string_view images,
+                        Integers image_sizes, int64_t threads, int64_t blocks, Integers extents,
+                        ffi::RemainingArgs operands, ffi::RemainingRets results) {
+  auto buffers = all_buffers(operands, results);
+  if (!buffers) return buffers.error();
+  std::vector<void*> pointers;
+  for (const ffi::AnyBuffer& buffer : *buffers) pointers.push_back(buffer.untyped_data());
+  if (!fuse::are_aligned(pointers)) return refusal("a sum needs buffers aligned to 16 bytes");
+  const fuse::Launch launch = fuse::with_arguments({static_cast<uint64_t>(blocks), {}},
+                                                   {extents.begin(), extents.end()}, pointers);
+  return run(find_kernel(stream, digest, images, image_sizes), launch, threads, stream);
 }
 
 template <ffi::ExecutionStage kStage>
-auto bind_stage() {
+auto bind_kernel() {
   return ffi::Ffi::Bind<kStage>()
       .template Ctx<ffi::PlatformStream<CUstream>>()
       .template Attr<std::string_view>("digest")
       .template Attr<std::string_view>("images")
       .template Attr<Integers>("image_sizes")
-      .template Attr<int64_t>("threads")
+      .template Attr<int64_t>("threads");
+}
+
+template <ffi::ExecutionStage kStage>
+auto bind_elementwise() {
+  return bind_kernel<kStage>()
       .template Attr<int64_t>("tile")
       .template Attr<Integers>("group_starts")
       .template Attr<Integers>("spans")
@@ -168,18 +204,39 @@ auto bind_stage() {
       .RemainingRets();
 }
 
-XLA_FFI_DEFINE_HANDLER(kInitialize, initialize, bind_stage<ffi::ExecutionStage::kInitialize>(),
-                       {ffi::Traits::kCmdBufferCompatible});
-XLA_FFI_DEFINE_HANDLER(kExecute, execute, bind_stage<ffi::ExecutionStage::kExecute>(),
-                       {ffi::Traits::kCmdBufferCompatible});
+template <ffi::ExecutionStage kStage>
+auto bind_sums() {
+  return bind_kernel<kStage>()
+      .template Attr<int64_t>("blocks")
+      .template Attr<Integers>("extents")
+      .RemainingArgs()
+      .RemainingRets();
+}
+
+constexpr auto kLoading = ffi::ExecutionStage::kInitialize,
+               kRunning = ffi::ExecutionStage::kExecute;
+constexpr auto kInGraphs = ffi::Traits::kCmdBufferCompatible;
+constexpr auto kLoad = [](auto... arguments) { return initialize(arguments...); };
+
+XLA_FFI_DEFINE_HANDLER(kInitialize, kLoad, bind_elementwise<kLoading>(), {kInGraphs});
+XLA_FFI_DEFINE_HANDLER(kExecute, execute, bind_elementwise<kRunning>(), {kInGraphs});
+XLA_FFI_DEFINE_HANDLER(kInitializeSums, kLoad, bind_sums<kLoading>(), {kInGraphs});
+XLA_FFI_DEFINE_HANDLER(kExecuteSums, execute_sums, bind_sums<kRunning>(), {kInGraphs});
+
+nanobind::dict stages(XLA_FFI_Handler* loading, XLA_FFI_Handler* running) {
+  nanobind::dict handlers;
+  handlers["initialize"] = nanobind::capsule(reinterpret_cast<void*>(loading));
+  handlers["execute"] = nanobind::capsule(reinterpret_cast<void*>(running));
+  return handlers;
+}
 
 }  // namespace
 
 nanobind::dict fused_handlers() {
-  nanobind::dict stages;
-  stages["initialize"] = nanobind::capsule(reinterpret_cast<void*>(kInitialize));
-  stages["execute"] = nanobind::capsule(reinterpret_cast<void*>(kExecute));
-  return stages;
+  nanobind::dict targets;
+  targets["jax_specialops_fused"] = stages(kInitialize, kExecute);
+  targets["jax_specialops_fused_sums"] = stages(kInitializeSums, kExecuteSums);
+  return targets;
 }
 
 }  // namespace specialops::cuda

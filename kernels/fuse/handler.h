@@ -4,7 +4,7 @@
 
 namespace specialops::cuda {
 
-// The handlers of the FFI target jax_specialops_fused, by stage.
+// The handlers of fused kernels, by FFI target and then by stage.
 nanobind::dict fused_handlers();
 
 }  // namespace specialops::cuda

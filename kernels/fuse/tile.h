@@ -47,7 +47,7 @@ struct Tile {
         SO_UNROLL
         for (int i = 0; i < N; ++i) loaded.at[k].at[i] = array[offset<kSpans>(index(k) + i)];
       } else if constexpr (kSpans >> (Program::kGroups - 1)) {
-        const Vector<T> vector = *reinterpret_cast<const Vector<T>*>(from);
+        const Vector<T, N> vector = *reinterpret_cast<const Vector<T, N>*>(from);
         loaded.at[k] = vector.values;
       } else {
         loaded.at[k] = splat<T, N>(*from);
@@ -58,15 +58,11 @@ struct Tile {
 
   template <class T>
   SO_MEMBER void store(int buffer, int k, Values<T, N> values) const {
-    *reinterpret_cast<Vector<T>*>(static_cast<T*>(arguments.buffers[buffer]) + index(k)) = {values};
+    *reinterpret_cast<Vector<T, N>*>(static_cast<T*>(arguments.buffers[buffer]) +
+                                     index(k)) = {values};
   }
 
   static constexpr Uint64 kEveryGroup = (1ull << Program::kGroups) - 1;
-
-  template <class T>
-  struct alignas(N * sizeof(T)) Vector {
-    Values<T, N> values;
-  };
 
   SO_MEMBER Index index(int k) const { return first + k * (Program::kThreads * N); }
 

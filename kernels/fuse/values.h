@@ -62,7 +62,11 @@ SO_INLINE Float16 to_float16(T x) {
 SO_INLINE Bfloat16 to_bfloat16(float x) {
   Bfloat16 narrow;
 #if __CUDA_ARCH__ >= 800
-  asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(narrow.bits) : "f"(x));
+  // The conversion of a pair has four times the throughput, and with a zero it leaves x widened.
+  Uint32 pair;
+  asm("cvt.rn.bf16x2.f32 %0, %1, 0f00000000;" : "=r"(pair) : "f"(x));
+  __builtin_assume((pair & 0xffff) == 0);
+  narrow.bits = pair >> 16;
 #else
   const auto bits = hardware::bit_cast<Uint32>(x);
   narrow.bits = x == x ? (bits + 0x7fff + (bits >> 16 & 1)) >> 16 : 0x7fff;
@@ -107,6 +111,12 @@ SO_INLINE T from_bytes(Bytes... values) {
 template <class T, int N>
 struct Values {
   T at[N];
+};
+
+// Values as one load or store moves them.
+template <class T, int N>
+struct alignas(N * sizeof(T)) Vector {
+  Values<T, N> values;
 };
 
 template <class T, int N>

@@ -34,17 +34,42 @@ inline double sine_of_half_turns(double x) {
 inline double cosine_of_half_turns(double x) { return sinpi(0.5 - fabs(remainder(x, 2))); }
 inline double inverse_root(double x) { return 1 / sqrt(x); }
 
-#define SO_FUSED_KERNEL(Program)                                                                   \
-  extern "C" void run(const uint64_t* extents, void* const* buffers, uint64_t tile) {              \
-    const Launch launch =                                                                          \
-        plan_launch({extents, extents + Program::kGroups}, {buffers, buffers + Program::kBuffers}, \
-                    Program::kThreads, tile);                                                      \
-    ArgumentsOf<Program> arguments;                                                                \
-    if (sizeof(arguments) != 8 * launch.arguments.size()) __builtin_trap();                        \
-    __builtin_memcpy(&arguments, launch.arguments.data(), sizeof(arguments));                      \
-    for (uint64_t block = 0; block < launch.blocks; ++block) {                                     \
-      for (int thread = 0; thread < Program::kThreads; ++thread) {                                 \
-        run_thread<Program>(arguments, block, thread);                                             \
-      }                                                                                            \
-    }                                                                                              \
+// Threads run one at a time, the last first, so a shuffle finds its partner's value on record.
+inline uint64_t shuffled[32][4096];
+inline int lane, shuffles;
+
+template <class T>
+T __shfl_down_sync(unsigned, T value, int distance, int width) {
+  __builtin_memcpy(&shuffled[lane][shuffles], &value, sizeof(T));
+  if (lane % width + distance < width) {
+    __builtin_memcpy(&value, &shuffled[lane + distance][shuffles], sizeof(T));
   }
+  ++shuffles;
+  return value;
+}
+
+template <class Arguments>
+void run_grid(void (*kernel)(const Arguments&, unsigned, unsigned), int threads,
+              const specialops::fuse::Launch& launch) {
+  Arguments arguments;
+  if (sizeof(arguments) != 8 * launch.arguments.size()) __builtin_trap();
+  __builtin_memcpy(&arguments, launch.arguments.data(), sizeof(arguments));
+  for (uint64_t block = 0; block < launch.blocks; ++block) {
+    for (int thread = threads - 1; thread >= 0; --thread) {
+      lane = thread % 32, shuffles = 0;
+      kernel(arguments, block, thread);
+    }
+  }
+}
+
+// `count` is the attribute `tile` or `blocks`.
+#define SO_ON_THE_HOST(Program, kernel, launch)                                                   \
+  extern "C" void run(const uint64_t* first, int groups, void* const* pointers, uint64_t count) { \
+    const std::vector<uint64_t> extents(first, first + groups);                                   \
+    const std::vector<void*> buffers(pointers, pointers + Program::kBuffers);                     \
+    run_grid(kernel<Program>, Program::kThreads, launch);                                         \
+  }
+#define SO_FUSED_KERNEL(Program) \
+  SO_ON_THE_HOST(Program, run_thread, plan_launch(extents, buffers, Program::kThreads, count))
+#define SO_SUMMING_KERNEL(Program) \
+  SO_ON_THE_HOST(Program, sum_in_thread, with_arguments({count, {}}, extents, buffers))

@@ -1,33 +1,36 @@
-"""Runs the source that `fuse` generates on a machine without a GPU, compiled for the host."""
+"""Runs the source that `fuse` generates on a GPU, or else compiled for the host."""
 
 import ctypes
 import math
 import os
 import subprocess
 import tempfile
+import threading
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from unittest import mock
 
 import jax
-import jax.numpy as jnp
 import numpy as np
+from jax.interpreters import mlir
 from support.programs import ROOT
 
-from jax_specialops._core.layout import find_layout
-from jax_specialops._fuse import lowering
-from jax_specialops._fuse.source import for_cuda, write_kernel
+from jax_specialops._core import backends
+from jax_specialops._fuse import cache, calls, lowering
+from jax_specialops._fuse.primitive import fused
 
+ON_GPU = jax.default_backend() == "gpu"
 _FLAGS = ["-std=c++17", "-shared", "-fPIC", "-ffp-contract=off", f"-I{ROOT / 'kernels'}"]
 # Inlining without optimising would take most of the compile time.
 _FLAGS += ["-Dalways_inline=", "-include", ROOT / "tests" / "fuse" / "host.h"]
 # A guard of this many elements follows each result.
 _GUARD = 2048
+_ONE_AT_A_TIME = threading.Lock()
 
 
-@cache
+@lru_cache
 def _load(source):
     with tempfile.TemporaryDirectory() as directory:
         library = Path(directory, "kernel.so")
@@ -36,34 +39,82 @@ def _load(source):
         return ctypes.CDLL(str(library))
 
 
-def _run(kernel, layout, results, *operands):
-    shape = results[0].shape
-    extents = [math.prod(shape[a:b]) for a, b in pairwise([*layout.group_starts, len(shape)])]
-    outputs = [np.ones(result.size + _GUARD, result.dtype) for result in results]
-    buffers = [*map(np.ascontiguousarray, operands), *outputs]
-    _load(kernel.source).run(
-        (ctypes.c_uint64 * len(extents))(*extents),
-        (ctypes.c_void_p * len(buffers))(*(buffer.ctypes.data for buffer in buffers)),
-        ctypes.c_uint64(kernel.tile),
-    )
-    assert all((output[-_GUARD:] == 1).all() for output in outputs)
-    return [output[:-_GUARD].reshape(shape) for output in outputs]
+def _run(results, *operands, source, tile=None, group_starts=(), blocks=None, extents=None, **_):
+    """What kernels/fuse/handler.cc does with a call's attributes."""
+    shape = results[-1].shape
+    if tile:
+        extents = [math.prod(shape[a:b]) for a, b in pairwise([*group_starts, len(shape)])]
+    outputs = [np.full(result.size + _GUARD, 101).astype(result.dtype) for result in results]
+    untouched = [output[-_GUARD:].tobytes() for output in outputs]
+    buffers = [*map(np.array, operands), *outputs]
+    if math.prod(shape):
+        _load(source).run(
+            (ctypes.c_uint64 * len(extents))(*extents),
+            len(extents),
+            (ctypes.c_void_p * len(buffers))(*(buffer.ctypes.data for buffer in buffers)),
+            ctypes.c_uint64(tile or blocks),
+        )
+    assert [output[-_GUARD:].tobytes() for output in outputs] == untouched
+    return [x[:-_GUARD].reshape(result.shape) for x, result in zip(outputs, results, strict=True)]
+
+
+def _call_the_host(ctx, *operands, **attributes):
+    results = [jax.ShapeDtypeStruct(aval.shape, aval.dtype) for aval in ctx.avals_out]
+    _load(attributes["source"])
+
+    def run(*arrays):
+        with _ONE_AT_A_TIME:
+            return _run(results, *arrays, **attributes)
+
+    return mlir.lower_fun(partial(jax.pure_callback, run, results))(ctx, *operands)
+
+
+def _lower_for_the_cpu_with(lower):
+    mlir.register_lowering(fused, partial(lowering.shard_by_shard, fused, lower), "cpu")
 
 
 @contextmanager
-def on_the_host():
-    """Functions fused in this context run their kernel's source. It yields the sources so far."""
+def _on_the_host(sources):
+    ffi_lowering = jax.ffi.ffi_lowering
+
+    def record(_, source):
+        sources.append(source)
+        return {"source": source}
+
+    def lower(target, **options):
+        is_fused = target.startswith(backends.FUSED_TARGET)
+        return _call_the_host if is_fused else ffi_lowering(target, **options)
+
+    _lower_for_the_cpu_with(lowering.lower_to_cuda)
+    try:
+        with (
+            mock.patch.object(calls, "_kernel_attributes", record),
+            mock.patch.object(jax.ffi, "ffi_lowering", lower),
+        ):
+            yield
+    finally:
+        _lower_for_the_cpu_with(lowering.lower_to_plain_jax)
+
+
+def _on_the_gpu(sources):
+    compiled = cache.compiled
+
+    def record(source, architecture):
+        sources.append(source)
+        return compiled(source, architecture)
+
+    return mock.patch.object(cache, "compiled", record)
+
+
+@contextmanager
+def in_kernels():
+    """Functions fused in this context run their CUDA source. It yields the sources so far."""
     sources = []
-
-    def run_kernel(graph, operands):
-        graph = for_cuda(graph)
-        shape = jnp.broadcast_shapes(*(x.shape for x in operands))
-        layout = find_layout(shape, [x.shape for x in operands])
-        kernel = write_kernel(graph, layout)
-        sources.append(kernel.source)
-        _load(kernel.source)
-        results = [jax.ShapeDtypeStruct(shape, value.aval.dtype) for value in graph.outputs]
-        return jax.pure_callback(partial(_run, kernel, layout, results), results, *operands)
-
-    with mock.patch.object(lowering, "in_plain_jax", run_kernel):
+    with (_on_the_gpu if ON_GPU else _on_the_host)(sources):
         yield sources
+    assert sources
+
+
+def compile_with_nvrtc(sources):
+    for source in list(sources):
+        assert cache.compiled(source, "sm_90").startswith(b"\x7fELF")

@@ -192,13 +192,13 @@ def test_the_compiled_program_makes_no_other_pass(gpu, case):
 
 
 def test_the_portable_image_runs(gpu, monkeypatch):
-    monkeypatch.setattr(so._fuse.lowering, "_architectures", lambda _: ["sm_75", "compute_75"])
+    monkeypatch.setattr(so._fuse.calls, "_architectures", lambda _: ["sm_75", "compute_75"])
     x = GRID.astype(jnp.bfloat16)
     np.testing.assert_array_equal(np.float32(so.fuse(mish)(x, 2.0)), np.float32(mish(x, 2.0)))
 
 
 def test_an_image_that_cannot_load_names_the_cure(gpu, monkeypatch):
-    monkeypatch.setattr(so._fuse.lowering, "_architectures", lambda _: ["sm_75"])
+    monkeypatch.setattr(so._fuse.calls, "_architectures", lambda _: ["sm_75"])
     if gpu.compute_capability == "7.5":
         pytest.skip("this card loads it")
     with pytest.raises(jax.errors.JaxRuntimeError, match=r"cannot load the kernel.*NVIDIA driver"):

@@ -2,16 +2,14 @@
 
 import itertools
 import math
-from contextlib import contextmanager
 from functools import partial
-from unittest import mock
 
 import jax
 import jax.numpy as jnp
 import jax.scipy.special
 import numpy as np
 import pytest
-from fuse.host import on_the_host
+from fuse.host import ON_GPU, compile_with_nvrtc, in_kernels
 from fuse.trees import forest
 from jax import lax, nn
 from numpy.testing import assert_allclose, assert_array_equal
@@ -20,9 +18,7 @@ from support.catalog import DTYPES, ENTRIES, FUNCTIONS
 
 import jax_specialops as so
 from jax_specialops._core.layout import Layout
-from jax_specialops._fuse import cache
 
-ON_GPU = jax.default_backend() == "gpu"
 INTEGERS = [np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64]
 # Functions of lax, by a release of JAX that has them.
 ADDED = {
@@ -38,26 +34,8 @@ SPECIAL = [0, -0.0, 1, -1, 0.5, -0.5, 1.5, 2.5, -2.5, 0.3, 3, 7.25, -30, 1e3, ma
 @pytest.fixture(autouse=True)
 def sources():
     """The source of each kernel that the test has run so far."""
-    with on_the_gpu() if ON_GPU else on_the_host() as generated:
+    with in_kernels() as generated:
         yield generated
-    assert generated
-
-
-@contextmanager
-def on_the_gpu():
-    generated, compiled = [], cache.compiled
-
-    def record(source, architecture):
-        generated.append(source)
-        return compiled(source, architecture)
-
-    with mock.patch.object(cache, "compiled", record):
-        yield generated
-
-
-def compile_with_nvrtc(sources):
-    for source in list(sources):
-        assert cache.compiled(source, "sm_90").startswith(b"\x7fELF")
 
 
 def on_cpu(function, *arguments):

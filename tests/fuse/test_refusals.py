@@ -10,7 +10,7 @@ import jax_specialops as so
 from jax_specialops._core import backends
 from jax_specialops._fuse import nvrtc
 
-X = np.ones((3, 3), np.float32)
+X = np.ones((40, 40), np.float32)
 
 
 @jax.custom_jvp
@@ -24,17 +24,18 @@ centred.defjvps(lambda tangent, *_: tangent)
 @pytest.mark.parametrize(
     ("function", "operation"),
     [
-        (jnp.sum, "reduce_sum"),
-        (jax.nn.softmax, "reduce_(sum|max)"),
-        (lambda x: x @ x, "dot_general"),
-        (lambda x: x + x.T, "transpose"),
+        (jax.nn.softmax, "reduce_max"),
+        (jnp.prod, "reduce_prod"),
+        (lambda x: x @ x, "dot_general.*32 columns"),
+        (lambda x: jnp.stack([x, -x]), "(stack|concatenate)"),
         (lambda x: x[::-1], "rev"),
-        (lambda x: x * x[0], "slice"),
-        (lambda x: x.reshape(9), "reshape"),
+        (lambda x: x * x[(x[0, 0] > 0) * 1], "dynamic_slice.*not a constant"),
+        (lambda x: x.reshape(-1), "reshape"),
         (lambda x: jnp.cumsum(x, 0), "cumsum"),
         (lambda x: jnp.sort(x), "sort"),
         (jax.jit(centred), "reduce_sum"),
-        (lambda x: lax.fori_loop(0, 3, lambda _, x: x * x, x), "scan"),
+        (lambda x: lax.fori_loop(0, 129, lambda _, x: x * x, x), "scan.*128 steps"),
+        (lambda x: lax.while_loop(lambda x: x[0, 0] < 9, lambda x: x + 1, x), "while"),
         (lambda x: lax.bitcast_convert_type(x, np.int8), "bitcast_convert_type"),
         (lambda x: jax.debug.print("{}", x) or x, "debug_\\w+"),
         (lambda x: abs(x * 1j), "abs"),
@@ -55,12 +56,16 @@ def test_a_derivative_rule_that_is_not_elementwise():
         jax.jvp(fused, [X], [X])
 
 
-def test_a_custom_vjp_has_a_value_and_no_gradient():
-    double = jax.custom_vjp(lambda x: 2 * x)
-    double.defvjp(lambda x: (2 * x, None), lambda _, cotangent: (cotangent,))
-    assert so.fuse(double)(1.0) == 2
-    with pytest.raises(TypeError, match=r"custom_vjp.*give it a `custom_jvp`"):
-        jax.grad(so.fuse(double))(1.0)
+def test_a_refusal_names_the_users_line_and_the_cure():
+    jnp.cumsum(X, 0)  # JAX keeps this trace, with this line in it.
+
+    @jax.jit
+    def helper(x):
+        return jnp.cumsum(x, 0)
+
+    line = helper.__wrapped__.__code__.co_firstlineno + 2
+    with pytest.raises(TypeError, match=rf"Move it outside.* at \S*test_refusals.py:{line}\b"):
+        so.fuse(lambda x: helper(x + 1) * 2)(X)
 
 
 def test_what_is_not_a_function():

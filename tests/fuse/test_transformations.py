@@ -7,6 +7,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from fuse.compare import assert_same, normal, summed, with_gradient
 from fuse.trees import forest
 from jax import lax, nn
 from jax.ad_checkpoint import checkpoint_name
@@ -26,29 +27,6 @@ def mish(x, beta):
 
 def covariance(nu, r):
     return jnp.exp(-nu) * so.matern(1 + nu**2, jnp.abs(r))
-
-
-def normal(*shapes, dtype=np.float64):
-    rng = np.random.default_rng(0)
-    return [np.array(rng.uniform(0.3, 2, shape), dtype) for shape in shapes]
-
-
-def assert_same(transform, function, *arguments, rtol=1e-12):
-    got = jax.jit(transform(so.fuse(function)))(*arguments)
-    assert_all_close(got, jax.jit(transform(function))(*arguments), rtol)
-    return got
-
-
-def with_gradient(function):
-    def transformed(*arguments):
-        values, pull_back = jax.vjp(function, *arguments)
-        return values, pull_back(values)
-
-    return transformed
-
-
-def summed(function):
-    return lambda *arguments: sum(map(jnp.sum, jax.tree.leaves(function(*arguments))))
 
 
 @pytest.mark.parametrize("seed", range(10, 12))
@@ -317,5 +295,4 @@ def test_each_kind_of_call_under_vmap():
         return jax.vmap(named)(x) + lax.stop_gradient(jax.vmap(rounded)(x))
 
     assert_same(with_gradient, function, *normal((5,)))
-    with pytest.raises(TypeError, match="cannot differentiate a `custom_vjp`"):
-        with_gradient(so.fuse(jax.vmap(rounded)))(*normal((5,)))
+    assert_same(with_gradient, jax.vmap(rounded), *normal((5,)))

@@ -101,6 +101,14 @@ def test_limits(name, positions):
         np.testing.assert_allclose(got, [row[3] for row in rows], rtol=tolerance, atol=1e-300)
 
 
+def by_differences(name, point, orders, step_digits):
+    # mp.diff would multiply the digits for each argument, far beyond what the differences lose.
+    with_digits = mp.workdps(step_digits * sum(orders) + 150)
+    with mp.workdps(step_digits + 100):
+        step = mpf(10) ** -step_digits
+        return float(mp.diff(with_digits(REFERENCES[name]), point, orders, h=step))
+
+
 @pytest.mark.parametrize(
     ("name", "point", "orders"),
     [
@@ -125,8 +133,7 @@ def test_limits(name, positions):
     ],
 )
 def test_derivatives_beyond_the_second(name, point, orders):
-    with mp.workdps(120):
-        expected = float(mp.diff(REFERENCES[name], point, orders, h=mpf("1e-20")))
+    expected = by_differences(name, point, orders, 20)
     positions = [i for i, order in enumerate(orders) for _ in range(order)]
     got = differentiated(getattr(so, name), positions[::-1])(*point)
     np.testing.assert_allclose(got, expected, rtol=1e-10)
@@ -145,8 +152,7 @@ def test_derivatives_beyond_the_second(name, point, orders):
 )
 def test_mixed_derivatives_at_a_small_shape_or_near_an_end(name, point, counts):
     entry = ENTRY[name]
-    with mp.workdps(400):
-        expected = float(mp.diff(REFERENCES[name], point, counts, h=mpf("1e-90")))
+    expected = by_differences(name, point, counts, 90)
     got = higher.ours(entry, np.array([point], float).T)[higher.orders(entry).index(counts)]
     np.testing.assert_allclose(got, expected, rtol=1e-10)
 

@@ -1,0 +1,68 @@
+"""A job that is written in several ways, and its row in the table of jobs.py."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+
+from harness.timing import ROUNDS, Job, rates
+
+Way = Callable[..., Any]
+HEADER = "| job | ours | unfused | plain JAX | speed-up (target) |\n" + "|---" * 5 + "|"
+
+
+class Uniform(NamedTuple):
+    shape: tuple[int, ...]
+    low: float
+    high: float
+    is_whole: bool = False
+
+
+@dataclass(frozen=True)
+class WholeJob:
+    """`target` is the speed of `ours` over that of `in_jax`, or of `unfused` if `over_unfused`."""
+
+    label: str
+    arguments: Sequence[Uniform | float]
+    ours: Way
+    unfused: Way | None = None
+    in_jax: Way | None = None
+    target: float | None = None
+    over_unfused: bool = False
+    most_temporary_mib: float = float("inf")
+    dtype: str = "float32"
+    rounds: int = ROUNDS
+
+
+def _drawn(seed: int, argument: Uniform | float) -> jax.Array:
+    if not isinstance(argument, Uniform):
+        return jnp.float32(argument)
+    x = jax.random.uniform(jax.random.key(seed), argument.shape, jnp.float32, *argument[1:3])
+    return jnp.floor(x) if argument.is_whole else x
+
+
+def _temporary_mib(program: jax.stages.Compiled) -> float:
+    memory = program.memory_analysis()
+    assert memory is not None
+    return memory.temp_size_in_bytes / 2**20
+
+
+def row(job: WholeJob, rounds: int) -> str:
+    """Each way's milliseconds, with its temporary MiB in brackets."""
+    arrays = [_drawn(*pair).astype(job.dtype) for pair in enumerate(job.arguments)]
+    ways = {"ours": job.ours, "unfused": job.unfused, "JAX": job.in_jax}
+    programs = {name: jax.jit(f).lower(*arrays).compile() for name, f in ways.items() if f}
+    speeds = rates({name: Job(partial(p, *arrays)) for name, p in programs.items()}, rounds)
+    cells = dict.fromkeys([*ways, "speed-up"], "")
+    for name, program in programs.items():
+        cells[name] = f"{1e3 / speeds[name]:.4g} ({_temporary_mib(program):.0f})"
+    if _temporary_mib(programs["ours"]) > job.most_temporary_mib:
+        cells["ours"] += f", missed {job.most_temporary_mib} MiB"
+    if job.target:
+        ratio = speeds["ours"] / speeds["unfused" if job.over_unfused else "JAX"]
+        notes = ", over unfused" * job.over_unfused + ", missed" * (ratio < job.target)
+        cells["speed-up"] = f"{ratio:.2f} ({job.target}{notes})"
+    return f"| {' | '.join([job.label, *cells.values()])} |"

@@ -1,0 +1,86 @@
+"""Compiles a graph's kernel, and emits the custom call that kernels/fuse/handler.cc runs."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import jax
+import numpy as np
+
+from jax_specialops._core import backends, lowering
+from jax_specialops._core.layout import find_layout
+from jax_specialops._fuse import cache
+from jax_specialops._fuse.graph import Graph
+from jax_specialops._fuse.outputs import Output
+from jax_specialops._fuse.source import THREADS, write_kernel, write_summing_kernel
+
+# The oldest architecture that CUDA 13 has. Any later card's driver compiles its PTX.
+_PORTABLE = "compute_75"
+
+
+def _architectures(is_export: bool) -> list[str]:
+    try:
+        devices = jax.devices("cuda")
+    except RuntimeError:
+        devices = []
+    capabilities = {getattr(device, "compute_capability", None) for device in devices} - {None}
+    # Newest first, since a card also loads the cubins of its own generation's earlier cards.
+    numbers = sorted((int(str(c).replace(".", "")) for c in capabilities), reverse=True)
+    return [f"sm_{number}" for number in numbers] + [_PORTABLE] * (is_export or not numbers)
+
+
+def _image(source: str, architecture: str) -> bytes:
+    image = cache.compiled(source, architecture)
+    # A driver refuses PTX that a later NVRTC has stamped, though for so old an architecture it
+    # holds nothing new. Every CUDA 12 driver reads 8.0, and every CUDA 13 driver 9.0.
+    if architecture == _PORTABLE:
+        return re.sub(rb"(\.version \d+)\.\d+", rb"\1.0", image)
+    return image
+
+
+def _kernel_attributes(ctx: Any, source: str) -> dict[str, Any]:
+    is_export = lowering.is_export(ctx)
+    if not is_export:
+        backends.require_module("fuse", "CUDA", backends.cuda)
+    images = [_image(source, name) for name in _architectures(is_export)]
+    return {
+        "digest": hashlib.sha256(b"".join(images)).hexdigest(),
+        "images": b"".join(images),
+        "image_sizes": np.array(list(map(len, images)), np.int64),
+        "threads": np.int64(THREADS),
+    }
+
+
+def elementwise(ctx: Any, given: Sequence[Any], graph: Graph) -> Sequence[Any]:
+    """The results are whole."""
+    ctx, operands = lowering.prepared(ctx, given, lowering.is_partitioned(ctx))
+    layout = find_layout(ctx.avals_out[0].shape, [aval.shape for aval in ctx.avals_in])
+    source, tile = write_kernel(graph, layout)
+    attributes = _kernel_attributes(ctx, source) | {
+        "tile": np.int64(tile),
+        "group_starts": np.array(layout.group_starts, np.int64),
+        "spans": np.array([*layout.spans, *[layout.every_group] * len(graph.outputs)], np.int64),
+    }
+    return lowering.custom_call(backends.FUSED_TARGET, ctx, *operands, **attributes)
+
+
+def summing(
+    ctx: Any, operands: Sequence[Any], graph: Graph, whole: Any, outputs: Sequence[Output]
+) -> tuple[Sequence[Any], list[Any]]:
+    """The results and their types. Each sum has a first axis more, over the splits' totals."""
+    source, walk = write_summing_kernel(
+        graph, whole.shape, [aval.shape for aval in ctx.avals_in], outputs
+    )
+    avals = [
+        jax.core.ShapedArray(
+            (*[walk.splits] * bool(output.summed), *output.shape(whole.shape)), value.aval.dtype
+        ).update(manual_axis_type=whole.manual_axis_type)
+        for output, value in zip(outputs, graph.outputs, strict=True)
+    ]
+    attributes = _kernel_attributes(ctx, source) | {
+        "blocks": np.int64(walk.blocks(THREADS)),
+        "extents": np.array(walk.extents, np.int64),
+    }
+    call = jax.ffi.ffi_lowering(backends.FUSED_SUMS_TARGET)
+    return call(ctx.replace(avals_out=avals), *operands, **attributes), avals
