@@ -32,6 +32,14 @@ def mish_in_jax(x: Array, beta: Array) -> Array:
     return x * jnp.tanh(jax.nn.softplus(beta * x) / beta)
 
 
+def larger(x: Array, y: Array) -> Array:
+    return so.maximum(so.tanh(x), so.clipped_log(y))
+
+
+def larger_in_jax(x: Array, y: Array) -> Array:
+    return jnp.maximum(jnp.tanh(x), jnp.log(jnp.maximum(y, 1e-9)))
+
+
 def airy_pattern(x: Array, y: Array) -> Array:
     return so.jinc(jnp.hypot(x, y)) ** 2
 
@@ -54,12 +62,7 @@ CHAINS = [
     Chain("`mish`, a beta per channel", mish, [MISH[0], ((SIDE,), 1.0, 2.0)], mish_in_jax),
     Chain("`mish`, bfloat16", mish, MISH, mish_in_jax, "bfloat16"),
     Chain("`mish`, float64", mish, MISH, mish_in_jax, "float64"),
-    Chain(
-        "`maximum(tanh(x), clipped_log(y))`",
-        lambda x, y: so.maximum(so.tanh(x), so.clipped_log(y)),
-        [(FULL, -20.0, 20.0)] * 2,
-        lambda x, y: jnp.maximum(jnp.tanh(x), jnp.log(jnp.maximum(y, 1e-9))),
-    ),
+    Chain("`maximum(tanh(x), clipped_log(y))`", larger, [(FULL, -20.0, 20.0)] * 2, larger_in_jax),
     Chain("`jinc(hypot(x, y))**2` on a grid", airy_pattern, AXES, is_sorted=True),
     Chain("the same, with x and y shuffled", airy_pattern, AXES),
     Chain(

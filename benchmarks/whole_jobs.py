@@ -7,6 +7,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import jax.scipy.special
+from fused import larger, larger_in_jax, mish, mish_in_jax, with_gradient
 from harness.whole_job import Uniform, Way, WholeJob
 from jax import Array
 
@@ -130,7 +131,23 @@ def activations(side: int) -> Iterator[WholeJob]:
     )
 
 
+def cheap_chains(side: int) -> Iterator[WholeJob]:
+    """Where a value is its own cotangent, XLA joins the passes. So does a `fuse` around both."""
+    x = Uniform((side, side), -20, 20)
+
+    def both(name: str, ours: Way, in_jax: Way, *xs: Uniform | float) -> Iterator[WholeJob]:
+        for label, arguments, fused, passes in [
+            (f"{name}, backward pass", [x, *xs], _backward(so.fuse(ours)), _backward),
+            ("both passes in one `fuse`", xs, so.fuse(with_gradient(ours)), with_gradient),
+        ]:
+            yield WholeJob(label, arguments, fused, passes(ours), passes(in_jax), target=1)
+
+    yield from both("`maximum(tanh(x), clipped_log(y))`", larger, larger_in_jax, x, x)
+    yield from both("mish, a scalar beta", mish, mish_in_jax, x, 1.5)
+    yield from both("mish, a beta per channel", mish, mish_in_jax, x, Uniform((side,), 1, 2))
+
+
 FAMILIES: dict[str, Callable[[int], Iterator[WholeJob]]] = {
     family.__name__: family
-    for family in (likelihoods, products, large_product, broadcasts, activations)
+    for family in (likelihoods, products, large_product, broadcasts, activations, cheap_chains)
 }

@@ -26,7 +26,7 @@ from jax_specialops._core.broadcast import (
 )
 from jax_specialops._core.product import times_tangent
 from jax_specialops._core.signature import Options, Partial, Signature
-from jax_specialops._core.sources import Formula, Source
+from jax_specialops._core.sources import Formula, Row, Source
 
 Partials = tuple[Partial, ...]
 
@@ -95,9 +95,14 @@ class Function:
         alike = vary_together(operands)
         return self.primitive.bind(*alike, partials=wanted, options=tuple(options.items()))[0]
 
-    def evaluate(self, *operands: Array, partials: Partials, options: Options) -> list[Array]:
+    def evaluate(
+        self, *operands: Array, partials: Partials, options: Options, is_fused: bool = False
+    ) -> list[Array]:
         """What the primitive stands for, in launches and plain JAX."""
-        return plan.evaluate(self.signature, self.sources, partials, operands, dict(options))
+        sources = [
+            s for s in self.sources if is_fused or not (isinstance(s, Row) and s.is_for_fuse)
+        ]
+        return plan.evaluate(self.signature, sources, partials, operands, dict(options))
 
     def _lower_without_kernels(
         self, ctx: Any, *operands: Any, partials: Partials, options: Options

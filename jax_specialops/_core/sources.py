@@ -17,6 +17,7 @@ class Row:
     Args:
         results: which of the function's results it has, if not all.
         lowest, highest: for a row that gives one derivative, its orders in the variable.
+        is_for_fuse: it pays only inside a fused kernel. Elsewhere later sources give its partials.
         attributes: options that are fixed, such as which of several functions this is.
     """
 
@@ -27,9 +28,10 @@ class Row:
         results: Sequence[int] | None = None,
         lowest: int = 0,
         highest: float = math.inf,
+        is_for_fuse: bool = False,
         **attributes: float,
     ) -> None:
-        self.name = name
+        self.name, self.is_for_fuse = name, is_for_fuse
         self._results, self._lowest, self._highest = results, lowest, highest
         self._attributes = attributes
 

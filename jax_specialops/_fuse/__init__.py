@@ -53,7 +53,9 @@ def _call(fn: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     arrays = {i: x for i, x in enumerate(leaves) if isinstance(x, jax.core.Tracer)}
 
     def of_arrays(traced: dict[int, Any]) -> Any:
-        args, kwargs = structure.unflatten(traced.get(i, x) for i, x in enumerate(leaves))
+        args, kwargs = jax.tree.unflatten(
+            structure, [traced.get(i, x) for i, x in enumerate(leaves)]
+        )
         return fn(*args, **kwargs)
 
     jaxpr, shapes = jax.make_jaxpr(of_arrays, return_shape=True)(arrays)

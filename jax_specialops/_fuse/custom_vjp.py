@@ -50,7 +50,8 @@ def run(graph: Graph, arrays: Sequence[Any]) -> list[Array]:
             return run_on([moved.get(i, x) for i, x in enumerate(operands)], _has_rule)
 
         moving = moving_operands(tangents)
-        return jax.jvp(of_moving, *([{i: xs[i] for i in moving}] for xs in (operands, tangents)))
+        at, along = ({i: xs[i] for i in moving} for xs in (operands, tangents))
+        return jax.jvp(of_moving, [at], [along])
 
     function = jax.custom_jvp(lambda *operands: run_on(operands))
     function.defjvp(jvp, symbolic_zeros=True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
+from itertools import compress
 from typing import Any, TypeVar
 
 import jax.numpy as jnp
@@ -135,6 +136,12 @@ def pruned(inputs: Iterable[Value], steps: Sequence[Step], outputs: Iterable[Val
             needed.update(value for value in step.inputs if value not in given)
             kept.append(step)
     return Graph(inputs, tuple(reversed(kept)), outputs)
+
+
+@once_per_graph
+def part_of(graph: Graph, given: tuple[bool, ...], chosen: tuple[int, ...]) -> Graph:
+    """With some of its inputs, and the outputs at these positions."""
+    return pruned(compress(graph.inputs, given), graph.steps, (graph.outputs[i] for i in chosen))
 
 
 class Steps(list[Step]):

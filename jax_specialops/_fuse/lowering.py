@@ -15,9 +15,9 @@ from jax.interpreters import mlir
 from jax_specialops._core import lowering
 from jax_specialops._core.broadcast import Shape, placed_like, vary_together
 from jax_specialops._fuse import calls, plain
-from jax_specialops._fuse.graph import Graph, pruned
+from jax_specialops._fuse.graph import Graph, part_of
 from jax_specialops._fuse.outputs import Output, whole_aval
-from jax_specialops._fuse.source import for_cuda
+from jax_specialops._fuse.statements import for_cuda, rows_of
 
 
 def _size_in_one_pass(ctx: Any, shape: Shape) -> int:
@@ -39,16 +39,24 @@ def lower_to_plain_jax(
     return mlir.lower_fun(run)(ctx, *operands)
 
 
-def _passes(outputs: Sequence[Output]) -> dict[tuple[int, ...], list[int]]:
-    """The axes that each kernel sums, and its outputs. XLA sums any further axes of theirs."""
+def _passes(outputs: Sequence[Output], writes_terms: bool) -> dict[tuple[int, ...], list[int]]:
+    """The axes that each kernel sums, and its outputs. XLA sums any other axes of theirs."""
     smallest_first = sorted({o.summed for o in outputs} - {()}, key=lambda axes: (len(axes), axes))
     passes = defaultdict(list)
     for i, output in enumerate(outputs):
-        serving = (
-            axes for axes in smallest_first if {*axes} <= {*output.summed} or not output.summed
-        )
+        is_whole = writes_terms or not output.summed
+        serving = (axes for axes in smallest_first if is_whole or {*axes} <= {*output.summed})
         passes[next(serving, ())].append(i)
     return passes
+
+
+def _writes_terms(ctx: Any, graph: Graph, shape: Shape) -> bool:
+    """Whether terms that would need another pass are better written out than computed again.
+
+    That costs no more memory than an operand does, if one is whole.
+    """
+    is_cheap = all(row.is_streaming for row in rows_of(for_cuda(graph).steps))
+    return not is_cheap and any(aval.shape == shape for aval in ctx.avals_in)
 
 
 def _finish(outputs: Sequence[Output], rank: int, *arrays: Array) -> list[Array]:
@@ -75,7 +83,7 @@ def _lower_pass(
         list(compress(given, used)),
     )
     if axes:
-        in_kernel = [Output(axes if output.summed else ()) for output in outputs]
+        in_kernel = [Output(axes if {*axes} <= {*output.summed} else ()) for output in outputs]
         results, avals = calls.summing(ctx, operands, graph, whole, in_kernel)
     else:
         avals = [whole.update(dtype=value.aval.dtype) for value in graph.outputs]
@@ -90,10 +98,12 @@ def _lower_pass(
 def lower_to_cuda(
     ctx: Any, *operands: Any, graph: Graph, shape: Shape, outputs: Sequence[Output], **_: Any
 ) -> Sequence[Any]:
-    passes = _passes(outputs) if _size_in_one_pass(ctx, shape) else {(): [*range(len(outputs))]}
+    passes: dict[tuple[int, ...], list[int]] = {(): [*range(len(outputs))]}
+    if _size_in_one_pass(ctx, shape):
+        passes = _passes(outputs, _writes_terms(ctx, graph, shape))
     results: dict[int, Any] = {}
     for axes, chosen in passes.items():
-        part = pruned(graph.inputs, graph.steps, (graph.outputs[i] for i in chosen))
+        part = part_of(graph, (True,) * len(operands), tuple(chosen)) if len(passes) > 1 else graph
         own = ctx.replace(avals_out=[ctx.avals_out[i] for i in chosen])
         values = _lower_pass(own, operands, part, shape, [outputs[i] for i in chosen], axes)
         results.update(zip(chosen, values, strict=True))

@@ -33,10 +33,13 @@ TYPES = {
 # Stands for jnp.hypot on the way to the source.
 hypot = Primitive("hypot")
 hypot.def_abstract_eval(lambda x, _: x)
+# Older releases of JAX have none.
+fma = Primitive("fma")
+fma.def_abstract_eval(lambda x, *_: x)
 
 _SAME_NAME = """
     abs acos acosh add and asin asinh atan atan2 atanh cbrt ceil clz cos cosh cospi div eq erf
-    erf_inv erfc exp exp2 expm1 floor fma ge gt is_finite le lgamma log log1p log2 lt max min mul ne
+    erf_inv erfc exp exp2 expm1 floor fma ge gt is_finite le lgamma log1p log2 lt max min mul ne
     neg not or population_count pow rem rsqrt shift_left shift_right_arithmetic shift_right_logical
     sign sin sinh sinpi sub tan tanh xor
 """
@@ -48,8 +51,15 @@ NATIVE = {name: "".join(map(str.capitalize, name.split("_"))) for name in _SAME_
     "convert_element_type": "Copy",
     "stop_gradient": "Copy",
 }
-# The functors of kernels/fuse/arithmetic.h, for floats.
-ON_PACKS = {"div": "Quotient", "sqrt": "Root", "hypot": "Hypot"}
+# The functors of kernels/fuse/arithmetic.h and elementary.h: for floats, and for bfloat16.
+ON_PACKS = {"div": "Quotient", "sqrt": "Root", "hypot": "Hypot", "log": "Logarithm"}
+ROUGH = {
+    "cos": "RoughCosine",
+    "div": "RoughQuotient",
+    "exp": "RoughExp",
+    "log1p": "RoughLog1p",
+    "sin": "RoughSine",
+}
 ROUNDING = {
     lax.RoundingMethod.AWAY_FROM_ZERO: "RoundAway",
     lax.RoundingMethod.TO_NEAREST_EVEN: "RoundToEven",

@@ -30,7 +30,7 @@ from jax_specialops._core.primitive import moving_operands
 from jax_specialops._core.product import times_tangent
 from jax_specialops._core.signature import widen
 from jax_specialops._fuse import derivatives, lowering
-from jax_specialops._fuse.graph import Graph, Steps, Value, once_per_graph, pruned, splice
+from jax_specialops._fuse.graph import Graph, Steps, Value, once_per_graph, part_of, splice
 from jax_specialops._fuse.outputs import Output, whole_aval
 from jax_specialops._fuse.scalars import captures
 
@@ -75,11 +75,6 @@ def _abstract_eval(*avals: Any, graph: Graph, shape: Shape, mapped: Any, outputs
     return [output.aval(whole, value.aval.dtype) for value, output in pairs]
 
 
-@once_per_graph
-def _part(graph: Graph, given: tuple[bool, ...], chosen: tuple[int, ...]) -> Graph:
-    return pruned(compress(graph.inputs, given), graph.steps, (graph.outputs[i] for i in chosen))
-
-
 def _split(
     operands: Sequence[Any],
     is_special: Sequence[bool],
@@ -97,7 +92,7 @@ def _split(
         chosen = tuple(i for i, v in enumerate(graph.outputs) if (v in special) == is_reached)
         if chosen:
             given = tuple(is_reached or not flag for flag in is_special)
-            part, kept = _part(graph, given, chosen), tuple(outputs[i] for i in chosen)
+            part, kept = part_of(graph, given, chosen), tuple(outputs[i] for i in chosen)
             values = bind(*compress(operands, given), graph=part, outputs=kept, **rest)
             results.update(zip(chosen, values, strict=True))
     return [results[i] for i in range(len(graph.outputs))]
@@ -235,7 +230,7 @@ def _drop_unused_results(used: Sequence[bool], *rest: Any) -> tuple[list[bool], 
     if not any(used):
         return list(given), None
     if not all(used):
-        graph = _part(equation.params["graph"], given, tuple(compress(range(len(used)), used)))
+        graph = part_of(equation.params["graph"], given, tuple(compress(range(len(used)), used)))
         outputs = tuple(compress(equation.params["outputs"], used))
         parameters = equation.params | {"graph": graph, "outputs": outputs}
         outvars = list(compress(equation.outvars, used))

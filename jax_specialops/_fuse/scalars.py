@@ -236,7 +236,8 @@ def once_per_kind(trace_step: Callable[..., Traced]) -> Callable[..., Traced]:
 def function_graph(step: Step) -> Graph | None:
     """For one of this package's functions, the launches and formulas that it stands for."""
     if function := Function.by_primitive.get(step.equation.primitive):
-        return trace_scalars(partial(function.evaluate, **step.equation.params), step.inputs)
+        evaluate = partial(function.evaluate, **step.equation.params, is_fused=True)
+        return trace_scalars(evaluate, step.inputs)
     return None
 
 

@@ -9,8 +9,9 @@ from jax_specialops._core.layout import find_layout
 from jax_specialops._fuse.outputs import Output
 
 _WARP = 32
-# About as many threads as a large card holds at once.
-_ENOUGH_THREADS = 2**18
+# About as many threads as a large card holds at once. More even out the load, which is worth it
+# where a whole warp writes just one total.
+_ENOUGH_THREADS, _ROUNDS_OF_WARPS = 2**18, 4
 # A thread's steps, over which it spreads the work on scalars and the writing of its totals.
 _FEWEST_STEPS = 8
 # A thread's totals, which take three registers each, past which it takes fewer lanes.
@@ -79,7 +80,8 @@ def plan_walk(
         lane_group = kept_groups.bit_length() - 1
         lanes = _power_of_two(min(most_lanes, kept, _MOST_TOTALS // len(sums)))
         team, owners, steps = 1, math.ceil(kept / lanes), summed
-    splits = max(1, min(steps // _FEWEST_STEPS, _ENOUGH_THREADS // (owners * team)))
+    threads = _ENOUGH_THREADS * (_ROUNDS_OF_WARPS if team == _WARP else 1)
+    splits = max(1, min(steps // _FEWEST_STEPS, threads // (owners * team)))
     # A thread looks one step past the end.
     counts = [*map(elements, buffers), kept * splits * team, summed + 2 * splits * team * lanes]
     return Walk(

@@ -94,13 +94,20 @@ def _maximum_derivative(wanted: Partial, x: Array, y: Array) -> Array:
 
 
 def _declare(
-    name: str, value: Callable[..., Array], derivative: Callable[..., Array], arguments: str = "x"
+    name: str,
+    value: Callable[..., Array],
+    derivative: Callable[..., Array],
+    arguments: str = "x",
+    *rows: Row,
 ) -> Function:
     kinds = dict.fromkeys(arguments.split(), Kind.REAL)
-    return _family.declare(name, kinds, Row(name), fallback(value), Formula(derivative))
+    return _family.declare(name, kinds, Row(name), *rows, fallback(value), Formula(derivative))
 
 
-softplus = _declare("softplus", _softplus.value, _softplus.derivative, "x beta")
+_shared_exponential = Row("softplus_with_partials", is_for_fuse=True)
+softplus = _declare(
+    "softplus", _softplus.value, _softplus.derivative, "x beta", _shared_exponential
+)
 logit = _declare("logit", _logit_formula, _logit_derivative)
 clipped_exp = _declare("clipped_exp", _clipped_exp_formula, _clipped_exp_derivative)
 clipped_log = _declare("clipped_log", _clipped_log_formula, _clipped_log_derivative)

@@ -42,6 +42,16 @@ struct Quotient {
   }
 };
 
+// A Quotient whose numerator is 1.
+template <class T>
+struct Inverse {
+  template <class V>
+  SO_MEMBER V operator()(V one, V b) const {
+    const V first = reciprocal(b), second = fma(fma(-first, b, one), first, first);
+    return patch(!(abs(second) >= kSmallest<V>), second, ieee_quotient<T>, one, b);
+  }
+};
+
 // sqrt_normal gives NaN for what is not normal, and its residual underflows below this root.
 template <class V>
 SO_INLINE Mask<V> is_sound(V root) {

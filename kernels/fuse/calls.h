@@ -20,15 +20,17 @@ template <class V, class T, int N>
 SO_INLINE V to_pack(Values<T, N> values, int first) {
   V pack;
   SO_UNROLL
-  for (int i = 0; i < V::kLanes; ++i) pack.part[i] = widen(values.at[first + i]);
+  for (int i = 0; i < V::kLanes; ++i) pack.part[i] = widen(values.lane(first + i));
   return pack;
 }
 
-template <class Real, int K, class Callable, int N, class... T>
-SO_INLINE Values<Values<Real, N>, K> call(Callable functor, Values<T, N>... operands) {
+template <class Real, int K, class Callable, class... T, int... kLanes>
+SO_INLINE auto call(Callable functor, Values<T, kLanes>... operands) {
+  constexpr int N = most_lanes<kLanes...>();
   // A host's packs are vector registers, so there it takes a lane at a time.
-  using V = Pack<Real, kIsCuda ? N : 1>;
+  using V = Pack<Real, !kIsCuda ? 1 : N < 4 ? N : 4>;
   Values<Values<Real, N>, K> results;
+  SO_UNROLL
   for (int first = 0; first < N; first += V::kLanes) {
     const Outputs<V, K> packs = outputs(functor(to_pack<V>(operands, first)...));
     SO_UNROLL
@@ -40,10 +42,23 @@ SO_INLINE Values<Values<Real, N>, K> call(Callable functor, Values<T, N>... oper
   return results;
 }
 
-// For a costly row: however often the program calls it, it is compiled once.
 template <class Real, int K, class Callable, class... T>
-SO_OUTLINE Values<Values<Real, 1>, K> call_outlined(Callable functor, Values<T, 1>... operands) {
-  return call<Real, K>(functor, operands...);
+SO_OUTLINE Values<Values<Real, 1>, K> call_on_a_lane(Callable functor, T... operands) {
+  return call<Real, K>(functor, shared(operands)...);
+}
+
+// For a costly row: however often the program calls it, it is compiled once.
+template <class Real, int K, class Callable, class... T, int... kLanes>
+SO_INLINE auto call_outlined(Callable functor, Values<T, kLanes>... operands) {
+  constexpr int N = most_lanes<kLanes...>();
+  Values<Values<Real, N>, K> results;
+  SO_UNROLL
+  for (int i = 0; i < N; ++i) {
+    const auto lane = call_on_a_lane<Real, K>(functor, operands.lane(i)...);
+    SO_UNROLL
+    for (int k = 0; k < K; ++k) results.at[k].at[i] = lane.at[k].at[0];
+  }
+  return results;
 }
 
 }  // namespace specialops::fuse

@@ -192,14 +192,17 @@ SO_LIBM(Tanh, tanh)
 #undef SO_OPERATION
 
 // These two only move bits, so they take whole values, which are not widened.
-template <class Which, class T, int N, class... Rest>
-SO_INLINE Values<T, N> select_n(Values<Which, N> which, Values<T, N> result, Rest... rest) {
-  const Values<T, N> cases[] = {result, rest...};
+template <class Which, int kWhichLanes, class T, int kFirstLanes, int... kLanes>
+SO_INLINE auto select_n(Values<Which, kWhichLanes> which, Values<T, kFirstLanes> first,
+                        Values<T, kLanes>... rest) {
+  constexpr int N = most_lanes<kWhichLanes, kFirstLanes, kLanes...>();
+  const Values<T, N> cases[] = {spread<N>(first), spread<N>(rest)...};
+  Values<T, N> result = cases[0];
   SO_UNROLL
   for (int k = 1; k <= static_cast<int>(sizeof...(rest)); ++k) {
     SO_UNROLL
     for (int i = 0; i < N; ++i) {
-      result.at[i] = which.at[i] >= static_cast<Which>(k) ? cases[k].at[i] : result.at[i];
+      result.at[i] = which.lane(i) >= static_cast<Which>(k) ? cases[k].at[i] : result.at[i];
     }
   }
   return result;

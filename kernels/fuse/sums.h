@@ -13,6 +13,7 @@
 
 #include "fuse/arithmetic.h"
 #include "fuse/calls.h"
+#include "fuse/elementary.h"
 #include "fuse/operations.h"
 #include "numbers/extended.h"
 #include "runtime/broadcast.h"
@@ -28,7 +29,7 @@ struct SumArguments {
 };
 
 // Terms that are added plainly, before their sum is added with its rounding error kept.
-constexpr int kRun = 8;
+constexpr int kRun = 16;
 
 template <class T>
 struct Sum {
@@ -89,13 +90,13 @@ struct Walk {
 
   // Bit g of kSpans says whether the operand spans group g.
   template <class T, Uint64 kSpans>
-  SO_MEMBER Values<T, N> load(int buffer) const {
+  SO_MEMBER auto load(int buffer) const {
     const T* const array = static_cast<const T*>(arguments.buffers[buffer]);
     constexpr Uint64 kVarying = Program::kIsVector ? 1ull << Program::kLaneGroup
                                 : kLanesAreSummed  ? kSummed
                                                    : kKept;
     if constexpr (!(kSpans & kVarying)) {
-      return splat<T, N>(array[offset<kSpans>(0)]);
+      return shared(array[offset<kSpans>(0)]);
     } else if constexpr (is_contiguous(kSpans)) {
       const auto vector = *reinterpret_cast<const Vector<T, N>*>(array + offset<kSpans>(0));
       return vector.values;
@@ -107,21 +108,22 @@ struct Walk {
     }
   }
 
-  template <class T>
-  SO_MEMBER void store(int buffer, Values<T, N> values) const {
+  template <class T, int kLanes>
+  SO_MEMBER void store(int buffer, Values<T, kLanes> values) const {
     T* const array = static_cast<T*>(arguments.buffers[buffer]);
     if constexpr (is_contiguous(kEveryGroup)) {
-      *reinterpret_cast<Vector<T, N>*>(array + offset<kEveryGroup>(0)) = {values};
+      *reinterpret_cast<Vector<T, N>*>(array + offset<kEveryGroup>(0)) = {spread<N>(values)};
     } else {
       SO_UNROLL
       for (int i = 0; i < N; ++i) {
-        if (is_inside(i)) array[offset<kEveryGroup>(i)] = values.at[i];
+        if (is_inside(i)) array[offset<kEveryGroup>(i)] = values.lane(i);
       }
     }
   }
 
-  template <class T>
-  SO_MEMBER void add(Values<Sum<T>, kTotals>& sums, Values<T, N> terms) const {
+  template <class T, int kLanes>
+  SO_MEMBER void add(Values<Sum<T>, kTotals>& sums, Values<T, kLanes> values) const {
+    Values<T, N> terms = spread<N>(values);
     if constexpr (kLanesAreSummed) {
       SO_UNROLL
       for (int i = 0; i < N; ++i) terms.at[i] = is_inside(i) ? terms.at[i] : 0;

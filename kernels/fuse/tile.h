@@ -10,6 +10,7 @@
 
 #include "fuse/arithmetic.h"
 #include "fuse/calls.h"
+#include "fuse/elementary.h"
 #include "fuse/operations.h"
 #include "runtime/broadcast.h"
 
@@ -30,36 +31,38 @@ using ArgumentsOf = Arguments<Program::kGroups, Program::kBuffers>;
 template <class Program, int N, int K>
 struct Tile {
   using Index = typename Program::Index;
-  static constexpr int kLanes = N, kVectors = K;
+  static constexpr int kVectors = K;
 
   const ArgumentsOf<Program>& arguments;
   const Index first;
 
   // Bit g of kSpans says whether the operand spans group g.
   template <class T, Uint64 kSpans>
-  SO_MEMBER Values<Values<T, N>, K> load(int buffer) const {
+  SO_MEMBER auto load(int buffer) const {
     const T* const array = static_cast<const T*>(arguments.buffers[buffer]);
-    Values<Values<T, N>, K> loaded;
+    constexpr bool kIsGathered = kSpans != 0 && kSpans != kEveryGroup && !Program::kWholeRows;
+    constexpr bool kIsVector = kSpans >> (Program::kGroups - 1);
+    Values<Values<T, kIsGathered || kIsVector ? N : 1>, K> loaded;
     SO_UNROLL
     for (int k = 0; k < K; ++k) {
       const T* const from = array + offset<kSpans>(index(k));
-      if constexpr (kSpans != 0 && kSpans != kEveryGroup && !Program::kWholeRows) {
+      if constexpr (kIsGathered) {
         SO_UNROLL
         for (int i = 0; i < N; ++i) loaded.at[k].at[i] = array[offset<kSpans>(index(k) + i)];
-      } else if constexpr (kSpans >> (Program::kGroups - 1)) {
+      } else if constexpr (kIsVector) {
         const Vector<T, N> vector = *reinterpret_cast<const Vector<T, N>*>(from);
         loaded.at[k] = vector.values;
       } else {
-        loaded.at[k] = splat<T, N>(*from);
+        loaded.at[k] = shared(*from);
       }
     }
     return loaded;
   }
 
-  template <class T>
-  SO_MEMBER void store(int buffer, int k, Values<T, N> values) const {
-    *reinterpret_cast<Vector<T, N>*>(static_cast<T*>(arguments.buffers[buffer]) +
-                                     index(k)) = {values};
+  template <class T, int kGiven>
+  SO_MEMBER void store(int buffer, int k, Values<T, kGiven> values) const {
+    T* const array = static_cast<T*>(arguments.buffers[buffer]);
+    *reinterpret_cast<Vector<T, N>*>(array + index(k)) = {spread<N>(values)};
   }
 
   static constexpr Uint64 kEveryGroup = (1ull << Program::kGroups) - 1;

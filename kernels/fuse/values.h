@@ -107,32 +107,47 @@ SO_INLINE T from_bytes(Bytes... values) {
   return storage.object;
 }
 
-// One value of the program, at N elements.
+// One value of the program, at N elements. Where they all share it N is 1, so it is found once.
 template <class T, int N>
 struct Values {
   T at[N];
+
+  SO_MEMBER T lane(int i) const { return at[N > 1 ? i : 0]; }
 };
+
+template <int... kCounts>
+constexpr int most_lanes() {
+  int most = 1;
+  ((most = kCounts > most ? kCounts : most), ...);
+  return most;
+}
 
 // Values as one load or store moves them.
 template <class T, int N>
-struct alignas(N * sizeof(T)) Vector {
+struct alignas(N * sizeof(T) < 16 ? N * sizeof(T) : 16) Vector {
   Values<T, N> values;
 };
 
-template <class T, int N>
-SO_INLINE Values<T, N> splat(T value) {
+template <class T>
+SO_INLINE Values<T, 1> shared(T value) {
+  return {{value}};
+}
+
+template <int N, class T, int kLanes>
+SO_INLINE Values<T, N> spread(Values<T, kLanes> values) {
   Values<T, N> result;
   SO_UNROLL
-  for (int i = 0; i < N; ++i) result.at[i] = value;
+  for (int i = 0; i < N; ++i) result.at[i] = values.lane(i);
   return result;
 }
 
 // Applies one of operations.h to each element.
-template <class Result, int N, class Operation, class... T>
-SO_INLINE Values<Result, N> each(Operation operation, Values<T, N>... operands) {
+template <class Result, class Operation, class... T, int... kLanes>
+SO_INLINE auto each(Operation operation, Values<T, kLanes>... operands) {
+  constexpr int N = most_lanes<kLanes...>();
   Values<Result, N> result;
   SO_UNROLL
-  for (int i = 0; i < N; ++i) result.at[i] = convert<Result>(operation(widen(operands.at[i])...));
+  for (int i = 0; i < N; ++i) result.at[i] = convert<Result>(operation(widen(operands.lane(i))...));
   return result;
 }
 

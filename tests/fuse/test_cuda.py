@@ -60,7 +60,7 @@ def test_the_program_is_one_custom_call(case):
     assert operations(so.fuse(function), *arguments) == ["jax_specialops_fused"]
 
 
-def test_a_gradient_is_one_more_call_and_the_sum_for_a_broadcast_operand(sources):
+def test_a_gradient_is_one_more_call_which_sums_for_a_broadcast_operand(sources):
     def with_gradient(x, beta, cotangent):
         value, pull_back = jax.vjp(so.fuse(mish), x, beta)
         return value, pull_back(cotangent)
@@ -70,7 +70,8 @@ def test_a_gradient_is_one_more_call_and_the_sum_for_a_broadcast_operand(sources
         for name in operations(with_gradient, GRID, GRID[0], GRID)
         if name != "broadcast_in_dim"
     ]
-    assert found == ["jax_specialops_fused", "jax_specialops_fused", "reduce", "add"]
+    assert found[:2] == ["jax_specialops_fused", "jax_specialops_fused_sums"]
+    assert set(found[2:]) == {"reduce", "add"}
 
 
 def test_a_costly_function_runs_once_for_value_and_gradient(sources):

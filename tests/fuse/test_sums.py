@@ -80,7 +80,7 @@ def test_wide_indices(monkeypatch):
 def test_a_kernel_product_and_its_gradient_in_every_argument(scale, w):
     arguments = normal((), scale, (133, 3), (70, 3), w)
     sources = assert_same_everywhere(with_gradient, kernel_product, *arguments, rtol=1e-11)
-    assert [text.count("call_outlined") for text in sources] == [1] * len(sources)
+    assert [text.count("FunctorOf<rows::matern") for text in sources] == [1] * len(sources)
     compile_with_nvrtc(sources[:1])
 
 
@@ -172,7 +172,17 @@ def test_blocks_give_the_same_results(monkeypatch):
             lambda a, x, y: lax.scan(lambda c, _: (f(a, c, y) / 40, None), x, length=2)[0].sum()
         ),
     ],
-    ids=["jacfwd", "hessian", "reverse-twice", "third", "remat", "vmap", "vmap-inner", "linearize", "scan"],
+    ids=[
+        "jacfwd",
+        "hessian",
+        "reverse-twice",
+        "third",
+        "remat",
+        "vmap",
+        "vmap-inner",
+        "linearize",
+        "scan",
+    ],
 )
 def test_transformations(transform):
     def function(a, x, y):

@@ -1,0 +1,145 @@
+"""Writes a graph on one element as C++ statements, for the headers in kernels/fuse/.
+
+Every name in them comes from the package or a counter, and every constant is written as its bits.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import numpy as np
+
+from jax_specialops._core import backends
+from jax_specialops._core.launch import Description, describe, launch
+from jax_specialops._fuse import operations
+from jax_specialops._fuse.graph import Graph, Literal, Step, Value, is_real, once_per_graph
+from jax_specialops._fuse.scalars import (
+    expanded,
+    function_graph,
+    once_per_kind,
+    trace_scalars,
+    without_dead_outputs,
+)
+
+
+def _exact_inverse(value: Value) -> np.ndarray | None:
+    """For a constant power of two that every float type holds, with its inverse."""
+    if (
+        isinstance(value, Literal)
+        and is_real(value)
+        and abs(float(value.number)) in {2.0**k for k in range(-14, 15)}
+    ):
+        return np.array(1 / float(value.number), value.aval.dtype)
+    return None
+
+
+@once_per_kind
+def _formula(step: Step) -> Graph | None:
+    if rewrite := operations.REWRITES.get(step.name):
+        return trace_scalars(partial(rewrite, **step.equation.params), step.inputs)
+    return trace_scalars(operations.hypot.bind, step.inputs) if step.name == "jit" else None
+
+
+def _rewritten(step: Step) -> Graph | None:
+    if step.name == "div" and (inverse := _exact_inverse(step.inputs[1])) is not None:
+        return trace_scalars(lambda x, _: x * inverse, step.inputs)
+    return _formula(step)
+
+
+@once_per_graph
+def for_cuda(graph: Graph) -> Graph:
+    """The graph in just those primitives that the headers have."""
+    # Which kernel a function needs depends on which of its partials are used.
+    graph = without_dead_outputs(expanded(graph, _rewritten))
+    return expanded(graph, lambda step: function_graph(step) or _rewritten(step))
+
+
+def rows_of(steps: Iterable[Step]) -> list[Description]:
+    return [describe(s.equation.params["row"]) for s in steps if s.equation.primitive is launch]
+
+
+def type_name(value: Value) -> str:
+    return operations.TYPES[value.aval.dtype]
+
+
+def _from_bytes(kind: str, octets: bytes) -> str:
+    return f"from_bytes<{kind}>({', '.join(map(str, octets))})"
+
+
+def _constant(literal: Literal) -> str:
+    return f"shared({_from_bytes(type_name(literal), literal.number.tobytes())})"
+
+
+def _stored(expression: str, real: str, storage: str) -> str:
+    return expression if real == storage else f"each<{storage}>(lax::Copy{{}}, {expression})"
+
+
+def _functor(step: Step) -> str | None:
+    first, result = step.inputs[0], step.outputs[0]
+    if not is_real(result):
+        return None
+    if step.name == "div" and isinstance(first, Literal) and first.number == 1:
+        return "Inverse"
+    rough = operations.ROUGH.get(step.name) if type_name(result) == "Bfloat16" else None
+    return rough or operations.ON_PACKS.get(step.name)
+
+
+class Writer:
+    def __init__(self, inputs: Sequence[Value], suffix: str = "") -> None:
+        self.tables: dict[str, None] = {}
+        self.statements: dict[str, str] = {}
+        self._inlines = self.is_costly = self.has_special_function = False
+        self._names = {value: f"in{i}{suffix}" for i, value in enumerate(inputs)}
+
+    def name(self, value: Value) -> str:
+        return self._define(_constant(value)) if isinstance(value, Literal) else self._names[value]
+
+    def write(self, steps: Iterable[Step], inlines: bool = False) -> None:
+        """`is_costly` and `has_special_function` then describe these steps."""
+        self._inlines, self.is_costly, self.has_special_function = inlines, False, False
+        for step in steps:
+            self._write_step(step)
+
+    def lines(self) -> list[str]:
+        return [f"const auto {name} = {text};" for text, name in self.statements.items()]
+
+    def _write_step(self, step: Step) -> None:
+        operands = ", ".join(map(self.name, step.inputs))
+        if step.equation.primitive is launch:
+            self._write_launch(step, operands)
+        else:
+            self._names[step.outputs[0]] = self._define(self._operation(step, operands))
+
+    def _define(self, expression: str) -> str:
+        return self.statements.setdefault(expression, f"v{len(self.statements)}")
+
+    @staticmethod
+    def _operation(step: Step, operands: str) -> str:
+        result = type_name(step.outputs[0])
+        if step.name == "select_n":
+            return f"lax::select_n({operands})"
+        if step.name == "bitcast_convert_type":
+            return f"lax::bitcast<{result}>({operands})"
+        if functor := _functor(step):
+            real = "double" if result == "double" else "float"
+            call = f"call<{real}, 1>({functor}<{real}>{{}}, {operands}).at[0]"
+            return _stored(call, real, result)
+        if step.name == "round":
+            operation = operations.ROUNDING[step.equation.params["rounding_method"]]
+        else:
+            operation = operations.NATIVE[step.name]
+        return f"each<{result}>(lax::{operation}{{}}, {operands})"
+
+    def _write_launch(self, step: Step, operands: str) -> None:
+        name, options = step.equation.params["row"], dict(step.equation.params["options"])
+        row, storages = describe(name), list(map(type_name, step.outputs))
+        self.tables[row.table] = None
+        self.is_costly |= row.is_costly
+        self.has_special_function |= not row.is_streaming
+        real = "double" if "double" in storages or row.is_seldom else "float"
+        is_rough = row.is_streaming and set(storages) == {"Bfloat16"}
+        functor = f"RoughOnCuda<rows::{name}>" if is_rough else f"FunctorOf<rows::{name}, {real}>"
+        made = _from_bytes(functor, backends.cpu.functor_bytes(name, real == "double", options))
+        call = "call_outlined" if row.is_costly and not self._inlines else "call"
+        results = self._define(f"{call}<{real}, {len(storages)}>({made}, {operands})")
+        for i, (value, storage) in enumerate(zip(step.outputs, storages, strict=True)):
+            self._names[value] = _stored(f"{results}.at[{i}]", real, storage)
