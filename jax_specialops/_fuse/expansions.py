@@ -6,6 +6,7 @@ from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 from jax import Array, lax
 from jax.extend.core import ClosedJaxpr, jaxpr_as_fun
@@ -15,13 +16,38 @@ from jax_specialops._core.signature import wide_dtype
 # The most terms of a sum that are written out, and the most columns of a thin matrix.
 SHORT = 32
 LONGEST_LOOP = 128
-# Any of these can be written out over a short axis. Only a sum can be long. reduce_max is not among
-# them: pairs of maxima would share the gradient of a tie unequally.
+
+
+def _pairwise(combine: Callable[[Array, Array], Array], *terms: Array) -> Array:
+    half = len(terms) // 2
+    if not half:
+        return terms[0]
+    return combine(_pairwise(combine, *terms[:half]), _pairwise(combine, *terms[half:]))
+
+
+def _extreme(choose: Callable[[Array, Array], Array]) -> Callable[..., Array]:
+    """Ties share the gradient equally, as they would not between pairs."""
+    function = jax.custom_jvp(lambda *terms: _pairwise(choose, *terms))
+
+    @function.defjvp
+    def _(terms: Sequence[Array], tangents: Sequence[Array]) -> tuple[Array, Array]:
+        value = function(*terms)
+        if not jnp.issubdtype(value.dtype, jnp.floating):
+            return value, tangents[0]
+        ties = [(x == value).astype(value.dtype) for x in terms]
+        return value, _pairwise(lax.add, *map(lax.mul, ties, tangents)) / _pairwise(lax.add, *ties)
+
+    return function
+
+
+# Any of these can be written out over a short axis. Only a sum can be long.
 REDUCTIONS = {
-    "reduce_and": lax.bitwise_and,
-    "reduce_or": lax.bitwise_or,
-    "reduce_prod": lax.mul,
-    "reduce_sum": lax.add,
+    "reduce_and": partial(_pairwise, lax.bitwise_and),
+    "reduce_max": _extreme(lax.max),
+    "reduce_min": _extreme(lax.min),
+    "reduce_or": partial(_pairwise, lax.bitwise_or),
+    "reduce_prod": partial(_pairwise, lax.mul),
+    "reduce_sum": partial(_pairwise, lax.add),
 }
 
 
@@ -34,16 +60,10 @@ def computed_wide(x: Array) -> Array:
 
 
 def unrolled(reduction: str, axes: Sequence[int], x: Array) -> Array:
-    combine = REDUCTIONS[reduction]
-
-    def total(terms: Sequence[Array]) -> Array:
-        half = len(terms) // 2
-        return combine(total(terms[:half]), total(terms[half:])) if half else terms[0]
-
-    wide = computed_wide(x)
+    terms = [computed_wide(x)]
     for axis in sorted(axes, reverse=True):
-        wide = total([lax.index_in_dim(wide, i, axis, False) for i in range(wide.shape[axis])])
-    return wide.astype(x.dtype)
+        terms = [part for whole in terms for part in _unstack(whole, axis=axis)]
+    return REDUCTIONS[reduction](*terms).astype(x.dtype)
 
 
 def _split(x: Array, *, sizes: Sequence[int], axis: int) -> list[Array]:

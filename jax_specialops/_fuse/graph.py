@@ -1,5 +1,6 @@
 """A flat form of a jaxpr, which is easy to cut and to splice."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
@@ -85,8 +86,10 @@ class Graph:
     def leaves(self) -> list[Value]:
         """The values that are read and that no step makes, in the order of their first use."""
         made = {value for step in self.steps for value in step.outputs}
-        read = [*(value for step in self.steps for value in step.inputs), *self.outputs]
-        return [value for value in dict.fromkeys(read) if value not in made]
+        return [value for value in self.uses() if value not in made]
+
+    def uses(self) -> Counter[Value]:
+        return Counter([*(value for step in self.steps for value in step.inputs), *self.outputs])
 
     def dependents(self, sources: Iterable[Value]) -> set[Value]:
         """The sources, and all that is computed from them."""

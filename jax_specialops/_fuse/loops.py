@@ -1,6 +1,5 @@
 """Rewrites that shorten the loop of a summing kernel, which is bound by its arithmetic."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
 import jax.numpy as jnp
@@ -64,7 +63,7 @@ def _with_fixed_inverses(graph: Graph, walked_inputs: Iterable[Value]) -> Graph:
 
 def _contracted(graph: Graph, walked_inputs: Iterable[Value]) -> Graph:
     """A product that is only added to something is not rounded first, as it is not by XLA."""
-    uses = Counter([*(value for step in graph.steps for value in step.inputs), *graph.outputs])
+    uses = graph.uses()
     walked, originals, steps = graph.dependents(walked_inputs), iter(graph.steps), Steps()
     # Two factors, and whether their product is negated.
     products: dict[Value, tuple[Sequence[Value], bool]] = {}

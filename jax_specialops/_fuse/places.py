@@ -49,6 +49,12 @@ def composed(inner: Axes, outer: Axes) -> Axes:
     )
 
 
+def is_in_place(shape: Sequence[Any], axes: Axes) -> bool:
+    """Whether `placed` can give the elements without a copy."""
+    running = [place.axis for place in axes if place.axis]
+    return tuple(place.size for place in axes) == tuple(shape) and running == sorted(running)
+
+
 def placed(array: Any, axes: Axes, rank: int | None = None) -> Any:
     """The elements that are read, with each dimension on its axis. A scalar stays one.
 

@@ -13,7 +13,7 @@ from jax.interpreters import partial_eval
 from jax_specialops._core.launch import launch
 from jax_specialops._core.primitive import Function
 from jax_specialops._fuse import moves, operations
-from jax_specialops._fuse.expansions import LONGEST_LOOP, SHORT
+from jax_specialops._fuse.expansions import LONGEST_LOOP, REDUCTIONS, SHORT
 from jax_specialops._fuse.graph import Capture, Graph, Literal, Step, Steps, Value, pruned, splice
 from jax_specialops._fuse.places import Axes, composed, placed
 from jax_specialops._fuse.refusals import NotFusableError, refuse, require_no_effect
@@ -27,7 +27,10 @@ _WITH_RULE = {"custom_jvp_call", "custom_vjp_call", "jit"}
 _LIMITS = {
     "dot_general": f"has long sums, and no factor of at most {SHORT} columns",
     "dynamic_slice": "starts at an index that is not a constant",
-    "reduce_sum": "is inside a function that has a derivative rule of its own",
+    **dict.fromkeys(
+        REDUCTIONS, f"has over {SHORT} terms, or is inside a function with its own derivative"
+    ),
+    "reduce_sum": "is inside a function with its own derivative",
     "scan": f"is a loop of more than {LONGEST_LOOP} steps, or of none",
     "while": "is a loop whose length is not fixed",
 }

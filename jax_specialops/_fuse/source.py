@@ -30,14 +30,14 @@ def include_table(path: str) -> str:
 
 
 def _vectors(writer: Writer) -> int:
-    if writer.is_costly or len(writer.statements) > _LONG:
+    if writer.is_costly or writer.is_long or len(writer.statements) > _LONG:
         return 1
     return 2 if writer.has_special_function or len(writer.statements) > _SHORT else 4
 
 
 def _most_lanes(writer: Writer, arrays: Iterable[Value]) -> int:
     widest = max(np.dtype(value.aval.dtype).itemsize for value in arrays)
-    return 1 if writer.is_costly else min(_MOST_LANES, _VECTOR_BYTES // widest)
+    return 1 if writer.is_costly or writer.is_long else min(_MOST_LANES, _VECTOR_BYTES // widest)
 
 
 def _lines(texts: Iterable[str], indent: int) -> str:
@@ -51,7 +51,7 @@ def _file(header: str, writer: Writer, is_small: bool, members: str, kernel: str
 
 namespace specialops::fuse {{
 
-struct Program {{
+{writer.functions()}struct Program {{
   using Index = {"Uint32" if is_small else "Uint64"};
 {members}}};
 
@@ -63,7 +63,7 @@ struct Program {{
 
 def write_kernel(graph: Graph, layout: Layout) -> tuple[str, int]:
     """The source, and the elements in a tile. The graph has been through for_cuda."""
-    writer = Writer(graph.inputs, ".at[k]")
+    writer = Writer(graph, ".at[k]")
     writer.write(graph.steps)
     stores = [
         f"tile.store({len(graph.inputs) + i}, k, {writer.name(value)});"
@@ -105,8 +105,8 @@ def write_summing_kernel(
     graph = shortened(graph, list(compress(graph.inputs, is_walked)))
     walked = graph.dependents(compress(graph.inputs, is_walked))
     # What is constant along the sums, such as a normalisation, comes before the loop.
-    writer = Writer(graph.inputs)
-    writer.write(step for step in graph.steps if step.outputs[0] not in walked)
+    writer = Writer(graph)
+    writer.write([step for step in graph.steps if step.outputs[0] not in walked])
     fixed = len(writer.statements)
     in_loop = [step for step in graph.steps if step.outputs[0] in walked]
     # Inlined, what a costly function does to its parameters alone can leave the loop.

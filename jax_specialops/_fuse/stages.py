@@ -13,9 +13,9 @@ from jax_specialops._fuse import moves, primitive
 from jax_specialops._fuse.expansions import REDUCTIONS, SHORT, computed_wide, is_at_most, unrolled
 from jax_specialops._fuse.graph import Graph, Step, Steps, Value, pruned, splice
 from jax_specialops._fuse.outputs import Output
-from jax_specialops._fuse.places import own_axes, placed
+from jax_specialops._fuse.places import Axes, is_in_place, own_axes, placed
 from jax_specialops._fuse.refusals import NotFusableError, require_no_effect
-from jax_specialops._fuse.scalars import plan, to_scalars, trace_scalars
+from jax_specialops._fuse.scalars import expanded, plan, to_scalars, trace_scalars
 from jax_specialops._fuse.tracing import trace
 
 # Where sizes are compared, a symbolic one counts as this.
@@ -127,6 +127,18 @@ def _cuts(graph: Graph, is_kept_outside: Callable[[Step], bool]) -> tuple[set[St
     return sums, outside
 
 
+def _is_better_left_to_xla(
+    part: Graph, scalars: Graph, sources: Sequence[tuple[int, Axes]]
+) -> bool:
+    """A kernel needs a copy of a slice or a transpose. XLA does not, if it has every step."""
+    is_copied = any(
+        not is_in_place(part.inputs[i].aval.shape, axes)
+        and math.prod(place.size for place in axes) == _size(part.outputs[0]) > SHORT
+        for i, axes in sources
+    )
+    return is_copied and not any(s.name.startswith("specialops_") for s in expanded(scalars).steps)
+
+
 class _Stages:
     def __init__(self, graph: Graph, arrays: Sequence[Any]) -> None:
         self._steps, self._varying = graph.steps, graph.dependents(graph.inputs)
@@ -136,6 +148,8 @@ class _Stages:
         """The values have one shape."""
         shape, part = values[0].aval.shape, pruned(self._known, self._steps, values)
         graph, sources = to_scalars(part, [(value, own_axes(shape)) for value in values])
+        if not summed and _is_better_left_to_xla(part, graph, sources):
+            return part.evaluate(list(self._known.values()))
         operands = [placed(self._known[part.inputs[i]], axes, len(shape)) for i, axes in sources]
         if summed:
             steps = Steps(graph.steps)

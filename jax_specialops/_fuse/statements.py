@@ -20,6 +20,8 @@ from jax_specialops._fuse.scalars import (
     without_dead_outputs,
 )
 
+_LONGEST_FUNCTION, _SEGMENT = 256, 64
+
 
 def _exact_inverse(value: Value) -> np.ndarray | None:
     """For a constant power of two that every float type holds, with its inverse."""
@@ -84,20 +86,58 @@ def _functor(step: Step) -> str | None:
 
 
 class Writer:
-    def __init__(self, inputs: Sequence[Value], suffix: str = "") -> None:
+    """The compiler's time grows with the square of a function's length.
+
+    So a graph that `is_long` goes into `segments`, which are functions on one lane.
+    """
+
+    def __init__(self, graph: Graph, suffix: str = "") -> None:
         self.tables: dict[str, None] = {}
         self.statements: dict[str, str] = {}
+        self.segments: dict[str, str] = {}
+        self.is_long = len(graph.steps) > _LONGEST_FUNCTION
         self._inlines = self.is_costly = self.has_special_function = False
-        self._names = {value: f"in{i}{suffix}" for i, value in enumerate(inputs)}
+        self._names = {value: f"in{i}{suffix}" for i, value in enumerate(graph.inputs)}
+        self._uses = graph.uses()
 
     def name(self, value: Value) -> str:
         return self._define(_constant(value)) if isinstance(value, Literal) else self._names[value]
 
-    def write(self, steps: Iterable[Step], inlines: bool = False) -> None:
+    def write(self, steps: Sequence[Step], inlines: bool = False) -> None:
         """`is_costly` and `has_special_function` then describe these steps."""
-        self._inlines, self.is_costly, self.has_special_function = inlines, False, False
-        for step in steps:
-            self._write_step(step)
+        rows = rows_of(steps)
+        self._inlines = inlines
+        self.is_costly = any(row.is_costly for row in rows)
+        self.has_special_function = not all(row.is_streaming for row in rows)
+        self.tables.update(dict.fromkeys(row.table for row in rows))
+        if self.is_long:
+            for start in range(0, len(steps), _SEGMENT):
+                self._write_segment(tuple(steps[start : start + _SEGMENT]))
+        else:
+            for step in steps:
+                self._write_step(step)
+
+    def _write_segment(self, steps: tuple[Step, ...]) -> None:
+        part = Graph((), steps, ())
+        inputs = tuple(value for value in part.leaves() if not isinstance(value, Literal))
+        own_uses = part.uses()
+        outputs = [v for step in steps for v in step.outputs if self._uses[v] > own_uses[v]]
+        inner = Writer(Graph(inputs, steps, ()))
+        inner.write(steps)
+        parameters = (f"Values<{type_name(v)}, 1> in{i}" for i, v in enumerate(inputs))
+        members = " ".join(f"Values<{type_name(v)}, 1> at{i};" for i, v in enumerate(outputs))
+        lines = [
+            f"struct Results {{ {members} }};",
+            *inner.lines(),
+            f"return Results{{{', '.join(map(inner.name, outputs))}}};",
+        ]
+        text = f"({', '.join(parameters)}) {{\n  " + "\n  ".join(lines) + "\n}"
+        function = self.segments.setdefault(text, f"segment{len(self.segments)}")
+        results = self._define(f"{function}({', '.join(map(self.name, inputs))})")
+        self._names.update({value: f"{results}.at{i}" for i, value in enumerate(outputs)})
+
+    def functions(self) -> str:
+        return "".join(f"SO_OUTLINE auto {name}{text}\n\n" for text, name in self.segments.items())
 
     def lines(self) -> list[str]:
         return [f"const auto {name} = {text};" for text, name in self.statements.items()]
@@ -132,9 +172,6 @@ class Writer:
     def _write_launch(self, step: Step, operands: str) -> None:
         name, options = step.equation.params["row"], dict(step.equation.params["options"])
         row, storages = describe(name), list(map(type_name, step.outputs))
-        self.tables[row.table] = None
-        self.is_costly |= row.is_costly
-        self.has_special_function |= not row.is_streaming
         real = "double" if "double" in storages or row.is_seldom else "float"
         is_rough = row.is_streaming and set(storages) == {"Bfloat16"}
         functor = f"RoughOnCuda<rows::{name}>" if is_rough else f"FunctorOf<rows::{name}, {real}>"

@@ -41,6 +41,22 @@ def test_slices_and_loops(function):
     assert_same(with_gradient, function, *normal((4,), (4, 4)))
 
 
+def test_a_short_maximum_shares_its_gradient_among_ties():
+    def function(x):
+        return x.max(1) * x.min(1) + (x > 1).astype(int).max(1), jax.nn.logsumexp(so.tanh(x), 1)
+
+    x = np.array([[1.0, 1, 1], [2, 2, 0.5], [0.5, 3, 0.5], [1, 2, 3]])
+    assert_same_everywhere(with_gradient, function, x)
+
+
+def test_xla_takes_a_chain_of_its_own_steps_whose_slices_a_kernel_would_copy():
+    (x,) = normal((20, 40))
+    assert "specialops_fused" not in str(jax.make_jaxpr(so.fuse(jax.nn.glu))(x))
+    assert "specialops_fused" in str(jax.make_jaxpr(so.fuse(lambda x: x[0] * x))(x))
+    assert_same(with_gradient, lambda x: jax.nn.glu(x * x[0]), x)
+    assert_same_everywhere(with_gradient, lambda x: jax.nn.glu(so.tanh(x)), x)
+
+
 def test_a_rules_own_array_is_sliced_with_its_result():
     weights = np.arange(1.0, 7)
     scaled = jax.custom_jvp(lambda x: x)
