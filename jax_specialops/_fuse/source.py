@@ -20,7 +20,8 @@ _MOST_LANES = 4
 _SHORT, _LONG = 8, 60
 # The most statements in a loop whose threads take twice the lanes, to share its counting and loads.
 _SHORT_LOOP = 50
-_INLINED = 1
+# The most operands that are all loaded a step early. Of more, only the largest are.
+_MOST_EARLY = 8
 
 
 def include_table(path: str) -> str:
@@ -93,6 +94,19 @@ def write_kernel(graph: Graph, layout: Layout) -> tuple[str, int]:
     return source, THREADS * lanes * vectors
 
 
+def _loads(graph: Graph, walk: Walk, is_walked: Sequence[bool]) -> tuple[list[str], list[str]]:
+    """Those before the loop, and those in it. A load that is made a step early hides its wait."""
+    before, inside, every_group = [], [], 2 ** len(walk.groups) - 1
+    for i, (value, span) in enumerate(zip(graph.inputs, walk.spans, strict=True)):
+        load = f"template load<{type_name(value)}, {span}>({i});"
+        if is_walked[i] and (sum(is_walked) <= _MOST_EARLY or span == every_group):
+            before.append(f"auto next{i} = walk.{load}")
+            inside += [f"const auto in{i} = next{i};", f"next{i} = walk.ahead().{load}"]
+        else:
+            (inside if is_walked[i] else before).append(f"const auto in{i} = walk.{load}")
+    return before, inside
+
+
 def write_summing_kernel(
     graph: Graph,
     shape: Sequence[int],
@@ -110,7 +124,7 @@ def write_summing_kernel(
     fixed = len(writer.statements)
     in_loop = [step for step in graph.steps if step.outputs[0] in walked]
     # Inlined, what a costly function does to its parameters alone can leave the loop.
-    writer.write(in_loop, inlines=sum(row.is_costly for row in rows_of(in_loop)) <= _INLINED)
+    writer.write(in_loop, inlines=sum(row.is_costly for row in rows_of(in_loop)) == 1)
     names = dict(enumerate(map(writer.name, graph.outputs), len(graph.inputs)))
     statements = writer.lines()
     lanes = _most_lanes(writer, [*compress(graph.inputs, is_walked), *graph.outputs])
@@ -119,12 +133,7 @@ def write_summing_kernel(
         lanes *= 2
     walk = plan_walk(shape, operand_shapes, outputs, lanes)
 
-    loads, reloads = [], []
-    for i, (value, span) in enumerate(zip(graph.inputs, walk.spans, strict=True)):
-        load = f"template load<{type_name(value)}, {span}>({i});"
-        loads.append(f"auto {'next' if is_walked[i] else 'in'}{i} = walk.{load}")
-        # A step's loads are made during the step before.
-        reloads += [f"const auto in{i} = next{i};", f"next{i} = walk.ahead().{load}"] * is_walked[i]
+    loads, reloads = _loads(graph, walk, is_walked)
     sums = {
         i: type_name(v) for i, v, o in zip(names, graph.outputs, outputs, strict=True) if o.summed
     }
@@ -135,7 +144,7 @@ def write_summing_kernel(
     ]
     members = f"""\
   static constexpr int kThreads = {THREADS}, kTeam = {walk.team};
-  static constexpr int kGroups = {len(walk.groups)}, kBuffers = {len(loads) + len(names)};
+  static constexpr int kGroups = {len(walk.groups)}, kBuffers = {len(graph.inputs) + len(names)};
   static constexpr Uint64 kKept = {walk.kept_groups};
   static constexpr int kLanes = {walk.lanes}, kLaneGroup = {walk.lane_group};
   static constexpr bool kIsVector = {int(walk.is_vector)};

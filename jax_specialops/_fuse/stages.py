@@ -3,76 +3,24 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import partial
 from typing import Any
 
 from jax import Array, lax
 
 from jax_specialops._core.broadcast import is_one, placed_like
 from jax_specialops._fuse import moves, primitive
-from jax_specialops._fuse.expansions import REDUCTIONS, SHORT, computed_wide, is_at_most, unrolled
+from jax_specialops._fuse.expansions import SHORT, computed_wide
 from jax_specialops._fuse.graph import Graph, Step, Steps, Value, pruned, splice
 from jax_specialops._fuse.outputs import Output
 from jax_specialops._fuse.places import Axes, is_in_place, own_axes, placed
 from jax_specialops._fuse.refusals import NotFusableError, require_no_effect
 from jax_specialops._fuse.scalars import expanded, plan, to_scalars, trace_scalars
-from jax_specialops._fuse.tracing import trace
-
-# Where sizes are compared, a symbolic one counts as this.
-_SYMBOLIC_SIZE = 2**20
-
-
-def _size(value: Value) -> int:
-    return math.prod(n if isinstance(n, int) else _SYMBOLIC_SIZE for n in value.aval.shape)
-
-
-def _is_sum(step: Step) -> bool:
-    return step.name == "reduce_sum" and not moves.is_move(step)
+from jax_specialops._fuse.short_sums import is_sum, size_of, with_short_sums_unrolled
 
 
 def _summed_axes(step: Step) -> tuple[int, ...]:
     shape = step.inputs[0].aval.shape
     return tuple(sorted(i for i in step.equation.params["axes"] if not is_one(shape[i])))
-
-
-def _with_short_sums_unrolled(graph: Graph) -> Graph:
-    """A short sum is written out unless its result is smaller than an array that it comes from.
-
-    Ending a kernel at such a sum costs little, while a distance matrix must never be written.
-    """
-    steps, largest_source = Steps(), {value: _size(value) for value in graph.inputs}
-    after_unrolled: set[Value] = set()
-    joined: set[Value] = set()
-
-    def is_unrolled(step: Step, source: int) -> bool:
-        terms = math.prod(step.inputs[0].aval.shape[i] for i in step.equation.params["axes"])
-        # Sums of sums multiply the code, so only a need for memory unrolls the outer one.
-        least = source + (step.inputs[0] in after_unrolled)
-        if moves.is_move(step) or not is_at_most(terms, SHORT) or not terms:
-            return False
-        # No kernel can end at these.
-        return not _is_sum(step) or step.inputs[0] in joined or _size(step.outputs[0]) >= least
-
-    def add(step: Step) -> Sequence[Value]:
-        source = max((largest_source.get(value, 0) for value in step.inputs), default=0)
-        is_varying = any(value in largest_source for value in step.inputs)
-        if is_varying and step.name in REDUCTIONS and is_unrolled(step, source):
-            function = partial(unrolled, step.name, step.equation.params["axes"])
-            written = trace(function, [step.inputs[0].aval], step.equation.source_info)
-            results = splice(written, step.inputs, add)
-            after_unrolled.update(results)
-            return results
-        if is_varying:
-            largest = _size(step.outputs[0]) if _is_sum(step) else source
-            largest_source.update(dict.fromkeys(step.outputs, largest))
-        if not _is_sum(step) and not after_unrolled.isdisjoint(step.inputs):
-            after_unrolled.update(step.outputs)
-        is_join = is_varying and step.name in ("concatenate", "stack")
-        if is_join or (not _is_sum(step) and not joined.isdisjoint(step.inputs)):
-            joined.update(step.outputs)
-        return steps.add(step)
-
-    return pruned(graph.inputs, steps, splice(graph, graph.inputs, add))
 
 
 def _is_fusable(step: Step) -> bool:
@@ -84,7 +32,7 @@ def _is_fusable(step: Step) -> bool:
 
 
 def _is_tiny(step: Step) -> bool:
-    return all(_size(value) <= SHORT for value in (*step.inputs, *step.outputs))
+    return all(size_of(value) <= SHORT for value in (*step.inputs, *step.outputs))
 
 
 def _only_finishes(step: Step, finished: Collection[Value], varying: Collection[Value]) -> bool:
@@ -92,7 +40,7 @@ def _only_finishes(step: Step, finished: Collection[Value], varying: Collection[
     is_slight = moves.is_move(step) or step.name in ("convert_element_type", "div")
     sums = [value for value in step.inputs if value in varying]
     is_ready = all(value in finished for value in sums)
-    return is_slight and is_ready and _size(step.outputs[0]) <= sum(map(_size, sums))
+    return is_slight and is_ready and size_of(step.outputs[0]) <= sum(map(size_of, sums))
 
 
 def _cuts(graph: Graph, is_kept_outside: Callable[[Step], bool]) -> tuple[set[Step], set[Step]]:
@@ -108,7 +56,7 @@ def _cuts(graph: Graph, is_kept_outside: Callable[[Step], bool]) -> tuple[set[St
         is_later = not later.isdisjoint(step.inputs)
         if is_kept_outside(step) or (is_later and _is_tiny(step)):
             outside.add(step)
-        elif _is_sum(step):
+        elif is_sum(step):
             sums.add(step)
         elif is_later and (_only_finishes(step, finished, varying) or not _is_fusable(step)):
             outside.add(step)
@@ -133,7 +81,7 @@ def _is_better_left_to_xla(
     """A kernel needs a copy of a slice or a transpose. XLA does not, if it has every step."""
     is_copied = any(
         not is_in_place(part.inputs[i].aval.shape, axes)
-        and math.prod(place.size for place in axes) == _size(part.outputs[0]) > SHORT
+        and math.prod(place.size for place in axes) == size_of(part.outputs[0]) > SHORT
         for i, axes in sources
     )
     return is_copied and not any(s.name.startswith("specialops_") for s in expanded(scalars).steps)
@@ -200,7 +148,7 @@ def run(
     """The outputs of a graph on whole arrays."""
     for step in graph.steps:
         require_no_effect(step)
-    graph = _with_short_sums_unrolled(graph)
+    graph = with_short_sums_unrolled(graph)
     sums, outside = _cuts(graph, is_kept_outside)
     # Sums at one depth wait for none of each other, and so can share a kernel.
     depths: dict[Value, int] = defaultdict(int)

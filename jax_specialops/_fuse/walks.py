@@ -11,11 +11,13 @@ from jax_specialops._fuse.outputs import Output
 _WARP = 32
 # About as many threads as a large card holds at once. More even out the load, which is worth it
 # where a whole warp writes just one total.
-_ENOUGH_THREADS, _ROUNDS_OF_WARPS = 2**18, 4
+_ENOUGH_THREADS, _ROUNDS_OF_WARPS = 2**18, 8
 # A thread's steps, over which it spreads the work on scalars and the writing of its totals.
 _FEWEST_STEPS = 8
 # A thread's totals, which take three registers each, past which it takes fewer lanes.
 _MOST_TOTALS = 16
+# The same for the elements that it holds of its operands.
+_MOST_HELD = 64
 _SHORT_ROW = 16
 
 
@@ -69,18 +71,26 @@ def plan_walk(
     kept, last = elements(kept_groups), len(groups) - 1
     summed = layout.size // kept
     buffers = [*spans, *[layout.every_group] * (len(sums) < len(outputs))]
+
+    def lanes_along(group: int, most: int) -> int:
+        holders = max(1, sum(span >> group & 1 for span in spans))
+        return _power_of_two(min(most, most_lanes, _MOST_HELD // holders))
+
     # Lanes follow memory. Where no array has both kinds of group, as in a kernel matrix's product,
     # they lie along kept elements, which then stay in registers and share each load.
     has_rows = any(span >> last & 1 and span & kept_groups for span in buffers)
     if not kept_groups >> last & 1 and (has_rows or kept < _WARP * most_lanes):
-        lane_group, lanes = last, 1 if summed < _SHORT_ROW and summed % most_lanes else most_lanes
+        lane_group, lanes = (
+            last,
+            lanes_along(last, summed if summed >= _SHORT_ROW else summed & -summed),
+        )
         team, owners = _power_of_two(min(_WARP, summed // (2 * lanes))), kept
         steps = math.ceil(summed / (team * lanes))
     else:
         lane_group = kept_groups.bit_length() - 1
-        lanes = _power_of_two(min(most_lanes, kept, _MOST_TOTALS // len(sums)))
+        lanes = lanes_along(lane_group, min(2 * kept - 1, _MOST_TOTALS // len(sums)))
         team, owners, steps = 1, math.ceil(kept / lanes), summed
-    threads = _ENOUGH_THREADS * (_ROUNDS_OF_WARPS if team == _WARP else 1)
+    threads = _ENOUGH_THREADS * (_ROUNDS_OF_WARPS // min(2, lanes) if team == _WARP else 1)
     splits = max(1, min(steps // _FEWEST_STEPS, threads // (owners * team)))
     # A thread looks one step past the end.
     counts = [*map(elements, buffers), kept * splits * team, summed + 2 * splits * team * lanes]

@@ -41,6 +41,8 @@ both_ways = pytest.mark.parametrize("way", [nullcontext, in_kernels], ids=["defa
         ([(301, 64), (64,)], 0),
         ([(300, 7), (300, 1)], 0),
         ([(500, 3), (3,)], 1),
+        ([(900, 3), (900, 1)], 0),
+        ([(70, 6), (70, 1)], 1),
         ([(261, 1), (77,)], 1),
         ([(77, 1), (260,)], 0),
         ([(5, 7, 9, 8), (7, 1, 8)], (0, 2)),
@@ -82,6 +84,11 @@ def test_a_kernel_product_and_its_gradient_in_every_argument(scale, w):
     sources = assert_same_everywhere(with_gradient, kernel_product, *arguments, rtol=1e-11)
     assert [text.count("FunctorOf<rows::matern") for text in sources] == [1] * len(sources)
     compile_with_nvrtc(sources[:1])
+
+
+def test_a_product_with_many_columns():
+    arguments = normal((37, 70), (70, 12))
+    assert_same_everywhere(with_gradient, lambda x, w: jnp.sin(x) @ w, *arguments, rtol=1e-11)
 
 
 @pytest.mark.parametrize(
@@ -226,9 +233,14 @@ def test_a_likelihood_and_its_gradient_take_one_pass(uncompiled):
     both = jax.value_and_grad(so.fuse(logistic), (0, 1))
     calls, sizes = for_cuda(both, (), (), (2**26,))
     assert calls == ["fused_sums"]
-    assert sizes[-2] <= 2**14
+    assert sizes[-2] <= 2**15
     compiled = jax.jit(both).lower(1.0, 1.0, jax.ShapeDtypeStruct((2**26,), np.float32)).compile()
     assert compiled.memory_analysis().temp_size_in_bytes < 8 * 2**20
+
+
+def test_a_mixtures_likelihood_takes_one_pass_too(uncompiled):
+    loss = so.fuse(lambda means, x: jax.nn.logsumexp(-((x[:, None] - means) ** 2), 1).sum())
+    assert for_cuda(jax.value_and_grad(loss), (8,), (2**20,))[0] == ["fused_sums"]
 
 
 def test_a_kernel_products_gradient_takes_two_passes_and_no_matrix(uncompiled):
