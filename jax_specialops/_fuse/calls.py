@@ -3,17 +3,22 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 import numpy as np
+from jax import Array
+from jax.interpreters import mlir
 
 from jax_specialops._core import backends, lowering
 from jax_specialops._core.layout import find_layout
 from jax_specialops._fuse import cache
 from jax_specialops._fuse.graph import Graph
 from jax_specialops._fuse.outputs import Output
-from jax_specialops._fuse.source import THREADS, write_kernel, write_summing_kernel
+from jax_specialops._fuse.source import THREADS, write_kernel
+from jax_specialops._fuse.summing_source import Buffer, write_summing_kernel
 
 # The oldest architecture that CUDA 13 has. Any later card's driver compiles its PTX.
 _PORTABLE = "compute_75"
@@ -65,11 +70,20 @@ def elementwise(ctx: Any, given: Sequence[Any], graph: Graph) -> Sequence[Any]:
     return lowering.custom_call(backends.FUSED_TARGET, ctx, *operands, **attributes)
 
 
+def _interleaved(buffers: Sequence[Buffer], *arrays: Array) -> list[Array]:
+    def records(fields: list[Array], width: int) -> Array:
+        return (
+            jnp.stack(fields + fields[:1] * (width - len(fields)), -1) if width > 1 else fields[0]
+        )
+
+    return [records([arrays[i] for i in operands], width) for operands, width in buffers]
+
+
 def summing(
     ctx: Any, operands: Sequence[Any], graph: Graph, whole: Any, outputs: Sequence[Output]
 ) -> tuple[Sequence[Any], list[Any]]:
     """The results and their types. Each sum has a first axis more, over the splits' totals."""
-    source, walk = write_summing_kernel(
+    source, walk, buffers = write_summing_kernel(
         graph, whole.shape, [aval.shape for aval in ctx.avals_in], outputs
     )
     avals = [
@@ -83,4 +97,7 @@ def summing(
         "extents": np.array(walk.extents, np.int64),
     }
     call = jax.ffi.ffi_lowering(backends.FUSED_SUMS_TARGET)
-    return call(ctx.replace(avals_out=avals), *operands, **attributes), avals
+    interleave = partial(_interleaved, buffers)
+    given = jax.make_jaxpr(interleave)(*ctx.avals_in).out_avals
+    operands = mlir.lower_fun(interleave)(ctx.replace(avals_out=given), *operands)
+    return call(ctx.replace(avals_in=given, avals_out=avals), *operands, **attributes), avals

@@ -41,7 +41,7 @@ def _extreme(choose: Callable[[Array, Array], Array]) -> Callable[..., Array]:
 
 
 # Any of these can be written out over a short axis. Only a sum can be long.
-REDUCTIONS = {
+REDUCTIONS: dict[str, Callable[..., Array]] = {
     "reduce_and": partial(_pairwise, lax.bitwise_and),
     "reduce_max": _extreme(lax.max),
     "reduce_min": _extreme(lax.min),

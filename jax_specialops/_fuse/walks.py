@@ -42,6 +42,13 @@ class Walk:
         return self.groups[self.lane_group] % self.lanes == 0
 
     @property
+    def varying(self) -> int:
+        """A bit for each group in which a thread's lanes may differ."""
+        if self.is_vector:
+            return 1 << self.lane_group
+        return self.kept_groups if self.kept_groups >> self.lane_group & 1 else ~self.kept_groups
+
+    @property
     def extents(self) -> tuple[int, ...]:
         return *self.groups, self.kept, self.summed, self.owners, self.splits
 

@@ -108,6 +108,14 @@ struct Walk {
     }
   }
 
+  // Of operands that all lanes share, and that lie side by side.
+  template <class T, Uint64 kSpans, int kFields>
+  SO_MEMBER Values<T, kFields> load_record(int buffer) const {
+    const auto* const records = static_cast<const Vector<T, kFields>*>(arguments.buffers[buffer]);
+    const Vector<T, kFields> record = records[offset<kSpans>(0)];
+    return record.values;
+  }
+
   template <class T, int kLanes>
   SO_MEMBER void store(int buffer, Values<T, kLanes> values) const {
     T* const array = static_cast<T*>(arguments.buffers[buffer]);
@@ -131,6 +139,18 @@ struct Walk {
     }
     SO_UNROLL
     for (int i = 0; i < kTotals; ++i) sums.at[i].run = lax::Add{}(sums.at[i].run, terms.at[i]);
+  }
+
+  // The same for a product.
+  template <class T, int kFirst, int kSecond>
+  SO_MEMBER void add(Values<Sum<T>, kTotals>& sums, Values<T, kFirst> a,
+                     Values<T, kSecond> b) const {
+    if constexpr (kTotals < N) {
+      add(sums, each<T>(lax::Mul{}, a, b));
+    } else {
+      SO_UNROLL
+      for (int i = 0; i < N; ++i) sums.at[i].run = lax::Fma{}(a.lane(i), b.lane(i), sums.at[i].run);
+    }
   }
 
   template <class T>

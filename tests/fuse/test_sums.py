@@ -26,7 +26,7 @@ from support.bundles import assert_all_close
 from support.hlo import collectives
 
 import jax_specialops as so
-from jax_specialops._fuse import cache, plain, source
+from jax_specialops._fuse import cache, plain, summing_source
 
 both_ways = pytest.mark.parametrize("way", [nullcontext, in_kernels], ids=["default", "kernel"])
 
@@ -67,8 +67,10 @@ def test_each_term_reaches_its_own_sum_and_gradient(shapes, axes):
 
 
 def test_wide_indices(monkeypatch):
-    plan_walk = source.plan_walk
-    monkeypatch.setattr(source, "plan_walk", lambda *a: replace(plan_walk(*a), is_small=False))
+    plan_walk = summing_source.plan_walk
+    monkeypatch.setattr(
+        summing_source, "plan_walk", lambda *a: replace(plan_walk(*a), is_small=False)
+    )
     sources = assert_same_everywhere(
         lambda f: f, lambda x, y: (x * y).sum((0, 2)), *normal((5, 7, 45), (7, 1))
     )
@@ -82,8 +84,18 @@ def test_wide_indices(monkeypatch):
 def test_a_kernel_product_and_its_gradient_in_every_argument(scale, w):
     arguments = normal((), scale, (133, 3), (70, 3), w)
     sources = assert_same_everywhere(with_gradient, kernel_product, *arguments, rtol=1e-11)
+    assert all("load_record" in text for text in sources)
     assert [text.count("FunctorOf<rows::matern") for text in sources] == [1] * len(sources)
     compile_with_nvrtc(sources[:1])
+
+
+@pytest.mark.parametrize("points", [67, 72])
+def test_mapped_products_of_float32_points(points):
+    def product(x, y, w):
+        return jnp.exp(-((x[:, None] - y) ** 2).sum(-1)) @ w
+
+    arguments = normal((2, points, 5), (2, 75, 5), (75,), dtype=np.float32)
+    assert_same_everywhere(lambda f: jax.vmap(f, (0, 0, None)), product, *arguments, rtol=1e-5)
 
 
 def test_a_product_with_many_columns():
