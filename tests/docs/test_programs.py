@@ -39,10 +39,11 @@ def test_a_slower_or_missing_row_fails_the_comparison(tmp_path):
     assert "| missing |" in compare({"j0, float32": rates["j0, float32"]}, False)
 
 
-def test_broadcast_benchmark_runs():
-    output = run_python(ROOT / "benchmarks" / "broadcast.py", "--smoke")
+def test_whole_jobs_run():
+    output = run_python(ROOT / "benchmarks" / "jobs.py", "--smoke")
+    assert re.search(r"\| logistic .* \| [\d.]+ \(2\b", output)
     assert re.search(r"\| `softplus`, .* \| [\d.]+ \(0\.95", output)
-    assert re.search(r"\| `kv`, a column by a row \| [\d.]+ \| \d+ \(0", output)
+    assert re.search(r"\| `kv`, a column by a row.* \| [\d.]+ \(0\)", output)
 
 
 def test_float32_sweep_runs():
