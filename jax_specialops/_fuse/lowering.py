@@ -78,10 +78,8 @@ def _lower_pass(
     if not any(used):
         return lower_to_plain_jax(ctx, *given, graph=graph, shape=shape, outputs=outputs)
     graph = replace(translated, inputs=tuple(compress(translated.inputs, used)))
-    ctx, operands = (
-        ctx.replace(avals_in=list(compress(ctx.avals_in, used))),
-        list(compress(given, used)),
-    )
+    operands = list(compress(given, used))
+    ctx = ctx.replace(avals_in=list(compress(ctx.avals_in, used)))
     if axes:
         in_kernel = [Output(axes if {*axes} <= {*output.summed} else ()) for output in outputs]
         results, avals = calls.summing(ctx, operands, graph, whole, in_kernel)
@@ -90,9 +88,8 @@ def _lower_pass(
         results = calls.elementwise(ctx.replace(avals_out=avals), operands, graph)
     if not any(output.summed for output in outputs):
         return results
-    return mlir.lower_fun(partial(_finish, outputs, len(shape)))(
-        ctx.replace(avals_in=avals), *results
-    )
+    finish = mlir.lower_fun(partial(_finish, outputs, len(shape)))
+    return finish(ctx.replace(avals_in=avals), *results)
 
 
 def lower_to_cuda(

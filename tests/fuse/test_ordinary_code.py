@@ -43,7 +43,9 @@ def test_slices_and_loops(function):
 
 def test_a_short_maximum_shares_its_gradient_among_ties():
     def function(x):
-        return x.max(1) * x.min(1) + (x > 1).astype(int).max(1), jax.nn.logsumexp(so.tanh(x), 1)
+        return x.max(1) * x.min(1) + (x > 1).astype(int).max(1), jnp.exp(x - x.max(1)[:, None]).sum(
+            1
+        )
 
     x = np.array([[1.0, 1, 1], [2, 2, 0.5], [0.5, 3, 0.5], [1, 2, 3]])
     assert_same_everywhere(with_gradient, function, x)

@@ -24,7 +24,7 @@ centred.defjvps(lambda tangent, *_: tangent)
 @pytest.mark.parametrize(
     ("function", "operation"),
     [
-        (jax.nn.softmax, "reduce_max"),
+        (lambda x: x - x.max(1), "reduce_max.*32 terms"),
         (jnp.prod, "reduce_prod"),
         (lambda x: x @ x, "dot_general.*32 columns"),
         (lambda x: jnp.stack([x, -x]), "(stack|concatenate)"),

@@ -251,7 +251,12 @@ def test_a_likelihood_and_its_gradient_take_one_pass(uncompiled):
 
 
 def test_a_mixtures_likelihood_takes_one_pass_too(uncompiled):
-    loss = so.fuse(lambda means, x: jax.nn.logsumexp(-((x[:, None] - means) ** 2), 1).sum())
+    @so.fuse
+    def loss(means, x):
+        logs = -((x[:, None] - means) ** 2)
+        top = logs.max(1)
+        return (top + jnp.log(jnp.exp(logs - top[:, None]).sum(1))).sum()
+
     assert for_cuda(jax.value_and_grad(loss), (8,), (2**20,))[0] == ["fused_sums"]
 
 
