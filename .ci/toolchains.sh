@@ -45,7 +45,7 @@ __MATHCALL(rsqrt, , (_Mdouble_ __x));
 #endif
 END
   # With no build type the host's code is not optimised, which saves time.
-  SPECIALOPS_CUDA=ON CUDACXX=$scratch/conda/bin/nvcc CUDAFLAGS="-isystem $glibc" \
+  SPECIALOPS_CUDA=ON CUDACXX=$scratch/conda/bin/nvcc CUDAFLAGS="-isystem $glibc -Xptxas=-O1" \
     "$bin/cmake" -S . -B "$build" -DCMAKE_CUDA_ARCHITECTURES=80-real \
     -DSPECIALOPS_TABLE_ROOT="$root" -DPython_EXECUTABLE="$bin/python" \
     -Dnanobind_DIR="$("$bin/python" -m nanobind --cmake_dir)"
