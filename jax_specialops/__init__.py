@@ -24,7 +24,26 @@ from jax_specialops.activations import (
     tanh,
 )
 from jax_specialops.airy import airy
-from jax_specialops.bessel import j0, j1, jinc, jn, jv, spherical_jn, spherical_yn, y0, y1, yn, yv
+from jax_specialops.bessel import (
+    hankel1,
+    hankel1e,
+    hankel2,
+    hankel2e,
+    j0,
+    j1,
+    jinc,
+    jn,
+    jv,
+    jv_ratio,
+    jve,
+    spherical_jn,
+    spherical_yn,
+    y0,
+    y1,
+    yn,
+    yv,
+    yve,
+)
 from jax_specialops.elliptic import ellipe, ellipk
 from jax_specialops.gamma import (
     beta,
@@ -33,6 +52,7 @@ from jax_specialops.gamma import (
     gamma,
     gammaln,
     log_poch,
+    loggamma,
     poch,
     polygamma,
     rgamma,
@@ -100,6 +120,8 @@ from jax_specialops.normal import (
     ndtri,
     ndtri_exp,
     owens_t,
+    voigt_profile,
+    wofz,
 )
 
 __all__ = [
@@ -139,6 +161,10 @@ __all__ = [
     "gammaincinv_exp",
     "gammaln",
     "gelu",
+    "hankel1",
+    "hankel1e",
+    "hankel2",
+    "hankel2e",
     "i0",
     "i0e",
     "i1",
@@ -151,6 +177,8 @@ __all__ = [
     "jinc",
     "jn",
     "jv",
+    "jv_ratio",
+    "jve",
     "k0",
     "k0e",
     "k1",
@@ -176,6 +204,7 @@ __all__ = [
     "log_poch",
     "log_stdtr",
     "log_stdtr_diff",
+    "loggamma",
     "logit",
     "matern",
     "matern_sqdist",
@@ -199,9 +228,12 @@ __all__ = [
     "stdtrit_exp",
     "tabulate",
     "tanh",
+    "voigt_profile",
+    "wofz",
     "y0",
     "y1",
     "yn",
     "yv",
+    "yve",
     "zeta",
 ]

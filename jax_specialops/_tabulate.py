@@ -157,7 +157,11 @@ def _with_table(graph: Graph, domain: tuple[float, float]) -> Graph:
     if not results or not is_real(graph.inputs[0]):
         return graph
     own_steps = [step for step in graph.steps if step.outputs[0] in varying]
-    leaves = pruned(graph.inputs, own_steps, results).leaves()
+    own = pruned(graph.inputs, own_steps, results)
+    # The samples cannot watch for the crossing of a cut.
+    if any(step.has_complex for step in expanded(own).steps):
+        return graph
+    leaves = own.leaves()
     operands = [
         *graph.inputs,
         *(v for v in leaves if v not in varying and not isinstance(v, Literal)),

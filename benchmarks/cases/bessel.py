@@ -1,7 +1,16 @@
 """The rows for the Bessel functions J and Y, and the spherical ones."""
 
 import jax.scipy.special as jsp
-from harness.case import Case, ahead_of_peers, at_negative_orders, in_scipy, real_order, same_name
+from harness.case import (
+    Case,
+    ahead_of_peers,
+    at_negative_orders,
+    complex_bessel,
+    in_scipy,
+    of_complex,
+    real_order,
+    same_name,
+)
 
 # On the whole input, JAX's bessel_jn would take seconds or many gigabytes.
 _BESSEL_JN_ELEMENTS = {"cpu": 2**17, "gpu": 2**22}
@@ -53,3 +62,13 @@ CASES = [
 
 _POSITIVE = next(case for case in CASES if case.label == "jv")
 CASES.append(at_negative_orders(_POSITIVE))
+_PLANE = (-20 - 20j, 20 + 20j)
+CASES += [
+    complex_bessel("jv", _POSITIVE),
+    complex_bessel("hankel1", _POSITIVE),
+    Case("hankel1", _POSITIVE.arguments, same_name("hankel1", "SciPy")),
+    Case("jv_ratio", _POSITIVE.arguments),
+    of_complex("jv_ratio", (0, 10), _PLANE, peers={}),
+    of_complex("spherical_jn", 5, _PLANE, log2_size=24),
+    Case("jv", ((990, 1050), (950 - 30j, 1010 + 30j)), _JV, log2_size=22, note="complex, near 1e3"),
+]

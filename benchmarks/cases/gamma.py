@@ -1,6 +1,6 @@
 """The rows for the gamma family."""
 
-from harness.case import EVERY_LIBRARY, Case, ahead_of_peers, same_name
+from harness.case import EVERY_LIBRARY, Case, ahead_of_peers, of_complex, same_name
 
 _POLYGAMMA = same_name("polygamma", *EVERY_LIBRARY) | {
     "CuPy": lambda lib, n, x: lib.special.polygamma(lib.array.asarray(n), x)
@@ -23,4 +23,21 @@ CASES = [
         "zeta", ((1.1, 20), (0.01, 30)), same_name("zeta", *EVERY_LIBRARY), ahead_of_peers(2, 1.5)
     ),
     Case("zeta", ((-20, 20),), same_name("zeta", "SciPy"), note="Riemann's"),
+]
+
+_PLANE = (-10 - 10j, 10 + 10j)
+CASES += [
+    of_complex(
+        "loggamma",
+        _PLANE,
+        peers=same_name("loggamma", *_NOT_TORCH),
+        gpu_targets=ahead_of_peers(15, 6),
+    ),
+    of_complex(
+        "digamma",
+        _PLANE,
+        peers=same_name("digamma", "CuPy", "SciPy"),
+        gpu_targets=ahead_of_peers(30, 12),
+    ),
+    of_complex("gamma", _PLANE),
 ]

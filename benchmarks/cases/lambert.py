@@ -1,6 +1,6 @@
 """The rows for the two real branches of Lambert's W."""
 
-from harness.case import Case, ahead_of_peers, same_name
+from harness.case import Case, ahead_of_peers, of_complex, same_name
 
 import jax_specialops as so
 
@@ -16,3 +16,6 @@ CASES = [
         ours=lambda x: so.lambertw(x, -1),
     ),
 ]
+CASES.append(
+    of_complex("lambertw", (-10 - 10j, 10 + 10j), peers=same_name("lambertw", *_LIBRARIES))
+)

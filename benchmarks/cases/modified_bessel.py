@@ -7,6 +7,7 @@ from harness.case import (
     ahead_of_peers,
     at_negative_orders,
     built_on,
+    complex_bessel,
     in_scipy,
     real_order,
     same_name,
@@ -56,6 +57,7 @@ CASES = [
 _BY_NAME = {case.name: case for case in CASES if case.label == case.name}
 CASES += [
     at_negative_orders(_BY_NAME["iv"]),
+    complex_bessel("kv", _BY_NAME["kv"]),
     built_on(_BY_NAME["log_iv"], 0.5, "log_ive", peers=_LOG_IVE),
     built_on(_BY_NAME["ive"], 0.5, "iv_ratio", peers=_RATIO),
     built_on(_BY_NAME["log_iv"], 0.5, "log_hyp0f1", (1, 11), (0, 625), peers=_LOG_HYP0F1),

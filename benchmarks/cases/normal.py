@@ -1,6 +1,15 @@
 """The rows for the error function, the normal distribution, and their inverses."""
 
-from harness.case import EVERY_LIBRARY, Case, ahead_of_peers, interval_of, same_name
+import math
+from typing import Any
+
+from harness.case import EVERY_LIBRARY, Case, ahead_of_peers, interval_of, of_complex, same_name
+
+
+def _voigt_in_jax(lib: Any, x: Any, sigma: Any, gamma: Any) -> Any:
+    z = (x + 1j * gamma) / (sigma * math.sqrt(2))
+    return lib.special.wofz(z).real / (sigma * math.sqrt(2 * math.pi))
+
 
 _LEVEL = {"float32": (0.9, "copy"), "float64": (1.0, "peers")}
 # In float64 the peers of these are near a copy's speed too.
@@ -25,4 +34,17 @@ CASES = [
     Case("owens_t", ((-6, 6), (-5, 5)), same_name("owens_t", "JAX", "SciPy"), ahead_of_peers(4, 3)),
     Case("bivariate_ndtr", _CORNERS, {}, {"float32": (0.08, "copy"), "float64": (0.03, "copy")}),
     Case("log_bivariate_ndtr", _CORNERS),
+]
+
+_UPPER_HALF = (-10 + 0j, 10 + 10j)
+_VOIGT = same_name("voigt_profile", "SciPy") | {"JAX": _voigt_in_jax}
+CASES += [
+    of_complex(
+        "wofz",
+        _UPPER_HALF,
+        peers=same_name("wofz", "JAX", "SciPy"),
+        gpu_targets=ahead_of_peers(3, 2.5),
+    ),
+    of_complex("erf", (-4 - 4j, 4 + 4j)),
+    Case("voigt_profile", ((-10, 10), (0.5, 2), (0, 2)), _VOIGT),
 ]

@@ -14,8 +14,9 @@ EVERY_LIBRARY = ("JAX", "PyTorch", "CuPy", "SciPy")
 @dataclass(frozen=True)
 class Case:
     name: str
-    # Per argument, the range of a uniform array, or one number that is passed as a scalar.
-    arguments: tuple[tuple[float, float] | float, ...]
+    # Per argument, the range of a uniform array, or one number that is passed as a scalar. A
+    # complex range is a rectangle's corners.
+    arguments: tuple[tuple[complex, complex] | float, ...]
     # Per library, a function of that library's namespace (see peers/) and the arguments.
     peers: dict[str, Callable[..., Any]] = field(default_factory=dict)
     gpu_targets: dict[str, Target] = field(default_factory=dict)
@@ -74,6 +75,17 @@ def at_negative_orders(case: Case) -> Case:
     return built_on(
         case, 0.333, case.name, (-10, 0), case.arguments[1], peers=peers, note="-10 < v < 0"
     )
+
+
+def of_complex(name: str, *arguments: Any, **fields: Any) -> Case:
+    """Its arrays are complex64 and complex128 in the tables for float32 and float64."""
+    fields.setdefault("peers", same_name(name, "SciPy"))
+    return Case(name, arguments, note="complex", **fields)
+
+
+def complex_bessel(name: str, real: Case) -> Case:
+    targets = ahead_of_peers(0.125, 0.125, "beneath")
+    return of_complex(name, (0, 10), (-20 - 20j, 20 + 20j), gpu_targets=targets, beneath=real)
 
 
 def same_name(name: str, *libraries: str) -> dict[str, Callable[..., Any]]:

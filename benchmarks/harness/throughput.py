@@ -20,15 +20,21 @@ SCIPY_SECONDS = 0.03
 ALONE_ROUND_SECONDS = 0.01
 
 
+def _uniform(seed: int, size: int, dtype: str, low: complex, high: complex) -> jax.Array:
+    key, wide = jax.random.key(seed), "float64" if dtype == "float64" else "float32"
+    real = jax.random.uniform(key, (size,), wide, low.real, high.real)
+    if not isinstance(high, complex):
+        return real.astype(dtype)
+    other = jax.random.fold_in(key, 1)
+    return jax.lax.complex(real, jax.random.uniform(other, (size,), wide, low.imag, high.imag))
+
+
 def inputs(case: Case, dtype: str, shrink: int) -> list[Any]:
     arrays = sum(isinstance(spec, tuple) for spec in case.arguments)
     log2_size = case.log2_size or (26 if arrays == 1 else 24)
     size = 2 ** (log2_size if jax.default_backend() != "cpu" else 16 if case.note else 22) // shrink
-    wide = "float64" if dtype == "float64" else "float32"
-    drawn = [
-        jax.random.uniform(jax.random.key(i), (size,), wide, *spec).astype(dtype)
-        if isinstance(spec, tuple)
-        else spec
+    drawn: list[Any] = [
+        _uniform(i, size, dtype, *spec) if isinstance(spec, tuple) else spec
         for i, spec in enumerate(case.arguments)
     ]
     if case.is_interval:
@@ -82,9 +88,10 @@ def _our_jobs(case: Case, arguments: list[Any]) -> dict[str, Job]:
 
 def jobs_for(case: Case, arguments: list[Any], libraries: dict[str, Library]) -> dict[str, Job]:
     arrays = [a for a in arguments if isinstance(a, jax.Array)]
-    size, dtype = arrays[0].size, arrays[0].dtype
+    size, dtype = arrays[0].size, arrays[0].real.dtype
     # The copy moves as many bytes as the function must.
-    words = size * (len(arrays) + 1) * dtype.itemsize // 8
+    results = jax.tree.leaves(jax.eval_shape(lambda: case.function(*arguments)))
+    words = size * sum(a.dtype.itemsize for a in [*arrays, *results]) // 8
     source = jax.random.uniform(jax.random.key(9), (words,), jnp.float32)
     jobs = _our_jobs(case, arguments)
     jobs["copy"] = Job(partial(jax.jit(jnp.negative), source), elements=size)

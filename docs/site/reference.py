@@ -7,7 +7,9 @@ from collections import defaultdict
 from sphinx.application import Sphinx
 
 import jax_specialops as so
-from jax_specialops._core.registry import FUNCTIONS
+from jax_specialops._core import registry
+
+FUNCTIONS = registry.COMPLEX_FUNCTIONS | registry.FUNCTIONS
 
 
 def _section(title: str, introduction: str, names: list[str]) -> str:

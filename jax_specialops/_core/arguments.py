@@ -81,8 +81,19 @@ def _checked_real(function: str, name: str, x: Any) -> Any:
     )
 
 
+def _unwrapped(value: Any) -> Any:
+    """The array in a Flax parameter, for one."""
+    is_wrapped = not isinstance(value, Array) and hasattr(value, "__jax_array__")
+    return value.__jax_array__() if is_wrapped else value
+
+
+def is_complex(value: Any) -> bool:
+    z = _unwrapped(value)
+    return isinstance(z, complex) or _has_dtype(z, jnp.complex64, jnp.complex128)
+
+
 def _checked_complex(function: str, name: str, z: Any) -> Any:
-    if isinstance(z, complex) or _has_dtype(z, jnp.complex64, jnp.complex128):
+    if is_complex(z):
         return z
     try:
         return _checked_real(function, name, z)
@@ -110,6 +121,10 @@ def _common_precision(function: str, arrays: Mapping[str, Array]) -> tuple[Any, 
 def _converted(x: Array, kind: Kind, real: Any, weak: bool) -> Array:
     if kind is Kind.INTEGER:
         return _clamp_order(x, jnp)
+    if (
+        weak and x.dtype.kind in "iu" and not jax.typeof(x).weak_type
+    ):  # An order has no say in the type.
+        return lax.convert_element_type(x, float if real == jnp.result_type(float) else real)
     if jnp.iscomplexobj(x):
         return x if x.dtype == dtype_of(kind, real) else x.astype(dtype_of(kind, real))
     # A cast would make a weak type strong.
@@ -140,15 +155,17 @@ def _apply(function: Function, options: Options, *values: Any) -> Any:
     shape = _check_shapes(function.name, arrays)
     inexact = {name: x for name, x in arrays.items() if kinds[name] is not Kind.INTEGER}
     real, weak = _common_precision(function.name, inexact)
-    operands = (_converted(x, kinds[name], real, weak) for name, x in arrays.items())
+    if function.of_complex and jnp.iscomplexobj(values[-1]):
+        function = function.of_complex
+    operands = (_converted(x, function.arguments[name], real, weak) for name, x in arrays.items())
     return function(*(at_rank_of(shape, x) for x in operands), **dict(options))
 
 
 def call(function: Function, *arguments: Any, **options: float) -> Any:
     """Apply a function to a user's array arguments, which are in the order of its declaration."""
-    values = []
-    for (name, kind), value in zip(function.arguments.items(), arguments, strict=True):
-        if not isinstance(value, Array) and hasattr(value, "__jax_array__"):
-            value = value.__jax_array__()  # A Flax parameter, for one.
-        values.append(_CHECKS[kind](function.name, name, value))
+    checks = [_CHECKS[kind] for kind in function.arguments.values()]
+    if function.of_complex:
+        checks[-1] = _checked_complex
+    given = zip(checks, function.arguments, arguments, strict=True)
+    values = [check(function.name, name, _unwrapped(value)) for check, name, value in given]
     return _apply(function, tuple(options.items()), *values)

@@ -5,7 +5,7 @@ with the ways to reach them. Dead-code elimination drops those that a program do
 then does lowering choose the kernels.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress
 from typing import Any, ClassVar
@@ -25,10 +25,12 @@ from jax_specialops._core.broadcast import (
     vary_together,
 )
 from jax_specialops._core.product import times_tangent
-from jax_specialops._core.signature import Options, Partial, Signature
+from jax_specialops._core.signature import Kind, Options, Partial, Signature
 from jax_specialops._core.sources import Formula, Row, Site, Source, Use
 
 Partials = tuple[Partial, ...]
+# From the variable and its tangent, the tangent of the logarithm of a real factor.
+Scaling = Callable[[Array, Array], Array]
 
 
 def moving_operands(tangents: Sequence[Any]) -> list[int]:
@@ -59,15 +61,29 @@ class Function:
 
     Args:
         sources: what gives its partials. The first that gives one is used.
+        scaling: for a holomorphic function times a factor that is not. Its partials are then those
+            of the function, times the factor.
+
+    Attributes:
+        of_complex: the function that takes over when the variable is complex, if there is one.
     """
 
     by_primitive: ClassVar[dict[Primitive, "Function"]] = {}
 
-    def __init__(self, family: str, signature: Signature, sources: Sequence[Source]) -> None:
+    def __init__(
+        self,
+        family: str,
+        signature: Signature,
+        sources: Sequence[Source],
+        scaling: Scaling | None = None,
+    ) -> None:
         self.family, self.signature, self.sources = family, signature, sources
         self.name, self.arguments = signature.name, signature.arguments
+        self.of_complex: Function | None = None
+        self._scaling = scaling
 
-        self.primitive = primitive = Primitive(f"specialops_{self.name}")
+        prefix = "complex_" * (Kind.COMPLEX in self.arguments.values())
+        self.primitive = primitive = Primitive(f"specialops_{prefix}{self.name}")
         self.by_primitive[primitive] = self
         primitive.multiple_results = True
         primitive.def_impl(partial(xla.apply_primitive, primitive))
@@ -93,9 +109,13 @@ class Function:
 
     def derivative(self, order: int, *operands: Array, **options: float) -> Array:
         """The first result's derivative in the variable, for another function's formula."""
-        wanted = (self.signature.values[0].raised(*[len(operands) - 1] * order),)
+        wanted = self.signature.values[0].raised(*[len(operands) - 1] * order)
+        return self.partial_of(wanted, *operands, **options)
+
+    def partial_of(self, wanted: Partial, *operands: Array, **options: float) -> Array:
+        """Likewise, any partial."""
         alike = vary_together(operands)
-        return self.primitive.bind(*alike, partials=wanted, options=tuple(options.items()))[0]
+        return self.primitive.bind(*alike, partials=(wanted,), options=tuple(options.items()))[0]
 
     def evaluate(
         self, *operands: Array, partials: Partials, options: Options, site: Site
@@ -155,6 +175,9 @@ class Function:
         arrays = self.primitive.bind(*operands, partials=wanted, options=options)
         known = dict(zip(wanted, arrays, strict=True))
         moved = [tangents[i] for i in moving]
+        if self._scaling and len(operands) - 1 in moving:
+            slopes = [[*own, each] for each, own in zip(partials, slopes, strict=True)]
+            moved.append(self._scaling(operands[-1], tangents[-1]))
         return [known[each] for each in partials], [
             _push_forward(known[each], [known[slope] for slope in own], moved)
             for each, own in zip(partials, slopes, strict=True)

@@ -18,6 +18,8 @@ from jax_specialops._fuse.graph import (
     Step,
     Steps,
     Value,
+    is_complex,
+    is_inexact,
     is_real,
     once_per_graph,
     pruned,
@@ -46,7 +48,7 @@ def _is_costly(step: Step) -> bool:
 def _step_jvp(step: Step, moving: tuple[int, ...]) -> Graph:
     """From the equation's operands and the moving ones' tangents, to results and their tangents."""
     count = len(step.equation.invars)
-    reals = [i for i, value in enumerate(step.outputs) if is_real(value)]
+    inexact = [i for i, value in enumerate(step.outputs) if is_inexact(value)]
 
     def push(*operands: Any) -> list[Any]:
         def of_moving(*moved: Any) -> list[Any]:
@@ -54,7 +56,7 @@ def _step_jvp(step: Step, moving: tuple[int, ...]) -> Graph:
             return step.bind(*(new.get(i, x) for i, x in enumerate(operands[:count])))
 
         results, tangents = jax.jvp(of_moving, tuple(operands[i] for i in moving), operands[count:])
-        return [*results, *(tangents[i] for i in reals)]
+        return [*results, *(tangents[i] for i in inexact)]
 
     positions = [*range(count), *moving]
     if not isinstance(step, RuleStep):
@@ -104,8 +106,8 @@ def linearize(graph: Graph, moving: tuple[int, ...], saves_costly: bool) -> Line
     for step in graph.steps:
         operands = tuple(primals.get(value, value) for value in step.inputs)
         positions = tuple(i for i, value in enumerate(step.inputs) if value in tangents)
-        reals = list(filter(is_real, step.outputs))
-        if not positions or not reals or step not in differentiated:
+        inexact = list(filter(is_inexact, step.outputs))
+        if not positions or not inexact or step not in differentiated:
             add(replace(step, inputs=operands))
             continue
         pushed = [
@@ -114,7 +116,7 @@ def linearize(graph: Graph, moving: tuple[int, ...], saves_costly: bool) -> Line
         ]
         values = splice(_step_jvp(step, positions), pushed, add)
         primals.update(zip(step.outputs, values, strict=False))
-        pairs = zip(reals, values[len(step.outputs) :], strict=True)
+        pairs = zip(inexact, values[len(step.outputs) :], strict=True)
         tangents.update({value: tangent for value, tangent in pairs if tangent in linear})
 
     outputs = [primals.get(value, value) for value in graph.outputs]
@@ -163,7 +165,8 @@ def transpose(
         if step.outputs[0] not in carried:
             return step.bind(*operands)
         if step.name == "convert_element_type":
-            return [operands[0].astype(_wide_type(step.outputs[0]))]
+            x = operands[0] if is_complex(step.outputs[0]) else jnp.real(operands[0])
+            return [x.astype(_wide_type(step.outputs[0]))]
         pairs = zip(operands, step.inputs, strict=True)
         return step.bind(*(widen(jnp.asarray(x)) if is_real(value) else x for x, value in pairs))
 

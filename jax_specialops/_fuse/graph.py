@@ -42,6 +42,14 @@ def is_real(value: Value) -> bool:
     return jnp.issubdtype(value.aval.dtype, jnp.floating)
 
 
+def is_complex(value: Value) -> bool:
+    return jnp.issubdtype(value.aval.dtype, jnp.complexfloating)
+
+
+def is_inexact(value: Value) -> bool:
+    return is_real(value) or is_complex(value)
+
+
 @dataclass(frozen=True, eq=False)
 class Literal(Value):
     number: np.ndarray
@@ -71,6 +79,10 @@ class Step:
     @cached_property
     def name(self) -> str:
         return name_of(self.equation)
+
+    @property
+    def has_complex(self) -> bool:
+        return any(map(is_complex, (*self.inputs, *self.outputs)))
 
     def bind(self, *operands: Any) -> list[Any]:
         primitive = self.equation.primitive

@@ -15,8 +15,9 @@ from jax.interpreters import mlir
 from jax_specialops._core import lowering
 from jax_specialops._core.broadcast import Shape, placed_like, vary_together
 from jax_specialops._fuse import calls, plain
-from jax_specialops._fuse.graph import Graph, part_of
+from jax_specialops._fuse.graph import Graph, Steps, is_complex, part_of, pruned, splice
 from jax_specialops._fuse.outputs import Output, whole_aval
+from jax_specialops._fuse.scalars import trace_scalars
 from jax_specialops._fuse.statements import for_cuda, rows_of
 from jax_specialops._fuse.tables.primitive import has_tables
 
@@ -93,9 +94,40 @@ def _lower_pass(
     return finish(ctx.replace(avals_in=avals), *results)
 
 
+def _lower_by_parts(
+    ctx: Any, operands: Sequence[Any], graph: Graph, shape: Shape, outputs: Sequence[Output]
+) -> Sequence[Any]:
+    """A kernel's sums are real, so a complex sum is two of them."""
+    splits = [is_complex(v) and bool(o.summed) for v, o in zip(graph.outputs, outputs, strict=True)]
+    origins = [i for i, is_split in enumerate(splits) for _ in range(1 + is_split)]
+
+    def split(*xs: Array) -> list[Array]:
+        pairs = zip(xs, splits, strict=True)
+        return [part for x, is_split in pairs for part in ((x.real, x.imag) if is_split else (x,))]
+
+    def join(*parts: Array) -> list[Array]:
+        rest = iter(parts)
+        return [lax.complex(next(rest), next(rest)) if both else next(rest) for both in splits]
+
+    steps = Steps(graph.steps)
+    parts = splice(trace_scalars(split, graph.outputs), graph.outputs, steps.add)
+    pairs = zip(origins, parts, strict=True)
+    avals = [ctx.avals_out[i].update(dtype=part.aval.dtype) for i, part in pairs]
+    results = lower_to_cuda(
+        ctx.replace(avals_out=avals),
+        *operands,
+        graph=pruned(graph.inputs, steps, parts),
+        shape=shape,
+        outputs=[outputs[i] for i in origins],
+    )
+    return mlir.lower_fun(join)(ctx.replace(avals_in=avals), *results)
+
+
 def lower_to_cuda(
     ctx: Any, *operands: Any, graph: Graph, shape: Shape, outputs: Sequence[Output], **_: Any
 ) -> Sequence[Any]:
+    if any(is_complex(v) and o.summed for v, o in zip(graph.outputs, outputs, strict=True)):
+        return _lower_by_parts(ctx, operands, graph, shape, outputs)
     passes: dict[tuple[int, ...], list[int]] = {(): [*range(len(outputs))]}
     if _size_in_one_pass(ctx, shape):
         passes = _passes(outputs, _writes_terms(ctx, graph, shape))

@@ -28,6 +28,8 @@ TYPES = {
     np.dtype(jnp.bfloat16): "Bfloat16",
     np.dtype(np.float32): "float",
     np.dtype(np.float64): "double",
+    np.dtype(np.complex64): "Complex64",
+    np.dtype(np.complex128): "Complex128",
 }
 
 # Stands for jnp.hypot on the way to the source.
@@ -47,6 +49,9 @@ _SAME_NAME = """
 # The structs of kernels/fuse/operations.h.
 NATIVE = {name: "".join(map(str.capitalize, name.split("_"))) for name in _SAME_NAME.split()} | {
     "add_any": "Add",
+    "complex": "FromParts",
+    "real": "RealPart",
+    "imag": "ImaginaryPart",
     "fmuladd": "Fma",
     "convert_element_type": "Copy",
     "stop_gradient": "Copy",
@@ -141,7 +146,7 @@ LOOKUPS = ENTRY, POLYNOMIAL, PATCHED = [
     f"specialops_{name}" for name in ("entry", "polynomial", "patched")
 ]
 
-FUSABLE = {*NATIVE, *ON_PACKS, *REWRITES, "bitcast_convert_type", "round", "select_n"}
+FUSABLE = {*NATIVE, *ON_PACKS, *REWRITES, "bitcast_convert_type", "conj", "round", "select_n"}
 FUSABLE |= {TABULATED, *LOOKUPS}
 
 # Elementwise primitives that this package has its own function for.

@@ -30,7 +30,7 @@ from jax_specialops._core.primitive import moving_operands
 from jax_specialops._core.product import times_tangent
 from jax_specialops._core.signature import widen
 from jax_specialops._fuse import derivatives, lowering
-from jax_specialops._fuse.graph import Graph, part_of
+from jax_specialops._fuse.graph import Graph, is_complex, part_of
 from jax_specialops._fuse.outputs import Output, whole_aval
 from jax_specialops._fuse.scalars import closed
 from jax_specialops._fuse.tables.lowering import with_tables
@@ -161,7 +161,9 @@ def _jvp(
     outputs: Any,
 ) -> tuple[list[Array], list[Any]]:
     count, moving = len(outputs), moving_operands(tangents)
-    factored = _factored_out(operands, moving, shape, outputs)
+    # One number cannot hold the slope of a complex result that is not holomorphic.
+    is_real = not any(map(is_complex, graph.outputs))
+    factored = _factored_out(operands, moving, shape, outputs) if is_real else ()
     others = tuple(i for i in moving if i not in factored)
     # Sums may run over far more elements than memory holds.
     parts = derivatives.linearize(graph, others, not any(output.summed for output in outputs))
@@ -176,7 +178,7 @@ def _jvp(
 
     terms: list[list[Array]] = [[] for _ in outputs]
     for (output, operand), slope in zip(slopes, saved, strict=False):
-        terms[output].append(times_tangent(slope, widen(jnp.asarray(tangents[operand]))))
+        terms[output].append(times_tangent(slope, widen(jnp.asarray(tangents[operand]))).real)
     if parts.moved:
         arrays = [*operands, *saved[len(slopes) :], *(tangents[i] for i in others)]
         moved = apply(parts.tangent, arrays, shape, mapped, (outputs[i] for i in parts.moved))

@@ -12,7 +12,7 @@ from jax.interpreters import partial_eval
 
 from jax_specialops._core.launch import launch
 from jax_specialops._core.primitive import Function
-from jax_specialops._fuse import moves, operations
+from jax_specialops._fuse import complex_parts, moves, operations
 from jax_specialops._fuse.expansions import LONGEST_LOOP, REDUCTIONS, SHORT
 from jax_specialops._fuse.graph import (
     Capture,
@@ -106,6 +106,8 @@ def _check_operation(step: Step) -> None:
     is_ours = primitive is launch or primitive in Function.by_primitive
     if step.name not in operations.FUSABLE and not is_ours:
         raise refuse(step, _LIMITS.get(step.name, "is neither elementwise nor a sum"))
+    if step.has_complex and step.name not in complex_parts.FUSABLE and not is_ours:
+        raise refuse(step, "cannot be fused for complex numbers")
 
 
 def plan(step: Step, axes: Axes) -> tuple[Step | Graph | None, Mapping[int, Axes]]:

@@ -10,8 +10,17 @@ import numpy as np
 
 from jax_specialops._core import backends
 from jax_specialops._core.launch import Description, describe, launch
-from jax_specialops._fuse import operations
-from jax_specialops._fuse.graph import Graph, Literal, Step, Table, Value, is_real, once_per_graph
+from jax_specialops._fuse import complex_parts, operations
+from jax_specialops._fuse.graph import (
+    Graph,
+    Literal,
+    Step,
+    Table,
+    Value,
+    is_complex,
+    is_real,
+    once_per_graph,
+)
 from jax_specialops._fuse.scalars import (
     expanded,
     function_graph,
@@ -36,7 +45,8 @@ def _exact_inverse(value: Value) -> np.ndarray | None:
 
 @once_per_kind
 def _formula(step: Step) -> Graph | None:
-    if rewrite := operations.REWRITES.get(step.name):
+    rewrite = complex_parts.REWRITES.get(step.name) if step.has_complex else None
+    if rewrite := rewrite or operations.REWRITES.get(step.name):
         return trace_scalars(partial(rewrite, **step.equation.params), step.inputs)
     return trace_scalars(operations.hypot.bind, step.inputs) if step.name == "jit" else None
 
@@ -194,11 +204,17 @@ class Writer:
     def _write_launch(self, step: Step, operands: str) -> None:
         name, options = step.equation.params["row"], dict(step.equation.params["options"])
         row, storages = describe(name), list(map(type_name, step.outputs))
-        real = "double" if "double" in storages or row.is_seldom else "float"
+        real = "double" if {"double", "Complex128"} & {*storages} or row.is_seldom else "float"
         is_rough = row.is_streaming and set(storages) == {"Bfloat16"}
         functor = f"RoughOnCuda<rows::{name}>" if is_rough else f"FunctorOf<rows::{name}, {real}>"
         made = _from_bytes(functor, backends.cpu.functor_bytes(name, real == "double", options))
         call = "call_outlined" if row.is_costly and not self._inlines else "call"
-        results = self._define(f"{call}<{real}, {len(storages)}>({made}, {operands})")
-        for i, (value, storage) in enumerate(zip(step.outputs, storages, strict=True)):
-            self._names[value] = _stored(f"{results}.at[{i}]", real, storage)
+        count = len(storages) + sum(map(is_complex, step.outputs))
+        results = self._define(f"{call}<{real}, {count}>({made}, {operands})")
+        columns = (f"{results}.at[{i}]" for i in range(count))
+        for value, storage in zip(step.outputs, storages, strict=True):
+            if is_complex(value):
+                name = f"each<{storage}>(lax::FromParts{{}}, {next(columns)}, {next(columns)})"
+            else:
+                name = _stored(next(columns), real, storage)
+            self._names[value] = name

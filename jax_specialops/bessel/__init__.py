@@ -6,6 +6,13 @@ from jax.typing import ArrayLike
 from jax_specialops._core.arguments import call
 from jax_specialops._core.sources import closed_at
 from jax_specialops.bessel import _declarations
+from jax_specialops.bessel._hankel import hankel1 as hankel1
+from jax_specialops.bessel._hankel import hankel1e as hankel1e
+from jax_specialops.bessel._hankel import hankel2 as hankel2
+from jax_specialops.bessel._hankel import hankel2e as hankel2e
+from jax_specialops.bessel._hankel import jv_ratio as jv_ratio
+from jax_specialops.bessel._hankel import jve as jve
+from jax_specialops.bessel._hankel import yve as yve
 
 
 def j0(x: ArrayLike) -> Array:
@@ -109,7 +116,7 @@ def jn(n: ArrayLike, x: ArrayLike) -> Array:
         `jv(n, x)`. Negating `n` or `x` multiplies it by `(-1)**n`.
 
     Domain:
-        An integer `n` with `|n| <= 1e6`, and any real `x`.
+        An integer `n` with `|n| <= 1e6`, and any real `x`. `x` may also be complex.
 
     Edge values:
         - `jn(0, 0) = 1`, and `jn(n, 0) = 0` for `n != 0`
@@ -134,7 +141,8 @@ def yn(n: ArrayLike, x: ArrayLike) -> Array:
         `yv(n, x)`. Negating `n` multiplies it by `(-1)**n`.
 
     Domain:
-        An integer `n` with `|n| <= 1e6`, and `x >= 0`.
+        An integer `n` with `|n| <= 1e6`, and `x >= 0`. `x` may also be complex, with a cut along
+        the negative real axis.
 
     Edge values:
         - `yn(n, 0) = -inf` for `n >= 0 or even(n)`
@@ -161,7 +169,8 @@ def jv(v: ArrayLike, x: ArrayLike) -> Array:
         The sum over `k >= 0` of `(-1)**k * (x / 2)**(v + 2 * k) / (k! * gamma(v + k + 1))`.
 
     Domain:
-        `|v| <= 1e6` and `x >= 0`, or any real `x` if `v` is an integer.
+        `|v| <= 1e6` and `x >= 0`, or any real `x` if `v` is an integer. `x` may also be complex,
+        with a cut along the negative real axis.
 
     Edge values:
         - `jv(0, 0) = 1`, and `jv(v, 0) = 0` for `v > 0 or v < 0 and integer(v)`
@@ -190,7 +199,7 @@ def yv(v: ArrayLike, x: ArrayLike) -> Array:
         `(jv(v, x) * cos(pi * v) - jv(-v, x)) / sin(pi * v)`, or its limit at an integer `v`.
 
     Domain:
-        `|v| <= 1e6` and `x >= 0`.
+        `|v| <= 1e6` and `x >= 0`. `x` may also be complex, with a cut along the negative real axis.
 
     Edge values:
         - `yv(v, 0) = -inf` for `v >= 0`
@@ -221,7 +230,7 @@ def spherical_jn(n: ArrayLike, x: ArrayLike) -> Array:
         multiplies it by `(-1)**n`.
 
     Domain:
-        An integer `n` with `0 <= n <= 1e6`, and any real `x`.
+        An integer `n` with `0 <= n <= 1e6`, and any real `x`. `x` may also be complex.
 
     Edge values:
         - `spherical_jn(0, 0) = 1`, and `spherical_jn(n, 0) = 0` for `n > 0`
@@ -248,7 +257,7 @@ def spherical_yn(n: ArrayLike, x: ArrayLike) -> Array:
         multiplies it by `(-1)**(n + 1)`.
 
     Domain:
-        An integer `n` with `0 <= n <= 1e6`, and any real `x`.
+        An integer `n` with `0 <= n <= 1e6`, and any real `x`. `x` may also be complex.
 
     Edge values:
         - `spherical_yn(n, 0) = -inf` for `n >= 0`

@@ -4,32 +4,75 @@ from collections.abc import Callable
 from functools import partial
 
 import jax.numpy as jnp
-from jax import Array
+from jax import Array, lax
 
 from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.primitive import Function
-from jax_specialops._core.registry import Family
-from jax_specialops._core.signature import Kind, Partial
+from jax_specialops._core.registry import COMPLEX_FUNCTIONS, Family
+from jax_specialops._core.signature import Kind, Partial, Signature
 from jax_specialops._core.sources import Formula, Row, closed_rows
+from jax_specialops.bessel._complex import Form, Solution, by_imaginary_part, rows
 
 _family = Family("bessel")
 
-# As in kernels/functions/bessel/kind.h.
-_J, _Y = 0, 1
+_V_AND_X = {"v": Kind.REAL, "x": Kind.REAL}
+_V_AND_Z = {"v": Kind.REAL, "z": Kind.REAL}
 # As in kernels/functions/bessel/spherical_closed.h.
 CLOSED_ORDERS = range(4)
 
 
-def _of_real_order(name: str, kind: int) -> Function:
-    rows = (
-        Row(f"cylinder_{part}", function=kind)
-        for part in ("with_slope", "with_partials", "hessian", "derivative", "third_derivative")
+def _of_real_order(name: str, kind: Solution) -> Function:
+    parts = "with_slope", "with_partials", "hessian", "derivative", "third_derivative"
+    shared = (Row(f"cylinder_{part}", function=kind) for part in parts)
+    function = _family.declare(name, _V_AND_X, Row(name), *shared)
+    _family.extend(function, *rows(kind))
+    return function
+
+
+def _scaled(plain: Function, kind: Solution) -> Function:
+    """On the real axis the scale is 1, so there it is not a function of its own."""
+    signature = Signature(f"{plain.name}e", _V_AND_Z, (Kind.REAL,))
+    function = Function(_family.name, signature, plain.sources)
+    _family.extend(function, *rows(kind, Form.SCALED), scaling=by_imaginary_part)
+    return function
+
+
+class _OnTheAxis(Formula):
+    """A real variable's higher partials are those of the function of a complex one."""
+
+    def __init__(self, name: str, is_real: bool) -> None:
+        def compute(wanted: Partial, v: Array, x: Array) -> Array:
+            f = COMPLEX_FUNCTIONS[name].partial_of(wanted, v, lax.complex(x, jnp.zeros_like(x)))
+            return f.real if is_real else f
+
+        super().__init__(compute, lowest=2)
+
+    def gives(self, signature: Signature, wanted: Partial) -> bool:
+        other = COMPLEX_FUNCTIONS[signature.name]
+        is_given = any(source.gives(other.signature, wanted) for source in other.sources)
+        return is_given and super().gives(signature, wanted)
+
+
+def _hankel(name: str, kind: Solution, sign: int) -> Function:
+    own = (Row(f"hankel{part}", sign=sign) for part in ("", "_with_slope", "_with_partials"))
+    signature = Signature(name, _V_AND_Z, (Kind.COMPLEX,))
+    function = Function(_family.name, signature, [*own, _OnTheAxis(name, is_real=False)])
+    _family.extend(function, *rows(kind))
+    return function
+
+
+def _ratio() -> Function:
+    own = Row("jv_ratio"), Row("jv_ratio_with_partials"), _OnTheAxis("jv_ratio", is_real=True)
+    function = _family.declare("jv_ratio", _V_AND_Z, *own)
+    parts = "", "_with_partials", "_derivative", "_third_derivative"
+    _family.extend(
+        function, *(Row(f"complex_jv_ratio{part}", highest=HIGHEST_DERIVATIVE) for part in parts)
     )
-    return _family.declare(name, {"v": Kind.REAL, "x": Kind.REAL}, Row(name), *rows)
+    return function
 
 
-def _spherical(name: str, kind: int) -> Function:
-    return _family.declare(
+def _spherical(name: str, kind: Solution) -> Function:
+    function = _family.declare(
         name,
         {"n": Kind.INTEGER, "x": Kind.REAL},
         *closed_rows(name),
@@ -37,6 +80,14 @@ def _spherical(name: str, kind: int) -> Function:
         Row("spherical_with_slope", function=kind),
         Row("spherical_derivative", highest=HIGHEST_DERIVATIVE, function=kind),
     )
+    _family.extend(function, *rows(kind, Form.SPHERICAL))
+    return function
+
+
+def _of_integer_order(name: str, kind: Solution) -> Function:
+    function = _family.declare(name, {"n": Kind.INTEGER, "x": Kind.REAL}, Row(name))
+    _family.extend(function, *rows(kind))
+    return function
 
 
 def _of_one_argument(name: str, higher: Callable[[Partial, Array], Array]) -> Function:
@@ -57,14 +108,21 @@ def _jinc_derivative(wanted: Partial, x: Array) -> Array:
     return jnp.where(jnp.abs(x) < wanted.order + 1, near, far)
 
 
-jn = _family.declare("jn", {"n": Kind.INTEGER, "x": Kind.REAL}, Row("jn"))
-yn = _family.declare("yn", {"n": Kind.INTEGER, "x": Kind.REAL}, Row("yn"))
+jn = _of_integer_order("jn", Solution.J)
+yn = _of_integer_order("yn", Solution.Y)
 j0 = _of_one_argument("j0", partial(_at_order, jn, 0))
 j1 = _of_one_argument("j1", partial(_at_order, jn, 1))
 y0 = _of_one_argument("y0", partial(_at_order, yn, 0))
 y1 = _of_one_argument("y1", partial(_at_order, yn, 1))
 jinc = _of_one_argument("jinc", _jinc_derivative)
-jv = _of_real_order("jv", _J)
-yv = _of_real_order("yv", _Y)
-spherical_jn = _spherical("spherical_jn", _J)
-spherical_yn = _spherical("spherical_yn", _Y)
+jv = _of_real_order("jv", Solution.J)
+yv = _of_real_order("yv", Solution.Y)
+spherical_jn = _spherical("spherical_jn", Solution.J)
+spherical_yn = _spherical("spherical_yn", Solution.Y)
+jve = _scaled(jv, Solution.J)
+yve = _scaled(yv, Solution.Y)
+jv_ratio = _ratio()
+hankel1 = _hankel("hankel1", Solution.H1, 1)
+hankel2 = _hankel("hankel2", Solution.H2, -1)
+hankel1e = _family.declare_complex("hankel1e", "v z", *rows(Solution.H1, Form.SCALED))
+hankel2e = _family.declare_complex("hankel2e", "v z", *rows(Solution.H2, Form.SCALED))

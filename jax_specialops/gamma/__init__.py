@@ -14,6 +14,7 @@ __all__ = [
     "gamma",
     "gammaln",
     "log_poch",
+    "loggamma",
     "poch",
     "polygamma",
     "rgamma",
@@ -29,7 +30,7 @@ def gamma(x: ArrayLike) -> Array:
         positive integer it is the factorial of `x - 1`.
 
     Domain:
-        Any real `x` but the poles at 0 and the negative integers.
+        Any real `x` but the poles at 0 and the negative integers. `x` may also be complex.
 
     Edge values:
         - `gamma(±0.0) = ±inf`
@@ -54,7 +55,7 @@ def rgamma(x: ArrayLike) -> Array:
         `1 / gamma(x)`.
 
     Domain:
-        Any real `x`.
+        Any real `x`. `x` may also be complex.
 
     Edge values:
         - `rgamma(x) = 0` for `x <= 0 and integer(x)`
@@ -96,6 +97,35 @@ def gammaln(x: ArrayLike) -> Array:
     return call(_declarations.gammaln, x)
 
 
+def loggamma(z: ArrayLike) -> Array:
+    """The principal branch of the logarithm of the gamma function.
+
+    Definition:
+        The logarithm of `gamma(z)` that is real for `z > 0` and has its only cut along the negative
+        real axis. Its imaginary part is not reduced to the range of `log`.
+
+    Domain:
+        Any complex `z` but the poles at 0 and the negative integers, or a real `z >= 0`, where it
+        is `gammaln`.
+
+    Edge values:
+        - `loggamma(1) = 0` and `loggamma(2 + 0j) = 0`
+        - `loggamma(0) = inf` and `loggamma(inf) = inf`
+        - `loggamma(z) = nan` for `z < 0`
+        - `loggamma(complex(-0.5, ±0.0)) = complex(log(2 * sqrt(pi)), ∓pi)`
+        - `loggamma(-1 + 0j) = nan`
+
+    Derivatives:
+        Up to order 16. `d/dz = digamma(z)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.loggamma(5 + 10j):.4f}")
+        -4.2855+19.1171j
+    """
+    return call(_declarations.loggamma, z)
+
+
 def digamma(x: ArrayLike) -> Array:
     """The digamma function, psi.
 
@@ -103,7 +133,7 @@ def digamma(x: ArrayLike) -> Array:
         The derivative of `log(gamma(x))`.
 
     Domain:
-        Any real `x` but the poles at 0 and the negative integers.
+        Any real `x` but the poles at 0 and the negative integers. `x` may also be complex.
 
     Edge values:
         - `digamma(±0.0) = ∓inf`

@@ -18,6 +18,10 @@ def _gammaln_derivative(wanted: Partial, x: Array) -> Array:
     return digamma.derivative(wanted.order - 1, x)
 
 
+def _loggamma_derivative(wanted: Partial, x: Array) -> Array:
+    return jnp.where(x < 0, jnp.nan, _gammaln_derivative(wanted, jnp.abs(x)))
+
+
 def _polygamma_derivative(wanted: Partial, n: Array, x: Array) -> Array:
     # A negative order stays negative, so that the derivative of a NaN is a NaN.
     return polygamma(jnp.where(n < 0, n, n + wanted.order), x)
@@ -28,6 +32,9 @@ def _digamma_derivative(wanted: Partial, x: Array) -> Array:
 
 
 gammaln = _family.declare("gammaln", {"x": Kind.REAL}, Row("gammaln"), Formula(_gammaln_derivative))
+loggamma = _family.declare(
+    "loggamma", {"z": Kind.REAL}, Row("loggamma"), Formula(_loggamma_derivative)
+)
 digamma = _family.declare("digamma", {"x": Kind.REAL}, Row("digamma"), Formula(_digamma_derivative))
 polygamma = _family.declare(
     "polygamma",
@@ -93,3 +100,16 @@ riemann_zeta = Function(
         Row("riemann_zeta_derivative", highest=HIGHEST_DERIVATIVE),
     ],
 )
+
+
+def _extend(function: Function, code: int, value: str) -> None:
+    """`code` is the GammaFunction, in kernels/functions/gamma/complex.h."""
+    names = value, "complex_gamma_with_slope", "complex_gamma_derivative"
+    rows = (Row(name, lowest=2, highest=HIGHEST_DERIVATIVE, function=code) for name in names)
+    _family.extend(function, *rows)
+
+
+_extend(loggamma, 0, "complex_loggamma")
+_extend(digamma, 1, "complex_digamma")
+_extend(gamma, 2, "complex_gamma")
+_extend(rgamma, 3, "complex_gamma")

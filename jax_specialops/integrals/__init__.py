@@ -14,7 +14,7 @@ def exp1(x: ArrayLike) -> Array:
         `E1(x)` is the integral of `exp(-t) / t` from `x` to infinity, DLMF 6.2.1.
 
     Domain:
-        `x >= 0`.
+        `x >= 0`. `x` may also be complex, with a cut along the negative real axis.
 
     Edge values:
         - `exp1(±0.0) = inf`

@@ -3,19 +3,21 @@
 from jax import Array
 from jax.typing import ArrayLike
 
-from jax_specialops._core.arguments import call, option
+from jax_specialops._core.arguments import call, is_complex, option
 from jax_specialops.lambert import _declarations
 
 
 def lambertw(x: ArrayLike, k: int = 0) -> Array:
-    """Lambert's W function, on either real branch.
+    """Lambert's W function, on any branch.
 
     Definition:
-        `W(x)` is the root `w` of `w exp(w) = x`, DLMF 4.13.1. Unlike SciPy's, the result is real.
+        `W(x)` is the root `w` of `w exp(w) = x`, DLMF 4.13.1. Unlike SciPy's, the result is real
+        if `x` is.
 
     Domain:
         `k` is a plain Python number. With `k = 0`, `x >= -1 / e` and `w >= -1`. With `k = -1`,
-        `-1 / e <= x <= 0` and `w <= -1`.
+        `-1 / e <= x <= 0` and `w <= -1`. For a complex `x`, `k` is any integer. Each branch has a
+        cut along the negative real axis, which for `k = 0` ends at `-1 / e`.
 
     Edge values:
         - `lambertw(±0.0) = ±0.0`
@@ -36,5 +38,11 @@ def lambertw(x: ArrayLike, k: int = 0) -> Array:
         >>> print(f"{so.lambertw(1.0):.5f} {so.lambertw(-0.1, k=-1):.5f}")
         0.56714 -3.57715
     """
-    branch = option("lambertw", "k", k, "0 or -1", lambda k: k in (0, -1))
+    if is_complex(x):
+        branch = option(
+            "lambertw", "k", k, "an integer", lambda k: k.is_integer() and abs(k) < 2**31
+        )
+    else:
+        accepted = "0 or -1, unless x is complex"
+        branch = option("lambertw", "k", k, accepted, lambda k: k in (0, -1))
     return call(_declarations.lambertw, x, k=branch)

@@ -28,12 +28,22 @@ def _lambertw_derivative(wanted: Partial, x: Array, w: Array, k: float) -> Array
     slope = jnp.where(jnp.isinf(w), 1, w * inverse) / (-jnp.abs(x) if k else x)
     if not k:
         slope = jnp.where(jnp.abs(x) < 1e-20, 1, slope)
-    highest, *lower = _lambertw_coefficients(wanted.order)
+    return _from_slope(wanted.order, slope, inverse)
+
+
+def _complex_derivative(wanted: Partial, z: Array, w: Array, k: float) -> Array:
+    inverse = 1 / (1 + w)
+    slope = jnp.where(jnp.isinf(z), 0, w * inverse / z)
+    return _from_slope(wanted.order, slope if k else jnp.where(abs(z) < 1e-20, 1, slope), inverse)
+
+
+def _from_slope(order: int, slope: Array, inverse: Array) -> Array:
+    highest, *lower = _lambertw_coefficients(order)
     factor: Array | float = highest
     for coefficient in lower:
         factor = factor * inverse + coefficient
     derivative = factor * slope
-    for n in range(1, wanted.order):
+    for n in range(1, order):
         derivative = derivative * (n * slope)
     return derivative
 
@@ -43,4 +53,9 @@ lambertw = _family.declare(
     {"x": Kind.REAL},
     Row("lambertw"),
     Formula(_lambertw_derivative, needs=lambda _: [Partial(0, (0,))]),
+)
+_family.extend(
+    lambertw,
+    Row("complex_lambertw"),
+    Formula(_complex_derivative, needs=lambda _: [Partial(0, (0,))]),
 )

@@ -203,7 +203,8 @@ def iv(v: ArrayLike, x: ArrayLike) -> Array:
         The sum over `k >= 0` of `(x / 2)**(v + 2 * k) / (k! * gamma(v + k + 1))`.
 
     Domain:
-        `|v| <= 1e15` and `x >= 0`, or any real `x` if `v` is an integer.
+        `|v| <= 1e15` and `x >= 0`, or any real `x` if `v` is an integer. For `|v| <= 1e6`, `x` may
+        also be complex, with a cut along the negative real axis.
 
     Edge values:
         - `iv(0, 0) = 1`, and `iv(v, 0) = 0` for `v > 0 or v < 0 and integer(v)`
@@ -229,10 +230,11 @@ def ive(v: ArrayLike, x: ArrayLike) -> Array:
     """`iv`, scaled so that it never overflows for `v >= 0`.
 
     Definition:
-        `iv(v, x) * exp(-|x|)`.
+        `iv(v, x) * exp(-abs(x.real))`.
 
     Domain:
-        `|v| <= 1e15` and `x >= 0`, or any real `x` if `v` is an integer.
+        `|v| <= 1e15` and `x >= 0`, or any real `x` if `v` is an integer. For `|v| <= 1e6`, `x` may
+        also be complex, with a cut along the negative real axis.
 
     Edge values:
         - `ive(v, 0) = iv(v, 0)`
@@ -373,7 +375,8 @@ def kv(v: ArrayLike, x: ArrayLike) -> Array:
         The integral of `exp(-x * cosh(t)) * cosh(v * t)` over `t >= 0`. It is even in `v`.
 
     Domain:
-        `|v| <= 1e15` and `x >= 0`.
+        `|v| <= 1e15` and `x >= 0`. For `|v| <= 1e6`, `x` may also be complex, with a cut along the
+        negative real axis.
 
     Edge values:
         - `kv(v, 0) = inf` and `kv(v, inf) = 0`
@@ -400,7 +403,8 @@ def kve(v: ArrayLike, x: ArrayLike) -> Array:
         `kv(v, x) * exp(x)`.
 
     Domain:
-        `|v| <= 1e15` and `x >= 0`.
+        `|v| <= 1e15` and `x >= 0`. For `|v| <= 1e6`, `x` may also be complex, with a cut along the
+        negative real axis.
 
     Edge values:
         - `kve(v, 0) = inf` and `kve(v, inf) = 0`

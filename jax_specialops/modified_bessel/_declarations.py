@@ -9,6 +9,7 @@ from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import Family
 from jax_specialops._core.signature import Kind, Partial
 from jax_specialops._core.sources import Formula, Row, closed_rows
+from jax_specialops.bessel._complex import Form, Solution, by_real_part, rows
 
 _family = Family("modified_bessel")
 
@@ -74,3 +75,8 @@ iv_ratio = _with_own_rows("iv_ratio", "v", "x")
 log_hyp0f1 = _with_own_rows("log_hyp0f1", "b", "x")
 matern = _matern("matern", "r")
 matern_sqdist = _matern("matern_sqdist", "r2")
+
+_family.extend(iv, *rows(Solution.MODIFIED_I))
+_family.extend(kv, *rows(Solution.MODIFIED_K))
+_family.extend(ive, *rows(Solution.MODIFIED_I, Form.SCALED), scaling=by_real_part)
+_family.extend(kve, *rows(Solution.MODIFIED_K, Form.SCALED))

@@ -8,6 +8,8 @@ from jax_specialops.normal import _declarations
 from jax_specialops.normal._bivariate import bivariate_ndtr as bivariate_ndtr
 from jax_specialops.normal._bivariate import log_bivariate_ndtr as log_bivariate_ndtr
 from jax_specialops.normal._bivariate import owens_t as owens_t
+from jax_specialops.normal._faddeeva import voigt_profile as voigt_profile
+from jax_specialops.normal._faddeeva import wofz as wofz
 
 
 def erf(x: ArrayLike) -> Array:
@@ -17,7 +19,7 @@ def erf(x: ArrayLike) -> Array:
         The integral of `2 / sqrt(pi) * exp(-t**2)` from 0 to `x` (DLMF 7.2.1).
 
     Domain:
-        Every real `x`.
+        Every real `x`. `x` may also be complex.
 
     Edge values:
         - `erf(±0.0) = ±0.0`
@@ -42,7 +44,7 @@ def erfc(x: ArrayLike) -> Array:
 
     Domain:
         Every real `x`. It underflows above 9.19 in float32, and above 26.5 in float64, where
-        `erfcx` does not.
+        `erfcx` does not. `x` may also be complex.
 
     Edge values:
         - `erfc(±0.0) = 1`
@@ -67,7 +69,8 @@ def erfcx(x: ArrayLike) -> Array:
         `exp(x**2) * erfc(x)`, which falls only as `1 / (sqrt(pi) * x)` where `erfc` underflows.
 
     Domain:
-        Every real `x`. It overflows below -9.38 in float32, and below -26.6 in float64.
+        Every real `x`. It overflows below -9.38 in float32, and below -26.6 in float64. `x` may
+        also be complex.
 
     Edge values:
         - `erfcx(±0.0) = 1`
@@ -93,7 +96,7 @@ def dawsn(x: ArrayLike) -> Array:
         `1 / (2 * x)` far out.
 
     Domain:
-        Every real `x`.
+        Every real `x`. `x` may also be complex.
 
     Edge values:
         - `dawsn(±0.0) = ±0.0`

@@ -99,3 +99,23 @@ bivariate_ndtr = _with_partials("bivariate_ndtr", "h k rho", "bivariate_derivati
 log_bivariate_ndtr = _with_partials(
     "log_bivariate_ndtr", "h k rho", "bivariate_derivative", is_log=True
 )
+voigt_profile = _family.declare(
+    "voigt_profile",
+    dict.fromkeys(("x", "sigma", "gamma"), Kind.REAL),
+    Row("voigt_profile"),
+    Row("voigt_profile_with_partials"),
+    Row("voigt_profile_derivative", highest=HIGHEST_DERIVATIVE),
+)
+
+
+def _complex_rows(code: int) -> list[Row]:
+    """`code` is the ErrorFunction, in kernels/functions/normal/complex.h."""
+    return [
+        Row(f"complex_erf{part}", lowest=2, highest=HIGHEST_DERIVATIVE, function=code)
+        for part in ("", "_with_slope", "_derivative")
+    ]
+
+
+wofz = _family.declare_complex("wofz", "z", Row("wofz"), *_complex_rows(0))
+for _code, _function in enumerate([erfcx, dawsn, erfc, erf], 1):
+    _family.extend(_function, *_complex_rows(_code))

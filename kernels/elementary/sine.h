@@ -55,6 +55,20 @@ SO_OUTLINE double shifted_sine(double x, double lag, double extra) {
   return scalar(times_parity_of(reduce_by_pi<V>(extra, 0, first.r).sine(), first.rounded));
 }
 
+// Of any angle, plus a small `extra`. An infinite one gives NaN.
+template <class D, class V = Plain<D>>
+SO_INLINE SineAndCosine<D> sin_cos(D angle, V extra = 0) {
+  const V x = abs(plain(angle)), small = times_sign_of(extra, plain(angle));
+  const auto phase = reduce_by_pi<V>(x, 0, small);
+  const V complement = (kPiHigh<V> / 2 - abs(phase.r)) + kPiMiddle<V> / 2;
+  const Mask<V> huge = (x >= (kIsSingle<V> ? 0x1p19 : kCodyWaiteLimit)) & (x <= kLargest<V>);
+  const V sine = patch(huge, phase.sine(), shifted_sine, x, V(0), small);
+  const V cosine = select(phase.r == 0, times_parity_of(V(1), phase.rounded),
+                          ReducedPhase<V>{complement, phase.rounded}.sine());
+  return with_slopes_of(angle, {times_sign_of(sine, plain(angle)),
+                                patch(huge, cosine, shifted_sine, x, V(-0.5), small)});
+}
+
 // Of x - pi / 4 + extra, for finite x >= 0, and |extra| < 2^19 in either precision.
 template <class D, class V = Plain<D>>
 SO_INLINE SineAndCosine<D> sin_cos_of_phase(V x, D extra) {

@@ -24,6 +24,17 @@ SO_INLINE V to_pack(Values<T, N> values, int first) {
   return pack;
 }
 
+template <class V, class T, int N>
+SO_INLINE Complex<V> to_pack(Values<Parts<T>, N> values, int first) {
+  Complex<V> pack;
+  SO_UNROLL
+  for (int i = 0; i < V::kLanes; ++i) {
+    pack.real.part[i] = values.lane(first + i).real;
+    pack.imaginary.part[i] = values.lane(first + i).imaginary;
+  }
+  return pack;
+}
+
 template <class Real, int K, class Callable, class... T, int... kLanes>
 SO_INLINE auto call(Callable functor, Values<T, kLanes>... operands) {
   constexpr int N = most_lanes<kLanes...>();

@@ -125,6 +125,9 @@ SO_INLINE int leading_zeros(T x) {
   };
 
 SO_UNARY(Copy, x)
+SO_UNARY(RealPart, x.real)
+SO_UNARY(ImaginaryPart, x.imaginary)
+SO_BINARY(FromParts, (Parts<T>{x, y}))
 SO_UNARY(Neg, -wrapping(x))
 SO_UNARY(Abs, magnitude(x))
 SO_UNARY(Sign, x > 0 ? T(1) : x < T(0) ? T(-1) : x)

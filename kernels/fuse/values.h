@@ -15,6 +15,20 @@ struct Bfloat16 {
   unsigned short bits;
 };
 
+// Programs only split, join and move these: jax_specialops/_fuse/complex_parts.py does the rest.
+template <class T>
+struct alignas(2 * sizeof(T)) Parts {
+  T real, imaginary;
+
+  template <class Other>
+  SO_MEMBER explicit operator Parts<Other>() const {
+    return {static_cast<Other>(real), static_cast<Other>(imaginary)};
+  }
+};
+
+using Complex64 = Parts<float>;
+using Complex128 = Parts<double>;
+
 template <class A, class B>
 constexpr bool kIsSame = false;
 template <class A>

@@ -10,6 +10,7 @@ import pytest
 from support.catalog import DTYPES, FUNCTIONS
 
 import jax_specialops as so
+from jax_specialops._core.registry import COMPLEX_FUNCTIONS
 
 SAMPLES = [
     2.0,
@@ -80,7 +81,8 @@ def test_broadcasting(entry):
 def test_an_argument_of_the_wrong_kind(entry, bad):
     declared = inspect.signature(getattr(so, entry.name)).parameters
     for i, name in enumerate(entry.parameters):
-        if bad is declared[name].default:
+        is_complex = np.iscomplexobj(bad) and entry.name in COMPLEX_FUNCTIONS
+        if bad is declared[name].default or (is_complex and name == entry.parameters[-1]):
             continue
         arguments = entry.arguments(2)
         arguments[i] = bad

@@ -1,6 +1,7 @@
 """The catalog and the package's registry agree, so the generic tests miss no function."""
 
 from support.catalog import BY_FAMILY, ENTRIES, FUNCTIONS, LABELLED
+from support.complex_errors import COMPLEX_ENTRIES
 
 import jax_specialops as so
 from jax_specialops._core import registry
@@ -9,12 +10,16 @@ TOOLS = {"__version__", "custom_call_checks", "fuse", "show_config", "tabulate"}
 
 
 def test_every_public_function_is_in_the_registry():
-    assert set(so.__all__) - TOOLS == set(registry.FUNCTIONS)
+    assert set(so.__all__) - TOOLS == {*registry.FUNCTIONS, *registry.COMPLEX_FUNCTIONS}
 
 
 def test_catalog_covers_every_function():
     declared = {name: list(function.arguments) for name, function in registry.FUNCTIONS.items()}
     assert {entry.name: entry.parameters for entry in FUNCTIONS} == declared
+
+
+def test_catalog_covers_every_function_of_a_complex_variable():
+    assert {entry.name for entry in COMPLEX_ENTRIES} == set(registry.COMPLEX_FUNCTIONS)
 
 
 def test_every_entry_is_in_the_folder_of_its_family():

@@ -15,11 +15,13 @@ import jax
 import numpy as np
 import pytest
 import scipy.special
+from support.complex_errors import along_real_axis
 
 import jax_specialops as so
-from jax_specialops._core.registry import FUNCTIONS
+from jax_specialops._core import registry
 from jax_specialops._core.signature import Kind
 
+FUNCTIONS = registry.COMPLEX_FUNCTIONS | registry.FUNCTIONS
 PUBLIC = {name: getattr(so, name) for name in so.__all__ if callable(getattr(so, name))}
 SECTIONS = ["Definition", "Domain", "Edge values", "Derivatives", "Example"]
 GRID = [-3.0, -2.5, -2.0, -1.5, -1.0, -0.5, 0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0]
@@ -50,10 +52,15 @@ def is_integer(name, parameter):
 def namespace(dtype):
     """The notation, and our functions with their real arguments cast to dtype."""
 
+    def number(a):
+        return np.asarray(a, np.result_type(dtype, np.complex64) if np.iscomplexobj(a) else dtype)[
+            ()
+        ]
+
     def cast(name):
         return lambda *arguments, **options: PUBLIC[name](
             *(
-                a if is_integer(name, p) else dtype(a)
+                a if is_integer(name, p) else number(a)
                 for p, a in zip(parameters(name), arguments, strict=False)
             ),
             **options,
@@ -130,7 +137,10 @@ def test_derivative(name, variable, formula):
         for p in signature
         if signature[p].default is inspect.Parameter.empty or p in names_in(formula)
     ]
-    slope = jax.jit(jax.grad(PUBLIC[name], variables.index(variable)))
+    slope = jax.grad(PUBLIC[name], variables.index(variable))
+    if name not in registry.FUNCTIONS:
+        slope = along_real_axis(PUBLIC[name], variables.index(variable))
+    slope = jax.jit(slope)
     for point in points(name, variables):
         stated = eval(formula, namespace(np.float64), point)
         np.testing.assert_allclose(slope(*point.values()), stated, rtol=1e-11, err_msg=str(point))

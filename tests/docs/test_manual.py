@@ -45,7 +45,9 @@ def test_scipys_name_means_scipys_function(entry):
     np.testing.assert_allclose(getattr(so, entry.name)(*arguments), theirs, rtol=1e-10)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/fuse.md", "docs/tabulate.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/complex.md", "docs/fuse.md", "docs/tabulate.md"]
+)
 def test_code_runs(page):
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     run_python("-c", code)

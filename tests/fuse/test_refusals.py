@@ -38,7 +38,7 @@ centred.defjvps(lambda tangent, *_: tangent)
         (lambda x: lax.while_loop(lambda x: x[0, 0] < 9, lambda x: x + 1, x), "while"),
         (lambda x: lax.bitcast_convert_type(x, np.int8), "bitcast_convert_type"),
         (lambda x: jax.debug.print("{}", x) or x, "debug_\\w+"),
-        (lambda x: abs(x * 1j), "abs"),
+        (lambda x: abs(jnp.arcsin(x * 1j)), "asin.*for complex numbers"),
         (lambda x: jax.scipy.special.gammainc(x, x), "igamma.*use jax_specialops.gammainc"),
     ],
 )

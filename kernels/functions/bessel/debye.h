@@ -29,12 +29,12 @@ template <bool kForSlope, class D>
 SO_INLINE DebyeSum<D> debye_sum(D p, D inverse_w, Scalar<D> sign) {
   const D square = p * p * sign, step = inverse_w * inverse_w * sign;
   // nvcc unrolls the inner loop first, and only if it knows its length.
-  constexpr bool kFixedLength = kIsCuda && kDepth<D> < 2;
+  constexpr bool kFixedLength = kIsCuda && kIsLight<D>;
   D current = 0, other = 0;
-  SO_UNROLL_IF(kDepth<D> < 2)
+  SO_UNROLL_IF(kIsLight<D>)
   for (int k = kDebyeTerms<D> - 1 - kForSlope; k >= 0; --k) {
     D term = 0;
-    SO_UNROLL_IF(kDepth<D> < 2)
+    SO_UNROLL_IF(kIsLight<D>)
     for (int j = kFixedLength ? kDebyeTerms<D> - 1 : k; j >= 0; --j) {
       if (j > k) continue;
       const Scalar<D> c = debye_u(k * (k + 1) / 2 + j) * (kForSlope ? k + 2 * j + 0.5 : 1);

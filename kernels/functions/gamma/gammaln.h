@@ -64,4 +64,12 @@ struct Gammaln {
   }
 };
 
+// The principal branch of log gamma, which is real only for x >= 0.
+struct Loggamma {
+  template <class V>
+  SO_MEMBER V operator()(Value wanted, V x) const {
+    return select(x < 0, V(not_a_number()), Gammaln()(wanted, abs(x)));
+  }
+};
+
 }  // namespace specialops

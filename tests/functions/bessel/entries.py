@@ -1,5 +1,6 @@
 """The catalog's rows for the Bessel functions J and Y, and the spherical ones."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -72,6 +73,18 @@ ENTRIES = [
         plot=[(0, 100), (0, 200)],
     ),
     _real_order("yv", references.yv, [(-3, 8), (3, 40)]),
+    Entry(
+        "jv_ratio",
+        references.jv_ratio,
+        [(3, 20), (0.5, 5)],
+        domain=lambda v, x: v >= -1,
+        limits=lambda dtype, v, x: v <= 1e6,
+        seams=seams.ratio,
+        # A difference in v must not step across the pole at v + 1 = x^2 / 4.
+        searchable=lambda v, x: is_quick_in_arb(v, x) & (v + 1 + abs(x) > 1e-3),
+        differenceable=lambda v, x: v <= 2200,
+        leeway=replace(REAL_ORDER_LEEWAY, multiples=(2, 2)),
+    ),
     _spherical(
         "spherical_jn", references.spherical_jn, [(0, 30), (0.5, 50)], hard_cases=((17, 17.56166),)
     ),

@@ -66,3 +66,10 @@ jinc = partial(FromArb(lambda _, x: 2 * x.bessel_j(1) / x).with_parity, 0)
 
 def spherical_yn(n, x, order=0):
     return _spherical_yn.with_parity(n, x, order) * (1 if x > 0 else -1)
+
+
+_ratio = FromArb(lambda v, x: x.bessel_j(v + 1) / x.bessel_j(v))
+
+
+def jv_ratio(v, x, order=0):
+    return _ratio(v, x, order) if x > 0 else (-1) ** (order + 1) * _ratio(v, -x, order)

@@ -26,3 +26,17 @@ def cylinder(draw, single):
         (draw(0, 3 * low), 2.0**19 if single else 2.0**45),
         (draw(0, 3), draw(0.8, 6)),  # The first zeros, beside which float32 turns to float64.
     ]
+
+
+def ratio(draw, is_float32):
+    least, reach = (32, 12) if is_float32 else (44, 26)
+    low, high = draw(0, least), draw(100, 2000, log=True)
+    gap = (3 * reach) ** (2 / 3) / 2 * np.cbrt(high)
+    return [
+        (draw(-0.99, 40), 2),
+        (low, np.hypot(low, least)),
+        (np.hypot(low, least), low),
+        (high, high + gap),
+        (high, high - gap),
+        (high, high / 0.6),
+    ]

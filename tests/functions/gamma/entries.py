@@ -59,6 +59,13 @@ ENTRIES = [
         plot=[(1e-3, 1e4)],
     ),
     Entry(
+        "loggamma",
+        references.loggamma,
+        [(0.1, 30)],
+        domain=lambda x: x > 0,
+        landmarks=(0.75, 1, 2, 3, 2.0**60),
+    ),
+    Entry(
         "digamma",
         partial(references.polygamma, 0),
         [(0.3, 30)],

@@ -24,6 +24,10 @@ def polygamma(n, x, order=0):
     return polygamma(n, fraction) + (-1) ** n * steps
 
 
+def loggamma(x, order=0):
+    return mp.nan if x < 0 else gammaln(x, order)
+
+
 def gammaln(x, order=0):
     if x <= 0 and x == mp.floor(x):
         return mp.nan if order else mp.inf

@@ -2,7 +2,7 @@
 
 import numpy as np
 from functions.normal import bivariate_entries, references
-from support.entry import Entry, Leeway
+from support.entry import Entry, Leeway, Scipy
 from support.intervals import interval_seams
 
 import jax_specialops as so
@@ -27,6 +27,24 @@ def _interval_seams(draw, _):
         (far, far + np.maximum(0.4 / far, far * 0.03)),
         (-draw(1e-30, 1, log=True), draw(1e-30, 1, log=True)),
     ]
+
+
+def _voigt_seams(draw, is_float32):
+    step, far = (5 / 8, 2.0**14) if is_float32 else (1 / 2, 2.0**29)
+    sigma, angle = draw(1e-3, 1e3, log=True), draw(0, np.pi / 2)
+    unit, x = sigma * np.sqrt(2), draw(-9, 9)
+    return [
+        (unit * step * (np.round(2 * x / step) + 0.5) / 2, sigma, unit * draw(1e-12, 3, log=True)),
+        (unit * x, sigma, unit * np.pi / step),
+        (unit * 2 * np.cos(angle), sigma, unit * 2 * np.sin(angle)),
+        (sigma * far, sigma, sigma * draw(1e-6, far, log=True)),
+    ]
+
+
+def _voigt_differs_in_scipy(x, sigma, gamma):
+    """It takes negative widths, and its squares and quotients leave the range."""
+    sizes = np.abs([x, sigma, gamma])
+    return (sigma < 0) | (gamma < 0) | ~np.all((sizes == 0) | (abs(np.log10(sizes)) < 70), 0)
 
 
 ENTRIES = [
@@ -57,6 +75,16 @@ ENTRIES = [
         domain=np.less,
         seams=_interval_seams,
         hard_cases=((-12.98, 12.97),),
+    ),
+    Entry(
+        "voigt_profile",
+        references.voigt_profile,
+        [(-8, 8), (0.3, 3), (0.05, 3)],
+        variable=0,
+        domain=lambda x, sigma, gamma: (sigma >= 0) & (gamma >= 0),
+        seams=_voigt_seams,
+        scipy=Scipy(differs=_voigt_differs_in_scipy),
+        hard_cases=((100, 1, 0.5), (6, 1, 1e-9), (1e-19, 1e-20, 1e-37)),
     ),
     *bivariate_entries.ENTRIES,
 ]

@@ -2,9 +2,9 @@
 
 import math
 
-from flint import arb, arb_series, ctx
+from flint import acb, arb, arb_series, ctx
 from mpmath import mp
-from support.from_arb import FromArb
+from support.from_arb import FromArb, to_working_precision
 from support.intervals import log_interval
 
 
@@ -114,3 +114,17 @@ def _tails(x):
 
 
 log_ndtr_diff = log_interval(_tails, lambda: lambda x: -x * x / 2 - mp.log(2 * mp.pi) / 2)
+
+
+def voigt_profile(x, sigma, gamma, order=0):
+    """`order` counts derivatives in x, which follow from those of w (DLMF 7.10.3)."""
+
+    def formula(x, sigma, gamma):
+        rate = 1 / (sigma * arb(2).sqrt())
+        z, root_pi = acb(x, gamma) * rate, arb.pi().sqrt()
+        previous, current = acb(0, -1) / root_pi, (-z * z).exp() * (acb(0, -1) * z).erfc()
+        for k in range(order):
+            previous, current = current, -2 * (z * current + max(k, 1) * previous)
+        return current.real * rate ** (order + 1) / root_pi
+
+    return to_working_precision(formula, x, sigma, gamma)

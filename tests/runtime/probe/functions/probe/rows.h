@@ -43,13 +43,13 @@ struct Monomial {
 struct Quadratic {
   template <class V>
   SO_MEMBER Complex<V> operator()(Value, Complex<V> w, V a, Complex<V> z) const {
-    return a * (z * z) - z + w;
+    return z * z * a - z + w;
   }
 
   template <class V>
   SO_MEMBER auto operator()(WithPartials, Complex<V> w, V a, Complex<V> z) const {
     const Complex<V> one{1, 0};
-    return outputs((*this)(Value(), w, a, z), one, z * z, (a + a) * z - one);
+    return outputs((*this)(Value(), w, a, z), one, z * z, z * (a + a) - one);
   }
 };
 
@@ -57,7 +57,7 @@ struct Quadratic {
 struct TwoKinds {
   template <class V>
   SO_MEMBER auto operator()(Value, V a, Complex<V> z) const {
-    return outputs(a * z, z.real);
+    return outputs(z * a, z.real);
   }
 };
 

@@ -1,0 +1,239 @@
+// log gamma, gamma, its reciprocal and digamma of a complex argument, with N = 4 (8 in float64).
+//   Re z >= 1/2, |z| >= N   Stirling's series (DLMF 5.11.1-2), as a difference from N
+//   Re z >= 1/2, |z| < N    the same at N + t, with t = z - 1 or z - 2, and the recurrence down.
+//                           Every term is then a multiple of t, so the zeros at 1 and 2 are exact.
+//   Re z < 1/2              reflection (DLMF 5.5.3-4), with the sine scaled by exp(-pi |Im z|)
+// Error: within 32 ulps + 2 eps |z f'| of the modulus in float32, and twice that in float64.
+#pragma once
+
+#include "functions/gamma/generated/complex.h"
+#include "methods/complex_function.h"
+
+namespace specialops {
+
+// The numbers are attributes of exported programs.
+enum class GammaFunction { kLogarithm = 0, kDigamma = 1, kGamma = 2, kReciprocal = 3 };
+
+// The sum of Stirling's coefficients times square^j, for this derivative of log gamma.
+template <int kOrder, class Number>
+SO_INLINE Number stirling_sum(Number square) {
+  using T = Scalar<Number>;
+  constexpr int kTerms = (sizeof(T) == 4 ? 5 : 10) + kOrder;
+  const auto coefficient = [](int j) SO_LAMBDA {
+    return T(stirling_coefficient(j) * (kOrder > 0 ? 2 * j + 1 : 1) * (kOrder > 1 ? 2 * j + 2 : 1));
+  };
+  Number sum = coefficient(kTerms - 1);
+  SO_UNROLL_IF(true)
+  for (int j = kTerms - 2; j >= 0; --j) sum = fma(sum, square, coefficient(j));
+  return sum;
+}
+
+// log gamma(z) = real + i imaginary - log(1 + excess) - 2 pi i windings
+template <class V>
+struct LogGammaParts {
+  Extended<V> real, imaginary;
+  Complex<V> excess;
+  V windings;
+};
+
+// For Re z >= 1/2 and Im z >= 0.
+template <class V>
+class AnchoredGamma {
+  static constexpr Scalar<V> N = kAnchor<V>;
+
+ public:
+  // At z + low.
+  SO_MEMBER AnchoredGamma(Complex<V> z, V low)
+      : near_(norm(z) < N * N),
+        from_one_(near_ & (z.real < 1.5)),
+        t_(z - select(from_one_, V(1), select(near_, V(2), V(N))) + select(near_, low, V(0))),
+        moved_(select(near_, exact_sum(t_.real, V(N)), Extended<V>{z.real, low})) {
+    const Complex<V> moved{moved_.high, z.imaginary};
+    log_ = log_extended(moved * (1 / N), moved_.low * (1 / N));
+    inverse_ = reciprocal(moved);
+  }
+
+  SO_MEMBER LogGammaParts<V> logarithm() const {
+    const Complex<V> rest =
+        inverse_ * stirling_sum<0>(inverse_ * inverse_) - stirling_sum<0>(V(1 / (N * N))) * (1 / N);
+    const Extended<V> lead = moved_ + Extended<V>{-0.5, 0};
+    const Extended<V> rate{kLogAnchorLessOne<V>, kLogAnchorLessOneLow<V>};
+    const Extended<V> start{
+        select(near_, V(0), V(kLogGammaOfAnchor<V>)),
+        select(near_, rest.real, fma(moved_.low, rate.high, rest.real + kLogGammaOfAnchorLow<V>))};
+    const V y = t_.imaginary, angle = log_.high.imaginary;
+    LogGammaParts<V> parts{lead * log_.real() + (t_.real * rate + exact_product(-y, angle)) + start,
+                           angle * lead + y * (log_.real() + rate) + Extended<V>{0, rest.imaginary},
+                           select(from_one_, t_, 0), 0};
+    if (!any(near_)) return parts;
+    const Complex<V> t = select(near_, t_, 0);
+    SO_UNROLL
+    for (int k = 2; k < N; ++k) {
+      const Complex<V> step = t * (Scalar<V>(1) / k), before = parts.excess;
+      parts.excess = fma(step, before, before + step);
+      const Mask<V> crosses = (before.imaginary >= 0) & (parts.excess.imaginary < 0);
+      parts.windings = select(crosses, parts.windings + 1, parts.windings);
+    }
+    return parts;
+  }
+
+  SO_MEMBER Complex<V> digamma() const {
+    const Complex<V> square = inverse_ * inverse_;
+    const V at_anchor = fma(stirling_sum<1>(V(1 / (N * N))), 1 / (N * N), 0.5 / N);
+    Complex<V> sum =
+        log_.high + (log_.low + at_anchor) - fma(square, stirling_sum<1>(square), inverse_ * 0.5);
+    if (any(near_)) {
+      const auto [x, y] = t_;
+      Complex<V> steps = 0;  // The sum of 1 / (k (k + t)).
+      SO_UNROLL
+      for (int k = int(N) - 1; k > 0; --k) {
+        const V along = x + Scalar<V>(k);
+        const V weight = reciprocal(fma(along, along, y * y) * Scalar<V>(k));
+        const Complex<V> more = fma(Complex<V>{along, -y}, weight, steps);
+        steps = k > 1 ? more : select(from_one_, more, steps);
+      }
+      sum = select(near_, fma(t_, steps, sum), sum);
+    }
+    return sum + select(from_one_, V(kDigammaOfOne<V>),
+                        select(near_, V(kDigammaOfTwo<V>), V(kDigammaOfAnchor<V>)));
+  }
+
+  SO_MEMBER Complex<V> trigamma() const {
+    const Complex<V> square = inverse_ * inverse_;
+    Complex<V> sum = fma(square, fma(inverse_, stirling_sum<2>(square), 0.5), inverse_);
+    if (!any(near_)) return sum;
+    SO_UNROLL
+    for (int k = int(N) - 1; k > 0; --k) {
+      const Complex<V> at = t_ + Scalar<V>(k), inverse = conjugate(at) * reciprocal(norm(at));
+      sum = select(k > 1 ? near_ : from_one_, fma(inverse, inverse, sum), sum);
+    }
+    return sum;
+  }
+
+ private:
+  Mask<V> near_, from_one_;
+  Complex<V> t_;
+  Extended<V> moved_;  // N + Re t
+  ExtendedComplex<V> log_;
+  Complex<V> inverse_;
+};
+
+// sin(pi z) and cos(pi z) are (-1)^whole exp(pi y) / 2 times these, for y = Im z >= 0.
+template <class V>
+struct ScaledSine {
+  V whole;
+  Complex<V> turn, sine, cosine;
+
+  SO_MEMBER explicit ScaledSine(Complex<V> z) {
+    const V offset = offset_from_integer(z.real);
+    const V rise = abs(expm1_in_range(lesser(z.imaginary, V(12)) * (-2 * kPi<V>)));
+    whole = z.real - offset;
+    turn = {sine_in_range((0.5 - abs(offset)) * kPi<V>), sine_in_range(offset * kPi<V>)};
+    sine = {turn.imaginary * (2 - rise), turn.real * rise};
+    cosine = {turn.real * (2 - rise), -turn.imaginary * rise};
+  }
+};
+
+template <class V>
+SO_INLINE V rounded_or_infinite(Extended<V> x) {
+  return select(abs(x.high) <= kLargest<V>, x.rounded(), x.high);
+}
+
+// For Im z >= 0.
+template <class V>
+struct ComplexGamma {
+  Complex<V> z;
+  Mask<V> is_reflected;
+  AnchoredGamma<V> right;
+  ScaledSine<V> sine;
+
+  SO_MEMBER explicit ComplexGamma(Complex<V> z)
+      : z(z),
+        is_reflected(z.real < 0.5),
+        right({select(is_reflected, 1 - z.real, z.real), z.imaginary},
+              select(is_reflected, exact_sum(V(1), -z.real).low, V(0))),
+        sine(z) {}
+
+  SO_MEMBER Complex<V> logarithm() const {
+    const LogGammaParts<V> parts = right.logarithm();
+    const Extended<V> product = exact_sum(V(1), parts.excess.real);
+    const auto divisor =
+        log_extended(Complex<V>{product.high, parts.excess.imaginary}, product.low);
+    const V angle = fma(parts.windings, 2 * kPi<V>, divisor.high.imaginary);
+    const Complex<V> value{rounded_or_infinite(parts.real + -divisor.real()),
+                           rounded_or_infinite(parts.imaginary) - angle};
+    if (!any(is_reflected)) return value;
+    const Complex<V> log_sine = log(sine.sine);
+    const Complex<V> rest{fma(z.imaginary, -kPi<V>, -2 * kLogNormalPeak<V>), sine.whole * kPi<V>};
+    return select(is_reflected, rest - log_sine - conjugate(value), value);
+  }
+
+  // At z, or at 1 - z if it is reflected.
+  SO_MEMBER Complex<V> right_digamma() const { return conjugate_if(is_reflected, right.digamma()); }
+
+  SO_MEMBER Complex<V> digamma() const {
+    const Complex<V> value = right_digamma();
+    if (!any(is_reflected)) return value;
+    return select(is_reflected, fma(sine.cosine * reciprocal(sine.sine), -kPi<V>, value), value);
+  }
+
+  SO_MEMBER Complex<V> trigamma() const {
+    const Complex<V> value = right.trigamma();
+    if (!any(is_reflected)) return value;
+    const Complex<V> root = reciprocal(sine.sine) * (exp(z.imaginary * -kPi<V>) * (2 * kPi<V>));
+    return select(is_reflected, root * root - conjugate(value), value);
+  }
+
+  // gamma(z) or its reciprocal, but for the reflection's `sine.sine`.
+  SO_MEMBER ScaledComplex<V> power(bool is_reciprocal) const {
+    const LogGammaParts<V> parts = right.logarithm();
+    const Extended<V> mirrored = parts.real + z.imaginary * Extended<V>{kPiHigh<V>, kPiMiddle<V>};
+    // This lifts a sine that is near underflow.
+    constexpr Scalar<V> kLift = 0x1p24;
+    const Extended<V> real =
+        select(is_reflected, -mirrored + log_of_power(V(is_reciprocal ? kLift : 1)), parts.real);
+    const Extended<V> phase =
+        exact_sum(parts.imaginary.high,
+                  select(abs(parts.imaginary.high) <= kLargest<V>, parts.imaginary.low, V(0)));
+    ScaledComplex<V> result = is_reciprocal ? scaled_exp(-real, -phase) : scaled_exp(real, phase);
+    const Complex<V> product = conjugate_if(is_reflected, parts.excess + 1);
+    const V constant =
+        times_minus_one_to(V(is_reciprocal ? kInversePi<V> / 2 * kLift : 2 * kPi<V>), sine.whole);
+    const Mask<V> divides = is_reciprocal ? is_reflected : !is_reflected;
+    result.turn = result.turn * select(divides, reciprocal(product), product) *
+                  select(is_reflected, constant, V(1));
+    return result;
+  }
+
+  SO_MEMBER Mask<V> is_pole() const {
+    return is_reflected & (larger_part(sine.sine) < kSmallest<V>);
+  }
+};
+
+// For Im z >= 0.
+template <int kOrder, class V>
+SO_INLINE ValueAndSlope<Complex<V>> gamma_function_above(GammaFunction function, Complex<V> z) {
+  const ComplexGamma<V> at(z);
+  ValueAndSlope<Complex<V>> f{0, 0};
+  if (function == GammaFunction::kReciprocal) {
+    const ScaledComplex<V> power = at.power(true);
+    f.value = power.times(select(at.is_reflected, at.sine.sine, 1));
+    if constexpr (kOrder > 0) {
+      const Complex<V> psi = at.right_digamma();
+      f.slope =
+          power.times(select(at.is_reflected, at.sine.cosine * kPi<V> - at.sine.sine * psi, -psi));
+    }
+    return f;
+  }
+  if (kOrder > 0 || function == GammaFunction::kDigamma) f.value = f.slope = at.digamma();
+  if (kOrder > 0 && function == GammaFunction::kDigamma) f.slope = at.trigamma();
+  if (function == GammaFunction::kLogarithm) f.value = at.logarithm();
+  if (function == GammaFunction::kGamma) {
+    const ScaledComplex<V> power = at.power(false);
+    const Complex<V> factor = select(at.is_reflected, reciprocal(at.sine.sine), 1);
+    f = {power.times(factor), power.times(factor * f.slope)};
+  }
+  return select(at.is_pole(), {complex_nan<V>(), complex_nan<V>()}, f);
+}
+
+}  // namespace specialops

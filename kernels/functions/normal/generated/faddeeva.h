@@ -1,0 +1,42 @@
+// Written by tools/generate.py from tools/fits/normal/faddeeva.py. Do not edit.
+// clang-format off
+#pragma once
+
+#include "numbers/pack.h"
+
+namespace specialops {
+
+template <class V>
+constexpr Scalar<V> kFaddeevaStep = kIsSingle<V> ? 0.625f : 0.5;
+
+template <class V>
+constexpr int kFaddeevaNodes = kIsSingle<V> ? 8 : 14;
+
+// 2 h exp(-t^2) / pi at t = index h / 2, and half that at 0
+SO_INLINE double single_faddeeva_weight(int index) {
+  static constexpr double kTable[] = {
+      0.19894367886486916, 0.3608681638161419, 0.2692240531998006, 0.16521748459629385,
+      0.08340172098361553, 0.03463146612784429, 0.011828879355264346, 0.003323480889755283,
+      0.0007681032954820876, 0.0001460235592518409, 2.2835109078308615e-05, 2.9373798409616257e-06,
+      3.108092880604111e-07, 2.705233308517114e-08, 1.9368336536827637e-09, 1.1406614864586784e-10};
+  return kTable[index];
+}
+
+// 2 h exp(-t^2) / pi at t = index h / 2, and half that at 0
+SO_INLINE double double_faddeeva_weight(int index) {
+  static constexpr double kTable[] = {
+      0.15915494309189535, 0.29902446510372366, 0.24789998861930593, 0.18136750608957886,
+      0.11709966304863832, 0.06672137678689243, 0.033549615174146834, 0.014887551487783037,
+      0.005830048930056387, 0.002014810997298772, 0.00061448263638567, 0.00016538575794068584,
+      3.9282560692794874e-05, 8.234072037663923e-06, 1.5231501724646621e-06, 2.4864743044832886e-07,
+      3.582105865656037e-08, 4.55413654670324e-09, 5.109599595451596e-10, 5.059188713200906e-11,
+      4.4206698309835716e-12, 3.4088545407919113e-13, 2.3197546274792352e-14,
+      1.3931209375186925e-15, 7.383270480955346e-17, 3.4532015562339372e-18, 1.4253065038848195e-19,
+      5.191678560893248e-21};
+  return kTable[index];
+}
+
+template <class V>
+constexpr Scalar<V> kHalfRootPi = kIsSingle<V> ? 0.88622695f : 0.886226925452758;
+
+}  // namespace specialops

@@ -1,0 +1,96 @@
+// The Voigt profile, Re w((x + i gamma) / (sigma sqrt 2)) / (sigma sqrt(2 pi)) (DLMF 7.19), from
+// faddeeva.h. It is harmonic in (x, gamma) and obeys the heat equation in (x, sigma^2 / 2), so each
+// partial is made of derivatives of w, which do not cancel in the wings.
+// Error: within 16 ulps + eps sum |x_i df/dx_i| in float32, and twice that in float64.
+#pragma once
+
+#include "functions/normal/faddeeva.h"
+#include "functions/normal/generated/erf.h"
+#include "methods/partials.h"
+
+namespace specialops {
+
+// The arguments, in units in which the largest is near 1.
+template <class V>
+struct VoigtPoint {
+  Mask<V> is_undefined, is_infinite, is_peak;
+  V unit, sigma, rate;  // z = (x + i gamma) rate
+  Complex<V> z;
+
+  SO_MEMBER VoigtPoint(V x, V width, V gamma) {
+    const V size = greater(abs(x), greater(width, gamma));
+    is_undefined = is_nan(x) | !((width >= 0) & (gamma >= 0));
+    is_infinite = size > kLargest<V>, is_peak = size < kSmallest<V>;
+    const Mask<V> is_edge = is_undefined | is_infinite | is_peak;
+    unit = unit_scale(size);
+    sigma = select(is_edge, V(1), width * unit);
+    // A narrower Gaussian leaves no trace in the Lorentzian.
+    rate = divide(V(kInverseRootTwo<V>), greater(sigma, V(1 / kFaddeevaFar<V>)));
+    z = select(is_edge, 0, Complex<V>{x, abs(gamma)} * unit * rate);
+  }
+
+  // The factor of Re w, in these units.
+  SO_MEMBER V height() const { return rate * (Scalar<V>(0.5) / kHalfRootPi<V>); }
+
+  SO_MEMBER V with_edges(V inside, Scalar<V> at_peak) const {
+    return select(is_undefined, V(not_a_number()),
+                  select(is_infinite, V(0), select(is_peak, V(at_peak), inside)));
+  }
+};
+
+struct VoigtProfile {
+  template <int kOrder, bool kInParameters, class V>
+  SO_MEMBER auto operator()(UpTo<kOrder, kInParameters>, V x, V sigma, V gamma) const {
+    const VoigtPoint<V> at(x, sigma, gamma);
+    // Without this gain, the wings would underflow before they met the unit.
+    const V gain = 0x1p60, up = greater(at.unit, V(1)) * 0x1p-30, down = lesser(at.unit, V(1));
+    const FaddeevaParts<V> parts = faddeeva_in_range<2 * kOrder>(at.z, gain);
+    const ScaledComplex<V> g = gaussian(select(larger_part(parts.pole) > 0, at.z, 0), -1);
+    const auto derivative = [&](int n) SO_LAMBDA {
+      return (parts.sum[n] + g.times(parts.pole * gain * gaussian_factor(n, at.z))) * at.height();
+    };
+    const V value = at.with_edges(derivative(0).real * (up * 0x1p-30) * down, infinity());
+    if constexpr (kOrder == 0) {
+      return value;
+    } else {
+      const auto finished = [&](V part) SO_LAMBDA {
+        return at.with_edges(part * at.rate * up * up * down * down, not_a_number());
+      };
+      const Complex<V> slope = derivative(1);
+      const V bend = derivative(2).real * at.rate;
+      // So near the centre, the slope's terms could underflow.
+      const V in_x = select(abs(at.z.real) < 0x1p-30, bend * x * at.unit, slope.real);
+      return Outputs<V, 4>{value, finished(in_x), finished(bend * at.sigma),
+                           finished(-slope.imaginary)};
+    }
+  }
+
+  // In sigma, the m-th derivative of exp(sigma^2 D / 2) is a Hermite polynomial in D = d^2 / dx^2.
+  template <int kLevels>
+  SO_MEMBER Double operator()(Derivative<kLevels> wanted, Double x, Double sigma,
+                              Double gamma) const {
+    using V = Double;
+    const VoigtPoint<V> at(x, sigma, gamma);
+    int m = 0;
+    for (int i = 0; i < wanted.in_parameters; ++i) m += wanted.followed[i];
+    const int order = wanted.in_parameters + wanted.in_variable;
+    if (wanted.in_parameters > kLevels || wanted.in_variable > kHighestDerivative)
+      return not_a_number();
+    V sum = 0;
+    double count = 1;
+    SO_NO_UNROLL
+    for (int j = 0; 2 * j <= m; ++j) {
+      const int n = order + m - 2 * j;
+      V term = times_i_to(faddeeva_derivative(n, at.z), wanted.in_variable).real * count;
+      for (int k = 0; k < m - 2 * j; ++k) term = term * (at.sigma * at.rate);
+      sum = sum + term;
+      count = count * (m - 2 * j) * (m - 2 * j - 1) / (2 * j + 2);
+    }
+    for (int k = 0; k < order; ++k) sum = sum * at.rate;
+    sum = sum * at.height();
+    for (int k = 0; k <= order; ++k) sum = sum * at.unit;
+    return at.with_edges(sum, not_a_number());
+  }
+};
+
+}  // namespace specialops
