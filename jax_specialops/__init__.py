@@ -35,6 +35,7 @@ from jax_specialops.bessel import (
     jn,
     jv,
     jv_ratio,
+    jv_zero,
     jve,
     spherical_jn,
     spherical_yn,
@@ -44,7 +45,19 @@ from jax_specialops.bessel import (
     yv,
     yve,
 )
-from jax_specialops.elliptic import ellipe, ellipk
+from jax_specialops.elliptic import (
+    ellipe,
+    ellipeinc,
+    ellipj,
+    ellipk,
+    ellipkinc,
+    ellipkm1,
+    elliprc,
+    elliprd,
+    elliprf,
+    elliprg,
+    elliprj,
+)
 from jax_specialops.gamma import (
     beta,
     betaln,
@@ -82,8 +95,9 @@ from jax_specialops.incomplete import (
     stdtrit,
     stdtrit_exp,
 )
-from jax_specialops.integrals import exp1, expi
-from jax_specialops.lambert import lambertw
+from jax_specialops.integrals import exp1, expi, expn, fresnel, sici, spence
+from jax_specialops.lambert import lambertw, wrightomega
+from jax_specialops.legendre import eval_legendre, sph_harm_y
 from jax_specialops.modified_bessel import (
     i0,
     i0e,
@@ -104,6 +118,8 @@ from jax_specialops.modified_bessel import (
     log_kv,
     matern,
     matern_sqdist,
+    spherical_in,
+    spherical_kn,
 )
 from jax_specialops.normal import (
     bivariate_ndtr,
@@ -142,15 +158,27 @@ __all__ = [
     "dawsn",
     "digamma",
     "ellipe",
+    "ellipeinc",
+    "ellipj",
     "ellipk",
+    "ellipkinc",
+    "ellipkm1",
+    "elliprc",
+    "elliprd",
+    "elliprf",
+    "elliprg",
+    "elliprj",
     "erf",
     "erfc",
     "erfcinv",
     "erfcx",
     "erfinv",
+    "eval_legendre",
     "exp1",
     "expi",
     "expit",
+    "expn",
+    "fresnel",
     "fuse",
     "gamma",
     "gammainc",
@@ -178,6 +206,7 @@ __all__ = [
     "jn",
     "jv",
     "jv_ratio",
+    "jv_zero",
     "jve",
     "k0",
     "k0e",
@@ -218,10 +247,15 @@ __all__ = [
     "polygamma",
     "rgamma",
     "show_config",
+    "sici",
     "silu",
     "softplus",
     "softplus_inverse",
+    "spence",
+    "sph_harm_y",
+    "spherical_in",
     "spherical_jn",
+    "spherical_kn",
     "spherical_yn",
     "stdtr",
     "stdtrit",
@@ -230,6 +264,7 @@ __all__ = [
     "tanh",
     "voigt_profile",
     "wofz",
+    "wrightomega",
     "y0",
     "y1",
     "yn",

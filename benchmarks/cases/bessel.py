@@ -6,6 +6,7 @@ from harness.case import (
     ahead_of_peers,
     at_negative_orders,
     complex_bessel,
+    every_order,
     in_scipy,
     of_complex,
     real_order,
@@ -72,3 +73,4 @@ CASES += [
     of_complex("spherical_jn", 5, _PLANE, log2_size=24),
     Case("jv", ((990, 1050), (950 - 30j, 1010 + 30j)), _JV, log2_size=22, note="complex, near 1e3"),
 ]
+CASES += [every_order("spherical_jn", (0.01, 50)), Case("jv_zero", ((0, 10), 5), note="the fifth")]

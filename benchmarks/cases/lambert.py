@@ -19,3 +19,11 @@ CASES = [
 CASES.append(
     of_complex("lambertw", (-10 - 10j, 10 + 10j), peers=same_name("lambertw", *_LIBRARIES))
 )
+CASES.append(
+    Case(
+        "wrightomega",
+        ((-20, 20),),
+        same_name("wrightomega", "SciPy"),
+        ahead_of_peers(0.7, 0.4, "copy"),
+    )
+)

@@ -58,6 +58,8 @@ _BY_NAME = {case.name: case for case in CASES if case.label == case.name}
 CASES += [
     at_negative_orders(_BY_NAME["iv"]),
     complex_bessel("kv", _BY_NAME["kv"]),
+    Case("spherical_in", (5, (0.01, 50)), same_name("spherical_in", "SciPy")),
+    Case("spherical_kn", (5, (0.01, 50)), same_name("spherical_kn", "SciPy")),
     built_on(_BY_NAME["log_iv"], 0.5, "log_ive", peers=_LOG_IVE),
     built_on(_BY_NAME["ive"], 0.5, "iv_ratio", peers=_RATIO),
     built_on(_BY_NAME["log_iv"], 0.5, "log_hyp0f1", (1, 11), (0, 625), peers=_LOG_HYP0F1),

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import jax.numpy as jnp
+
 import jax_specialops as so
 
 # A ratio, and what it is a ratio to: "copy", "peers" (the fastest of them) or one peer's name.
@@ -75,6 +77,16 @@ def at_negative_orders(case: Case) -> Case:
     return built_on(
         case, 0.333, case.name, (-10, 0), case.arguments[1], peers=peers, note="-10 < v < 0"
     )
+
+
+def every_order(name: str, bounds: tuple[float, float]) -> Case:
+    """A call for the orders 0 to 31 at once. Its rate counts points, each with all its orders."""
+
+    def ours(x: Any) -> Any:
+        return getattr(so, name)(jnp.arange(32)[:, None], x)
+
+    peers = in_scipy(lambda array, special, x: getattr(special, name)(array.arange(32)[:, None], x))
+    return Case(name, (bounds,), peers, log2_size=20, note="32 orders a point", ours=ours)
 
 
 def of_complex(name: str, *arguments: Any, **fields: Any) -> Case:

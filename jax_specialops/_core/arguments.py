@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from jax_specialops._core.broadcast import at_rank_of
+from jax_specialops._core.broadcast import at_rank_of, shard_together, vary_together
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.signature import Kind, Options, dtype_of, widen
 
@@ -148,8 +148,8 @@ def _check_shapes(function: str, arguments: dict[str, Array]) -> tuple[int, ...]
 
 
 # Jitted because an eager custom_jvp call costs twenty times as much.
-@partial(jax.jit, static_argnums=(0, 1), inline=True)
-def _apply(function: Function, options: Options, *values: Any) -> Any:
+@partial(jax.jit, static_argnums=(0, 1, 2), inline=True)
+def _apply(function: Function, options: Options, is_derivative: bool, *values: Any) -> Any:
     kinds = function.arguments
     arrays = dict(zip(kinds, map(jnp.asarray, values), strict=True))
     shape = _check_shapes(function.name, arrays)
@@ -158,14 +158,22 @@ def _apply(function: Function, options: Options, *values: Any) -> Any:
     if function.of_complex and jnp.iscomplexobj(values[-1]):
         function = function.of_complex
     operands = (_converted(x, function.arguments[name], real, weak) for name, x in arrays.items())
-    return function(*(at_rank_of(shape, x) for x in operands), **dict(options))
+    aligned = [at_rank_of(shape, x) for x in operands]
+    if not is_derivative:
+        return function(*aligned, **dict(options))
+    slope = function.derivative(1, *shard_together(vary_together(aligned)), **dict(options))
+    dtype = dtype_of(function.signature.results[0], real)
+    return slope if slope.dtype == dtype else slope.astype(dtype)
 
 
-def call(function: Function, *arguments: Any, **options: float) -> Any:
-    """Apply a function to a user's array arguments, which are in the order of its declaration."""
+def call(function: Function, *arguments: Any, derivative: Any = False, **options: float) -> Any:
+    """Apply a function, or its slope, to a user's arrays, in the order of its declaration."""
+    if not isinstance(derivative, int | np.bool_) or derivative not in (0, 1):
+        got = _describe(derivative) if hasattr(derivative, "dtype") else repr(derivative)
+        raise TypeError(f"{function.name}: derivative must be a plain True or False; got {got}")
     checks = [_CHECKS[kind] for kind in function.arguments.values()]
     if function.of_complex:
         checks[-1] = _checked_complex
     given = zip(checks, function.arguments, arguments, strict=True)
     values = [check(function.name, name, _unwrapped(value)) for check, name, value in given]
-    return _apply(function, tuple(options.items()), *values)
+    return _apply(function, tuple(options.items()), bool(derivative), *values)

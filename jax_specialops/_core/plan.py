@@ -28,13 +28,19 @@ def require_source(signature: Signature, sources: Sequence[Source], partial: Par
     if find_source(signature, sources, partial):
         return
     variables = max((describe(s.name).variables for s in sources if isinstance(s, Row)), default=1)
-    in_parameters, in_variables = partial.counts[:-variables], partial.counts[-variables:]
-    if find_source(signature, sources, partial._replace(counts=in_parameters + (0,) * variables)):
+    first = signature.differentiable[-variables]
+    in_parameters, in_variables = partial.counts[:first], partial.counts[first:]
+    alone = partial._replace(counts=in_parameters + (0,) * len(in_variables))
+    if find_source(signature, sources, alone):
         highest = sum(in_variables) - 1
         raise NotImplementedError(f"{signature.name}: derivatives go up to order {highest}")
     parameters = signature.differentiable[:-variables]
     names = " and ".join(list(signature.arguments)[i] for i in parameters)
     order = sum(in_parameters)
+    if order >= len(_ORDINALS):
+        raise NotImplementedError(
+            f"{signature.name}: derivatives in {names} go up to order {order - 1}"
+        )
     raise NotImplementedError(
         f"{signature.name}: derivatives in {names} go up to the {_ORDINALS[order - 1]} order, and "
         f"this is a {_ORDINALS[order]}"

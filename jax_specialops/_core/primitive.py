@@ -121,7 +121,7 @@ class Function:
         self, *operands: Array, partials: Partials, options: Options, site: Site
     ) -> list[Array]:
         """What the primitive stands for, in launches and plain JAX."""
-        use = Use(partials, dict(options), site)
+        use = Use(partials, dict(options), site, self.signature.real_dtype(operands).itemsize == 2)
         sources = [s for s in self.sources if not isinstance(s, Row) or s.serves(use)]
         return plan.evaluate(self.signature, sources, partials, operands, dict(options))
 

@@ -9,7 +9,7 @@ from jax_specialops._core.sources import Source
 
 # Those that give real results for real arguments.
 FUNCTIONS: dict[str, Function] = {}
-# Those that take a complex variable. A name may be in both.
+# Those that give a complex result. A name may be in both.
 COMPLEX_FUNCTIONS: dict[str, Function] = {}
 
 
@@ -31,7 +31,8 @@ class Family:
         results: tuple[Kind, ...] = (Kind.REAL,),
     ) -> Function:
         signature = Signature(name, arguments, results)
-        return _registered(FUNCTIONS, Function(self.name, signature, sources))
+        functions = COMPLEX_FUNCTIONS if set(results) == {Kind.COMPLEX} else FUNCTIONS
+        return _registered(functions, Function(self.name, signature, sources))
 
     def declare_complex(
         self, name: str, arguments: str, *sources: Source, scaling: Scaling | None = None

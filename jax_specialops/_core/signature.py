@@ -54,7 +54,7 @@ def dtype_of(kind: Kind, real: Any) -> np.dtype:
 
 @dataclass(frozen=True, eq=False)
 class Signature:
-    """The last argument is the variable, and the others that are not integers are parameters."""
+    """Of the arguments that are not integers, the last is the variable and the rest parameters."""
 
     name: str
     arguments: Mapping[str, Kind]

@@ -20,6 +20,7 @@ class Use(NamedTuple):
     wanted: Sequence[Partial]
     options: dict[str, float]
     site: Site
+    is_16_bit: bool
 
 
 class Row:
@@ -59,7 +60,7 @@ class Row:
         row = describe(self.name)
         if not row.is_counted:
             return partial in self.bundle(signature)
-        in_variable = sum(partial.counts[-row.variables :])
+        in_variable = sum(partial.counts[i] for i in signature.differentiable[-row.variables :])
         in_range = self._lowest <= in_variable <= self._highest
         return in_range and partial.order - in_variable <= row.parameter_order
 
@@ -91,15 +92,17 @@ class Formula:
         compute: a function of (partial, *operands, *needed, **options). Its arrays are widened.
         lowest, highest: the orders that it gives.
         needs: for a partial, those from other sources that it is computed from.
+        only: which partials of those orders it gives, if not all.
     """
 
     compute: Callable[..., Array]
     lowest: int = 1
     highest: float = math.inf
     needs: Callable[[Partial], Sequence[Partial]] = lambda _: ()
+    only: Callable[[Partial], bool] = lambda _: True
 
     def gives(self, _: Signature, partial: Partial) -> bool:
-        return self.lowest <= partial.order <= self.highest
+        return self.lowest <= partial.order <= self.highest and self.only(partial)
 
 
 Source = Row | Formula
@@ -111,6 +114,11 @@ def closed_rows(name: str) -> list[Row]:
         Row(f"{name}_closed{part}", when=lambda use: "closed" in use.options)
         for part in ("", "_with_slope")
     ]
+
+
+def in_float64_for_16_bits(name: str) -> Row:
+    """For a function whose float32 phase leaves too few good bits beside a zero."""
+    return Row(f"{name}_in_float64", when=lambda use: use.is_16_bit)
 
 
 def closed_at(order: object, orders: Container[float]) -> dict[str, float]:

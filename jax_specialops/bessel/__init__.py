@@ -222,7 +222,7 @@ def yv(v: ArrayLike, x: ArrayLike) -> Array:
     return call(_declarations.yv, v, x)
 
 
-def spherical_jn(n: ArrayLike, x: ArrayLike) -> Array:
+def spherical_jn(n: ArrayLike, x: ArrayLike, derivative: bool = False) -> Array:
     """The spherical Bessel function of the first kind.
 
     Definition:
@@ -239,17 +239,19 @@ def spherical_jn(n: ArrayLike, x: ArrayLike) -> Array:
 
     Derivatives:
         Up to order 16 in `x`, and none in `n`.
-        `d/dx = n / x * spherical_jn(n, x) - spherical_jn(n + 1, x)`.
+        `d/dx = n / x * spherical_jn(n, x) - spherical_jn(n + 1, x)`, which
+        `derivative=True` returns.
 
     Example:
         >>> import jax_specialops as so
         >>> print(f"{so.spherical_jn(2, 3.0):.5f}")
         0.29864
     """
-    return call(_declarations.spherical_jn, n, x, **closed_at(n, _declarations.CLOSED_ORDERS))
+    options = closed_at(n, _declarations.CLOSED_ORDERS)
+    return call(_declarations.spherical_jn, n, x, derivative=derivative, **options)
 
 
-def spherical_yn(n: ArrayLike, x: ArrayLike) -> Array:
+def spherical_yn(n: ArrayLike, x: ArrayLike, derivative: bool = False) -> Array:
     """The spherical Bessel function of the second kind.
 
     Definition:
@@ -266,14 +268,16 @@ def spherical_yn(n: ArrayLike, x: ArrayLike) -> Array:
 
     Derivatives:
         Up to order 16 in `x`, and none in `n`.
-        `d/dx = n / x * spherical_yn(n, x) - spherical_yn(n + 1, x)`.
+        `d/dx = n / x * spherical_yn(n, x) - spherical_yn(n + 1, x)`, which
+        `derivative=True` returns.
 
     Example:
         >>> import jax_specialops as so
         >>> print(f"{so.spherical_yn(2, 3.0):.5f}")
         -0.26704
     """
-    return call(_declarations.spherical_yn, n, x, **closed_at(n, _declarations.CLOSED_ORDERS))
+    options = closed_at(n, _declarations.CLOSED_ORDERS)
+    return call(_declarations.spherical_yn, n, x, derivative=derivative, **options)
 
 
 def jinc(x: ArrayLike) -> Array:
@@ -297,3 +301,28 @@ def jinc(x: ArrayLike) -> Array:
         0.88010
     """
     return call(_declarations.jinc, x)
+
+
+def jv_zero(v: ArrayLike, k: ArrayLike) -> Array:
+    """The `k`-th positive zero of `jv`.
+
+    Definition:
+        DLMF 10.21(i). The zeros of `spherical_jn(n, x)` are `jv_zero(n + 0.5, k)`.
+
+    Domain:
+        `0 <= v <= 1e6`, and an integer `k` with `1 <= k < 2**30`.
+
+    Edge values:
+        - `jv_zero(0.5, k) = k * pi`
+        - `jv_zero(v, k) = nan` for `v < 0 or k < 1`
+
+    Derivatives:
+        Up to the third in `v`, and none in `k`.
+
+    Example:
+        >>> import jax.numpy as jnp
+        >>> import jax_specialops as so
+        >>> print(*(f"{x:.4f}" for x in so.jv_zero(0.0, jnp.arange(1, 4))))
+        2.4048 5.5201 8.6537
+    """
+    return call(_declarations.jv_zero, v, k)

@@ -10,7 +10,7 @@ from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import COMPLEX_FUNCTIONS, Family
 from jax_specialops._core.signature import Kind, Partial, Signature
-from jax_specialops._core.sources import Formula, Row, closed_rows
+from jax_specialops._core.sources import Formula, Row, closed_rows, in_float64_for_16_bits
 from jax_specialops.bessel._complex import Form, Solution, by_imaginary_part, rows
 
 _family = Family("bessel")
@@ -37,33 +37,31 @@ def _scaled(plain: Function, kind: Solution) -> Function:
     return function
 
 
-class _OnTheAxis(Formula):
+def _on_the_axis(name: str, is_real: bool) -> Formula:
     """A real variable's higher partials are those of the function of a complex one."""
 
-    def __init__(self, name: str, is_real: bool) -> None:
-        def compute(wanted: Partial, v: Array, x: Array) -> Array:
-            f = COMPLEX_FUNCTIONS[name].partial_of(wanted, v, lax.complex(x, jnp.zeros_like(x)))
-            return f.real if is_real else f
+    def compute(wanted: Partial, v: Array, x: Array) -> Array:
+        f = COMPLEX_FUNCTIONS[name].partial_of(wanted, v, lax.complex(x, jnp.zeros_like(x)))
+        return f.real if is_real else f
 
-        super().__init__(compute, lowest=2)
+    def is_given(wanted: Partial) -> bool:
+        other = COMPLEX_FUNCTIONS[name]
+        return any(source.gives(other.signature, wanted) for source in other.sources)
 
-    def gives(self, signature: Signature, wanted: Partial) -> bool:
-        other = COMPLEX_FUNCTIONS[signature.name]
-        is_given = any(source.gives(other.signature, wanted) for source in other.sources)
-        return is_given and super().gives(signature, wanted)
+    return Formula(compute, lowest=2, only=is_given)
 
 
 def _hankel(name: str, kind: Solution, sign: int) -> Function:
     own = (Row(f"hankel{part}", sign=sign) for part in ("", "_with_slope", "_with_partials"))
     signature = Signature(name, _V_AND_Z, (Kind.COMPLEX,))
-    function = Function(_family.name, signature, [*own, _OnTheAxis(name, is_real=False)])
+    function = Function(_family.name, signature, [*own, _on_the_axis(name, is_real=False)])
     _family.extend(function, *rows(kind))
     return function
 
 
 def _ratio() -> Function:
-    own = Row("jv_ratio"), Row("jv_ratio_with_partials"), _OnTheAxis("jv_ratio", is_real=True)
-    function = _family.declare("jv_ratio", _V_AND_Z, *own)
+    own = Row("jv_ratio"), Row("jv_ratio_with_partials"), _on_the_axis("jv_ratio", is_real=True)
+    function = _family.declare("jv_ratio", _V_AND_Z, in_float64_for_16_bits("jv_ratio"), *own)
     parts = "", "_with_partials", "_derivative", "_third_derivative"
     _family.extend(
         function, *(Row(f"complex_jv_ratio{part}", highest=HIGHEST_DERIVATIVE) for part in parts)
@@ -126,3 +124,10 @@ hankel1 = _hankel("hankel1", Solution.H1, 1)
 hankel2 = _hankel("hankel2", Solution.H2, -1)
 hankel1e = _family.declare_complex("hankel1e", "v z", *rows(Solution.H1, Form.SCALED))
 hankel2e = _family.declare_complex("hankel2e", "v z", *rows(Solution.H2, Form.SCALED))
+jv_zero = _family.declare(
+    "jv_zero",
+    {"v": Kind.REAL, "k": Kind.INTEGER},
+    Row("jv_zero"),
+    Row("jv_zero_with_slope"),
+    Row("jv_zero_derivative", lowest=2, highest=3),
+)

@@ -1,4 +1,4 @@
-"""The exponential integrals."""
+"""The exponential, sine, cosine and Fresnel integrals, and the dilogarithm."""
 
 from jax import Array
 from jax.typing import ArrayLike
@@ -56,3 +56,105 @@ def expi(x: ArrayLike) -> Array:
         1.89512
     """
     return call(_declarations.expi, x)
+
+
+def expn(n: ArrayLike, x: ArrayLike) -> Array:
+    """The generalised exponential integral.
+
+    Definition:
+        The integral of `exp(-x * t) / t**n` over `t > 1` (DLMF 8.19.3).
+
+    Domain:
+        An integer `n >= 0`, and `x >= 0`.
+
+    Edge values:
+        - `expn(0, x) = exp(-x) / x` and `expn(1, x) = exp1(x)`
+        - `expn(n, 0) = 1 / (n - 1)` for `n > 1`
+        - `expn(0, 0) = inf` and `expn(1, 0) = inf`
+        - `expn(n, inf) = 0`
+        - `expn(n, x) = nan` for `n < 0 or x < 0`
+
+    Derivatives:
+        Up to order 16 in `x`, and none in `n`. `d/dx = -expn(n - 1, x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.expn(3, 0.5):.5f}")
+        0.22160
+    """
+    return call(_declarations.expn, n, x)
+
+
+def sici(x: ArrayLike) -> tuple[Array, Array]:
+    """The sine and cosine integrals: `(si, ci)`.
+
+    Definition:
+        `si` is the integral of `sin(t) / t` from 0 to `x`, and `ci` is minus that of `cos(t) / t`
+        from `x` to infinity (DLMF 6.2.9, 6.2.11).
+
+    Domain:
+        Any real `x`. As in SciPy, `ci` of a negative `x` is its real part, which is `ci` of `-x`.
+
+    Edge values:
+        - `sici(0) = (0, -inf)`
+        - `sici(±inf) = (±pi / 2, 0)`
+
+    Derivatives:
+        Up to order 16, at 0 too. The first are `sin(x) / x` and `cos(x) / x`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(*(f"{f:.5f}" for f in so.sici(1.0)))
+        0.94608 0.33740
+    """
+    return call(_declarations.sici, x)
+
+
+def fresnel(x: ArrayLike) -> tuple[Array, Array]:
+    """Fresnel's integrals: `(s, c)`.
+
+    Definition:
+        The integrals of `sin(pi * t**2 / 2)` and `cos(pi * t**2 / 2)` from 0 to `x` (DLMF 7.2.7-8).
+
+    Domain:
+        Any real `x`.
+
+    Edge values:
+        - `fresnel(0) = (0, 0)`
+        - `fresnel(±inf) = (±0.5, ±0.5)`
+
+    Derivatives:
+        Any order. The first are those integrands, with an exact phase however large `x` is.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(*(f"{f:.5f}" for f in so.fresnel(1.0)))
+        0.43826 0.77989
+    """
+    return call(_declarations.fresnel, x)
+
+
+def spence(x: ArrayLike) -> Array:
+    """Spence's function, which is the dilogarithm of `1 - x`.
+
+    Definition:
+        The integral of `log(t) / (1 - t)` from 1 to `x`, as in SciPy. DLMF 25.12.2 has the
+        dilogarithm itself.
+
+    Domain:
+        `x >= 0`.
+
+    Edge values:
+        - `spence(0) = pi**2 / 6` and `spence(1) = 0`
+        - `spence(inf) = -inf`
+        - `spence(x) = nan` for `x < 0`
+
+    Derivatives:
+        Up to order 16, at 1 too. `d/dx = log(x) / (1 - x)`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.spence(2.0):.5f}")
+        -0.82247
+    """
+    return call(_declarations.spence, x)

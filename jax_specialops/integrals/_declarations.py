@@ -1,11 +1,15 @@
-"""The exponential integrals' kernels, and their derivatives of any order."""
+"""The kernels of the classical integrals, and their derivatives."""
+
+import math
 
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.registry import Family
 from jax_specialops._core.signature import Kind, Partial
 from jax_specialops._core.sources import Formula, Row
+from jax_specialops.bessel._declarations import spherical_jn, spherical_yn
 
 _family = Family("integrals")
 
@@ -35,6 +39,53 @@ def _exp1_derivative(wanted: Partial, x: Array) -> Array:
     return jnp.where(x < 0, jnp.nan, derivative)
 
 
+def _sici_derivative(wanted: Partial, x: Array) -> Array:
+    """The slopes are the spherical Bessel functions of order 0, and cheap by themselves."""
+    if wanted.order > 1:
+        function = spherical_yn if wanted.result else spherical_jn
+        derivative = function.derivative(wanted.order - 1, jnp.int32(0), x)
+        return -derivative if wanted.result else derivative
+    slope = jnp.cos(x) / x if wanted.result else jnp.where(abs(x) < 1e-10, 1, jnp.sin(x) / x)
+    return jnp.where(jnp.isinf(x), 0, slope)
+
+
+def _fresnel_derivative(wanted: Partial, x: Array, sine: Array, cosine: Array) -> Array:
+    """The n-th derivative of exp(i pi x^2 / 2) is that times a polynomial, p + i q."""
+    zero = jnp.zeros_like(x)
+    (p, q), (p_before, q_before) = (zero + 1, zero), (zero, zero)
+    for n in range(wanted.order - 1):
+        following = -math.pi * (x * q + n * q_before), math.pi * (x * p + n * p_before)
+        (p, q), (p_before, q_before) = following, (p, q)
+    # So far out, the phase is a multiple of a quarter turn, and a polynomial may have overflowed.
+    first, second = (cosine, -sine) if wanted.result else (sine, cosine)
+    return jnp.where(first == 0, 0, p * first) + jnp.where(second == 0, 0, q * second)
+
+
 exp1 = _family.declare("exp1", {"x": Kind.REAL}, Row("exp1"), Formula(_exp1_derivative))
 expi = _family.declare("expi", {"x": Kind.REAL}, Row("expi"), Formula(_expi_derivative))
 _family.extend(exp1, Row("complex_exp1"), Formula(_complex_exp1_derivative))
+expn = _family.declare(
+    "expn", {"n": Kind.INTEGER, "x": Kind.REAL}, Row("expn", highest=HIGHEST_DERIVATIVE)
+)
+sici = _family.declare(
+    "sici",
+    {"x": Kind.REAL},
+    Row("sici"),
+    Formula(_sici_derivative, highest=HIGHEST_DERIVATIVE),
+    results=(Kind.REAL,) * 2,
+)
+fresnel = _family.declare(
+    "fresnel",
+    {"x": Kind.REAL},
+    Row("fresnel"),
+    Row("fresnel_with_slope"),
+    Formula(_fresnel_derivative, lowest=2, needs=lambda _: [Partial(0, (1,)), Partial(1, (1,))]),
+    results=(Kind.REAL,) * 2,
+)
+spence = _family.declare(
+    "spence",
+    {"x": Kind.REAL},
+    Row("spence"),
+    Row("spence_with_slope"),
+    Row("spence_derivative", lowest=2, highest=HIGHEST_DERIVATIVE),
+)

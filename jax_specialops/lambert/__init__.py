@@ -1,4 +1,4 @@
-"""Lambert's W."""
+"""Lambert's W, and Wright's omega."""
 
 from jax import Array
 from jax.typing import ArrayLike
@@ -46,3 +46,27 @@ def lambertw(x: ArrayLike, k: int = 0) -> Array:
         accepted = "0 or -1, unless x is complex"
         branch = option("lambertw", "k", k, accepted, lambda k: k in (0, -1))
     return call(_declarations.lambertw, x, k=branch)
+
+
+def wrightomega(x: ArrayLike) -> Array:
+    """Wright's omega function, which is `lambertw(exp(x))` without the overflow.
+
+    Definition:
+        The root `w` of `w + log(w) = x` (DLMF 4.13.1_3).
+
+    Domain:
+        Any real `x`.
+
+    Edge values:
+        - `wrightomega(1) = 1`
+        - `wrightomega(-inf) = 0` and `wrightomega(inf) = inf`
+
+    Derivatives:
+        Any order. `d/dx = wrightomega(x) / (1 + wrightomega(x))`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.wrightomega(0.0):.5f} {so.wrightomega(1000.0):.2f}")
+        0.56714 993.10
+    """
+    return call(_declarations.wrightomega, x)

@@ -1,4 +1,4 @@
-"""The kernel of Lambert's W, and its derivatives of any order."""
+"""The kernels of Lambert's W and Wright's omega, and their derivatives of any order."""
 
 import math
 
@@ -48,6 +48,19 @@ def _from_slope(order: int, slope: Array, inverse: Array) -> Array:
     return derivative
 
 
+def _wrightomega_derivative(wanted: Partial, _: Array, w: Array) -> Array:
+    """a b^n times a form in a = w / (1 + w) and b = 1 - a (Corless and Jeffrey, 2002)."""
+    b = 1 / (1 + w)
+    a = jnp.where(w > 1, 1 - b, w * b)
+    # Eulerian numbers of the second order, with alternating signs.
+    q = [1]
+    for n in range(2, wanted.order):
+        pairs = enumerate(zip([*q, 0], [0, *q], strict=True))
+        q = [(j + 1) * same + (j + 1 - 2 * n) * before for j, (same, before) in pairs]
+    form = sum(float(c) * a**j * b ** (len(q) - 1 - j) for j, c in enumerate(q))
+    return a if wanted.order == 1 else a * form * b**wanted.order
+
+
 lambertw = _family.declare(
     "lambertw",
     {"x": Kind.REAL},
@@ -58,4 +71,10 @@ _family.extend(
     lambertw,
     Row("complex_lambertw"),
     Formula(_complex_derivative, needs=lambda _: [Partial(0, (0,))]),
+)
+wrightomega = _family.declare(
+    "wrightomega",
+    {"x": Kind.REAL},
+    Row("wrightomega"),
+    Formula(_wrightomega_derivative, needs=lambda _: [Partial(0, (0,))]),
 )

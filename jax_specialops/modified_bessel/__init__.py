@@ -6,6 +6,8 @@ from jax.typing import ArrayLike
 from jax_specialops._core.arguments import call
 from jax_specialops._core.sources import closed_at
 from jax_specialops.modified_bessel import _declarations
+from jax_specialops.modified_bessel._spherical import spherical_in as spherical_in
+from jax_specialops.modified_bessel._spherical import spherical_kn as spherical_kn
 
 
 def i0(x: ArrayLike) -> Array:

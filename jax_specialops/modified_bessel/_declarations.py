@@ -80,3 +80,17 @@ _family.extend(iv, *rows(Solution.MODIFIED_I))
 _family.extend(kv, *rows(Solution.MODIFIED_K))
 _family.extend(ive, *rows(Solution.MODIFIED_I, Form.SCALED), scaling=by_real_part)
 _family.extend(kve, *rows(Solution.MODIFIED_K, Form.SCALED))
+
+
+def _spherical(name: str, kind: Solution) -> Function:
+    return _family.declare(
+        name,
+        {"n": Kind.INTEGER, "x": Kind.REAL},
+        Row(name),
+        Row("modified_spherical_with_slope", function=kind),
+        Row("modified_spherical_derivative", highest=HIGHEST_DERIVATIVE, function=kind),
+    )
+
+
+spherical_in = _spherical("spherical_in", Solution.MODIFIED_I)
+spherical_kn = _spherical("spherical_kn", Solution.MODIFIED_K)

@@ -5,6 +5,7 @@ from support.complex_errors import COMPLEX_ENTRIES
 
 import jax_specialops as so
 from jax_specialops._core import registry
+from jax_specialops._core.signature import Kind
 
 TOOLS = {"__version__", "custom_call_checks", "fuse", "show_config", "tabulate"}
 
@@ -19,7 +20,9 @@ def test_catalog_covers_every_function():
 
 
 def test_catalog_covers_every_function_of_a_complex_variable():
-    assert {entry.name for entry in COMPLEX_ENTRIES} == set(registry.COMPLEX_FUNCTIONS)
+    functions = registry.COMPLEX_FUNCTIONS.values()
+    declared = {f.name for f in functions if Kind.COMPLEX in f.arguments.values()}
+    assert {entry.name for entry in COMPLEX_ENTRIES} == declared
 
 
 def test_every_entry_is_in_the_folder_of_its_family():

@@ -11,6 +11,8 @@ from support.checks import differentiated
 
 import jax_specialops as so
 
+OF_ANY_ORDER = [entry for entry in FUNCTIONS if not entry.is_variable_an_order]
+
 
 @pytest.mark.parametrize("entry", ENTRIES)
 def test_second_order_in_both_modes(entry):
@@ -26,7 +28,7 @@ def test_second_order_in_both_modes(entry):
     )
 
 
-@pytest.mark.parametrize("entry", FUNCTIONS)
+@pytest.mark.parametrize("entry", OF_ANY_ORDER)
 def test_fourth_derivative_in_x(entry):
     arguments = entry.arguments((), jnp.float64)
     position = entry.variable
@@ -46,7 +48,7 @@ def test_an_order_has_no_gradient():
     assert jax.grad(so.jn, allow_int=True)(2, 1.0).dtype == jax.dtypes.float0
 
 
-@pytest.mark.parametrize("entry", FUNCTIONS)
+@pytest.mark.parametrize("entry", OF_ANY_ORDER)
 def test_the_launches_grow_no_faster_than_the_order(entry):
     lowered = differentiated(entry, [entry.variable] * 7).lower(*entry.arguments(()))
     assert lowered.as_text().count("stablehlo.custom_call") <= 10

@@ -46,7 +46,7 @@ def test_scipys_name_means_scipys_function(entry):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/complex.md", "docs/fuse.md", "docs/tabulate.md"]
+    "page", ["README.md", "docs/complex.md", "docs/fuse.md", "docs/legendre.md", "docs/tabulate.md"]
 )
 def test_code_runs(page):
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)

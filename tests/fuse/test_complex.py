@@ -4,45 +4,41 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+import scipy.special
 from fuse.compare import assert_same_everywhere, normal, with_gradient
 from fuse.host import compile_with_nvrtc, in_kernels
 from jax import lax
+from mpmath import mp
 from support.complex_entry import plane
 from support.complex_errors import COMPLEX_ENTRIES
 
 import jax_specialops as so
 from jax_specialops._fuse import complex_parts
 
+
+def in_mpmath(function, z):
+    return np.array([complex(function(complex(point))) for point in z])
+
+
+_BY_NAME = ["cos", "cosh", "exp", "log", "sign", "sin", "sinh", "sqrt", "square"]
+# Functions of NumPy or jax.numpy, and two operands.
 OPERATIONS = {
-    "abs": lambda z, w: abs(z),
-    "add": lambda z, w: z + w,
-    "conj": lambda z, w: z.conj(),
-    "convert_element_type": lambda z, w: (z.real + 1j).astype(z.dtype) * w.astype(bool),
-    "div": lambda z, w: z / w,
-    "eq": lambda z, w: jnp.where(z == w, z, w),
-    "integer_pow": lambda z, w: z**-3,
-    "mul": lambda z, w: z * w,
-    "ne": lambda z, w: jnp.where(z != z.conj(), z, w),
-    "neg": lambda z, w: -z,
-    "pow": lambda z, w: z ** (w / (1 + abs(w))),
-    "sub": lambda z, w: z - w,
-    **{
-        name: lambda z, w, name=name: getattr(lax, name)(z)
-        for name in [
-            "cos",
-            "cosh",
-            "exp",
-            "expm1",
-            "log",
-            "log1p",
-            "rsqrt",
-            "sign",
-            "sin",
-            "sinh",
-            "sqrt",
-            "square",
-        ]
-    },
+    "abs": lambda xp, z, w: abs(z),
+    "add": lambda xp, z, w: z + w,
+    "conj": lambda xp, z, w: z.conj(),
+    "convert_element_type": lambda xp, z, w: (z.real + 1j).astype(z.dtype) * w.astype(bool),
+    "div": lambda xp, z, w: z / w,
+    "eq": lambda xp, z, w: xp.where(z == w, z, w),
+    "expm1": lambda xp, z, w: in_mpmath(mp.expm1, z) if xp is np else xp.expm1(z),
+    "integer_pow": lambda xp, z, w: z**-3,
+    "log1p": lambda xp, z, w: (scipy.special if xp is np else xp).log1p(z),
+    "mul": lambda xp, z, w: z * w,
+    "ne": lambda xp, z, w: xp.where(z != z.conj(), z, w),
+    "neg": lambda xp, z, w: -z,
+    "pow": lambda xp, z, w: z ** (w / (1 + abs(w))),
+    "rsqrt": lambda xp, z, w: 1 / np.sqrt(z) if xp is np else lax.rsqrt(z),
+    "sub": lambda xp, z, w: z - w,
+    **{name: lambda xp, z, w, name=name: getattr(xp, name)(z) for name in _BY_NAME},
 }
 
 
@@ -51,8 +47,8 @@ def points(*shape, seed=0):
     return rng.uniform(0.3, 2, shape) * np.exp(1j * rng.uniform(-3, 3, shape))
 
 
-def every_operation(z, w):
-    return {name: operation(z, w) for name, operation in OPERATIONS.items()}
+def every_operation(z, w, xp=jnp):
+    return {name: operation(xp, z, w) for name, operation in OPERATIONS.items()}
 
 
 def test_every_rewrite_is_tried():
@@ -60,18 +56,14 @@ def test_every_rewrite_is_tried():
 
 
 @pytest.mark.parametrize("dtype", [np.complex64, np.complex128])
-def test_operations_agree_with_jax_over_the_plane(dtype):
+def test_operations_agree_with_numpy_over_the_plane(dtype):
     rng = np.random.default_rng(0)
     z, w = (plane(rng, 2000, 1e-6, 50).astype(dtype) for _ in range(2))
-    # XLA's square root and logarithm do not look at the sign of a zero.
-    z = np.where(z.imag == 0, z.real, z).astype(dtype)
-    expected = jax.jit(every_operation)(z.astype(complex), w.astype(complex))
+    expected = every_operation(z.astype(complex), w.astype(complex), np)
     with in_kernels():
         got = jax.jit(so.fuse(every_operation))(z, w)
     for name in OPERATIONS:
-        # XLA's own forms of these err by tens of ulps.
-        is_sensitive = name in ("pow", "expm1", "sin", "cos", "sinh", "cosh")
-        rtol = (64 if is_sensitive else 8) * np.finfo(dtype).eps
+        rtol = (64 if name == "pow" else 8) * np.finfo(dtype).eps
         np.testing.assert_allclose(got[name], expected[name], rtol=rtol, err_msg=name)
 
 

@@ -77,6 +77,8 @@ class Entry:
     options: dict = field(default_factory=dict)
     # The position of the argument that has derivatives of any order.
     variable: int = -1
+    # Whether it has only three, as an order has.
+    is_variable_an_order: bool = False
     # Sets the label apart from that of another entry with the same options.
     tag: str = ""
     # For a function with several outputs: which one this is, and the suffix of its own kernel.

@@ -57,3 +57,22 @@ class FromArb:
     def _value(self, v, x):
         spare = 64 + (int(8 * x) if x < 250 and self.uses_k else 0)
         return to_working_precision(self.formula, v, x, spare=spare)
+
+
+def by_differences(value, position=-1):
+    """A reference with derivatives in one argument, by differences, from one of values alone."""
+
+    def reference(*point, order=0):
+        if not order:
+            return value(*point)
+        i = position % len(point)
+        unit = min(abs(point[i]) or 1, 1)
+        # The function may be nearly flat in an argument that is far from the others in size.
+        spread = sum(abs(mp.mag(p)) for p in point if p)
+        with mp.workprec(mp.prec // 2 + 2 * spread):
+            along = mp.diff(
+                lambda t: value(*point[:i], point[i] + unit * t, *point[i + 1 :]), 0, order
+            )
+        return along / unit**order
+
+    return reference

@@ -3,11 +3,9 @@
 
 #include "functions/bessel/complex/ratio.h"
 
-// Their rare float64 path would otherwise claim far more registers; see runtime/cuda/element.cuh.
-#define SPECIALOPS_FLOAT32_BLOCKS 6
-
 #define SPECIALOPS_ROWS(ROW)                                                                    \
   ROW(jv_ratio, JvRatio, Value, kCostly, "px->x")                                               \
+  ROW(jv_ratio_in_float64, JvRatio, Value, kSeldom, "px->x")                                    \
   ROW(jv_ratio_with_partials, JvRatio, WithPartials, kCostly, "px->x")                          \
   ROW(complex_jv_ratio, ComplexJvRatio, Value, kCostly, "pz->z")                                \
   ROW(complex_jv_ratio_with_partials, ComplexJvRatio, WithPartials, kCostly, "pz->z")           \

@@ -15,8 +15,10 @@ namespace specialops {
 template <class V>
 class EllipticAt {
  public:
-  SO_MEMBER explicit EllipticAt(V m)
-      : complement_(1 - m), negative_(m < 0), t_(complement_), log_(-log_normal(complement_)) {
+  SO_MEMBER explicit EllipticAt(V m) : EllipticAt(m, 1 - m) {}
+
+  SO_MEMBER EllipticAt(V m, V complement)
+      : complement_(complement), negative_(m < 0), t_(complement_), log_(-log_normal(complement_)) {
     if (!any(negative_)) return;
     // Past 2^60 t is negligible, and the reciprocal could leave the normal range.
     const V inverse = divide(V(1), select(complement_ < 0x1p60, complement_, V(0x1p60)));
@@ -89,6 +91,25 @@ struct Ellipk {
   SO_MEMBER Outputs<V, 2> operator()(WithSlope, V m) const {
     const EllipticAt<V> at(m);
     return {at.k(), at.half_b() / (1 - m)};
+  }
+};
+
+// K(1 - p).
+struct Ellipkm1 {
+  template <class V>
+  SO_INLINE V flushed(V p) {
+    return select(abs(p) < kSmallest<V>, V(0), p);
+  }
+
+  template <class V>
+  SO_MEMBER V operator()(Value, V p) const {
+    return EllipticAt<V>(1 - p, flushed(p)).k();
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 2> operator()(WithSlope, V p) const {
+    const EllipticAt<V> at(1 - p, flushed(p));
+    return {at.k(), -at.half_b() / flushed(p)};
   }
 };
 

@@ -20,9 +20,8 @@ SO_INLINE double elliptic_series(double a, int n, double z) {
   return sum;
 }
 
-SO_INLINE double scaled_elliptic_derivative(double a, int n, double m) {
+SO_INLINE double scaled_elliptic_derivative(double a, int n, double m, double complement) {
   using V = One<double>;
-  const double complement = 1 - m;
   if (m > -n && m < 0.5) {
     double lead = kPi<V> / 2;
     for (int k = 0; k < n; ++k) lead *= (a + k) * (k + 0.5) / (k + 1);
@@ -30,7 +29,7 @@ SO_INLINE double scaled_elliptic_derivative(double a, int n, double m) {
     const double root = ::sqrt(complement);
     return lead * (a > 0 ? 1 / root : root) * elliptic_series(a + n, n, -m / complement);
   }
-  const EllipticAt<V> at(m);
+  const EllipticAt<V> at(m, complement);
   double previous = scalar(a > 0 ? at.k() : at.e());
   double current = scalar(a > 0 ? at.half_b() : -at.half_d() * complement);
   for (int k = 0; k + 1 < n; ++k) {
@@ -45,17 +44,22 @@ SO_INLINE double scaled_elliptic_derivative(double a, int n, double m) {
 struct CompleteElliptic {
   static constexpr int kHighestOrder = 150;  // Soon after, n! overflows.
   double a;
+  bool is_of_complement;
 
-  // `kind` is 1 for K and 2 for E.
-  SO_MEMBER explicit CompleteElliptic(double kind) : a(1.5 - kind) {}
+  // `kind` is 1 for K, 2 for E, and 3 for K(1 - x).
+  SO_MEMBER explicit CompleteElliptic(double kind)
+      : a(kind == 2 ? -0.5 : 0.5), is_of_complement(kind == 3) {}
 
-  SO_MEMBER Double operator()(Derivative<0> wanted, Double parameter) const {
-    const double m = scalar(parameter);
+  SO_MEMBER Double operator()(Derivative<0> wanted, Double operand) const {
+    const double x = scalar(is_of_complement ? Ellipkm1::flushed(operand) : operand);
+    const double m = is_of_complement ? 1 - x : x, complement = is_of_complement ? x : 1 - x;
     const int order = wanted.in_variable;
-    if (!(m <= 1) || order < 2 || order > kHighestOrder) return not_a_number();
-    if (m == 1 || m < -kLargest<Double>) return ::copysign(m == 1 ? infinity() : 0, a);
-    double result = scaled_elliptic_derivative(a, order, m);
-    for (int k = 0; k < order; ++k) result /= 1 - m;
+    const double sign = is_of_complement && order % 2 ? -1 : 1;
+    if (!(complement >= 0) || order < 2 || order > kHighestOrder) return not_a_number();
+    if (complement == 0 || m < -kLargest<Double>)
+      return ::copysign(complement == 0 ? infinity() : 0, a * sign);
+    double result = scaled_elliptic_derivative(a, order, m, complement) * sign;
+    for (int k = 0; k < order; ++k) result /= complement;
     return result;
   }
 };

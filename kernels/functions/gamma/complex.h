@@ -53,6 +53,8 @@ class AnchoredGamma {
     inverse_ = reciprocal(moved);
   }
 
+  // An exponential would magnify its rounding, so for that it is summed in two parts.
+  template <bool kForExponential>
   SO_MEMBER LogGammaParts<V> logarithm() const {
     const Complex<V> rest =
         inverse_ * stirling_sum<0>(inverse_ * inverse_) - stirling_sum<0>(V(1 / (N * N))) * (1 / N);
@@ -65,6 +67,11 @@ class AnchoredGamma {
     LogGammaParts<V> parts{lead * log_.real() + (t_.real * rate + exact_product(-y, angle)) + start,
                            angle * lead + y * (log_.real() + rate) + Extended<V>{0, rest.imaginary},
                            select(from_one_, t_, 0), 0};
+    if constexpr (!kForExponential) {
+      const V size = log_.rounded().real, x = lead.high;
+      parts.real = {fma(x, size, fma(t_.real, rate.high, -y * angle)) + start.rounded(), 0};
+      parts.imaginary = {fma(x, angle, fma(y, size + rate.high, rest.imaginary)), 0};
+    }
     if (!any(near_)) return parts;
     const Complex<V> t = select(near_, t_, 0);
     SO_UNROLL
@@ -134,11 +141,6 @@ struct ScaledSine {
   }
 };
 
-template <class V>
-SO_INLINE V rounded_or_infinite(Extended<V> x) {
-  return select(abs(x.high) <= kLargest<V>, x.rounded(), x.high);
-}
-
 // For Im z >= 0.
 template <class V>
 struct ComplexGamma {
@@ -155,17 +157,22 @@ struct ComplexGamma {
         sine(z) {}
 
   SO_MEMBER Complex<V> logarithm() const {
-    const LogGammaParts<V> parts = right.logarithm();
-    const Extended<V> product = exact_sum(V(1), parts.excess.real);
-    const auto divisor =
-        log_extended(Complex<V>{product.high, parts.excess.imaginary}, product.low);
-    const V angle = fma(parts.windings, 2 * kPi<V>, divisor.high.imaginary);
-    const Complex<V> value{rounded_or_infinite(parts.real + -divisor.real()),
-                           rounded_or_infinite(parts.imaginary) - angle};
-    if (!any(is_reflected)) return value;
-    const Complex<V> log_sine = log(sine.sine);
-    const Complex<V> rest{fma(z.imaginary, -kPi<V>, -2 * kLogNormalPeak<V>), sine.whole * kPi<V>};
-    return select(is_reflected, rest - log_sine - conjugate(value), value);
+    const LogGammaParts<V> parts = right.template logarithm<false>();
+    // One logarithm and one angle serve the recurrence's product and the reflection's sine.
+    const V scale = select(is_reflected, unit_scale(larger_part(sine.sine)), V(1));
+    const Complex<V> e = parts.excess, factor = select(is_reflected, sine.sine * scale, 1);
+    const Complex<V> both = (e + 1) * factor;
+    const Mask<V> crosses = (e.imaginary >= 0) & (both.imaginary < 0);
+    const V angle =
+        fma(select(crosses, parts.windings + 1, parts.windings), 2 * kPi<V>, argument_of(both));
+    const V excess = fma(e.real, e.real + 2, e.imaginary * e.imaginary);
+    const V square = select(excess < -0.5, norm(e + 1), 1 + excess);
+    const V lost = select(abs(excess) < 0.5, excess - (square - 1), V(0));
+    const V size = fma(log_ratio(square, norm(factor)) + lost, -0.5, parts.real.high);
+    const V rest = fma(z.imaginary, -kPi<V>, log_of_power(scale).rounded() - 2 * kLogNormalPeak<V>);
+    const V turned = parts.imaginary.high - angle;
+    return select(is_reflected, Complex<V>{rest - size, fma(sine.whole, kPi<V>, turned)},
+                  {size, turned});
   }
 
   // At z, or at 1 - z if it is reflected.
@@ -186,7 +193,7 @@ struct ComplexGamma {
 
   // gamma(z) or its reciprocal, but for the reflection's `sine.sine`.
   SO_MEMBER ScaledComplex<V> power(bool is_reciprocal) const {
-    const LogGammaParts<V> parts = right.logarithm();
+    const LogGammaParts<V> parts = right.template logarithm<true>();
     const Extended<V> mirrored = parts.real + z.imaginary * Extended<V>{kPiHigh<V>, kPiMiddle<V>};
     // This lifts a sine that is near underflow.
     constexpr Scalar<V> kLift = 0x1p24;

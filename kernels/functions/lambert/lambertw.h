@@ -33,18 +33,23 @@ SO_INLINE V lower_branch_guess(V x) {
   return fma(-s, lambert_lower_guess(reciprocal(s + kLambertShift<V>)), logarithm);
 }
 
-// W = w (1 + d) solves w d + log(1 + d) = log(x / w) - w. This is the series for d, reverted.
-template <class V>
-SO_INLINE V lambert_corrected(V x, V w) {
+// W = w (1 + d) solves w d + log(1 + d) = residual. This is the series for d, reverted, to the
+// second power or the fourth.
+template <bool kToFourth, class V>
+SO_INLINE V lambert_step(V w, V residual) {
   constexpr Scalar<V> kThird = Scalar<V>(1) / 3;
-  const Extended<V> logarithm = log_extended(abs(x), abs(w));
-  const V r = reciprocal(1 + w);
-  const V h = ((logarithm.high - w) + logarithm.low) * r;
+  const V r = reciprocal(1 + w), h = residual * r;
   V tail = 0.5;
-  if constexpr (!kIsSingle<V>) {
+  if constexpr (kToFourth) {
     tail = fma(h, fma(h, polynomial(r, 0.25, -2.5 * kThird, 0.625), fma(r, 0.5, -kThird)), tail);
   }
   return fma(w * h, fma(r * h, tail, 1), w);
+}
+
+template <class V>
+SO_INLINE V lambert_corrected(V x, V w) {
+  const Extended<V> logarithm = log_extended(abs(x), abs(w));
+  return lambert_step<!kIsSingle<V>>(w, (logarithm.high - w) + logarithm.low);
 }
 
 // `side` is 1 for the principal branch and -1 for the other. The number nearest -1 / e lies just

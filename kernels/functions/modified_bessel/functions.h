@@ -8,6 +8,8 @@
 
 namespace specialops {
 
+// With kReflects, float32 packs also take I at negative orders.
+template <bool kReflects>
 struct ModifiedMethod {
   static constexpr bool kWidens = false;
   Modified function;
@@ -16,7 +18,7 @@ struct ModifiedMethod {
   SO_MEMBER Mask<V> suits(V v, V x) const {
     if (function.kind == Bessel::K) return abs(v) < kHighestModifiedOrder;
     Mask<V> in_range = (v >= 0) & (v < kHighestModifiedOrder);
-    if (kIsSingle<V> && SO_UNLIKELY(any(v < 0))) {
+    if constexpr (kReflects) {
       // A logarithm of the reflection can overflow first, which only `doubtful` would notice.
       const bool is_summed = function.form != Form::kScaledLogarithm;
       const Mask<V> is_known = everywhere<V>(is_summed) | !feels_reflection(v, x);
@@ -27,22 +29,21 @@ struct ModifiedMethod {
 
   template <class D, class V>
   SO_MEMBER ValueAndSlope<D> fast(D v, V x) const {
-    if constexpr (!kIsSingle<V>) {
+    if constexpr (!kReflects) {
       return at_size_of(abs(v), x);
     } else {
-      const Mask<V> reflects =
-          everywhere<V>(function.kind == Bessel::I) & feels_reflection(plain(v), x);
+      const Mask<V> reflects = feels_reflection(plain(v), x);
       ValueAndSlope<D> f{0, 0};
       if (any(!reflects)) f = at_size_of(abs(v), x);
-      if (SO_UNLIKELY(any(reflects)))
-        f = select(reflects, i_of_negative_order(function, abs(v), x), f);
+      if (any(reflects)) f = select(reflects, i_of_negative_order(function, abs(v), x), f);
       return f;
     }
   }
 
   template <class D, class V>
   SO_MEMBER ValueAndSlope<D> at_size_of(D v, V x) const {
-    ValueAndSlope<D> f = in_form(function.form, modified_in_range(function, v, x));
+    ValueAndSlope<D> f = in_form(function.form, kReflects ? modified_once(function, v, x)
+                                                          : modified_in_range(function, v, x));
     if (kIsSingle<V> && function.form == Form::kScaledLogarithm && function.with_slope) {
       // The power series gives I' / I too roughly to take 1 from it.
       const Mask<V> cancels = (v < 4) & (x > 2) & (x < kDebyeReach<V>);
@@ -79,6 +80,12 @@ struct ModifiedMethod {
   }
 };
 
+// Outlined, so that positive orders pay for nothing but the test.
+template <class Wanted, class V>
+SO_OUTLINE Results<Wanted, V> i_of_any_order(Form form, V v, V x) {
+  return evaluate<Wanted>(ModifiedMethod<true>{{Bessel::I, form, Wanted::kOrder > 0}}, v, x);
+}
+
 // The option is 4 times the Form plus the Bessel.
 struct ModifiedFunction {
   Bessel kind;
@@ -90,7 +97,10 @@ struct ModifiedFunction {
 
   template <class Wanted, class V>
   SO_MEMBER Results<Wanted, V> operator()(Wanted, V v, V x) const {
-    return evaluate<Wanted>(ModifiedMethod{{kind, form, Wanted::kOrder > 0}}, v, x);
+    if constexpr (kIsSingle<V>) {
+      if (kind == Bessel::I && SO_UNLIKELY(any(v < 0))) return i_of_any_order<Wanted>(form, v, x);
+    }
+    return evaluate<Wanted>(ModifiedMethod<false>{{kind, form, Wanted::kOrder > 0}}, v, x);
   }
 
   template <class V>

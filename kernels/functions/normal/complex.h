@@ -41,8 +41,24 @@ SO_INLINE ValueAndSlope<Complex<V>> faddeeva_mixture(Complex<V> z, V sum_sign, V
 
 template <int kOrder, class V>
 SO_INLINE ValueAndSlope<Complex<V>> wofz(Complex<V> z) {
+  const Mask<V> usual = (z.imaginary >= 0) & (larger_part(z) <= kFaddeevaFar<V>);
+  ValueAndSlope<Complex<V>> f{0, 0};
+  if (any(usual)) {
+    // Where there is a pole term, its exponent and its phase are small.
+    const FaddeevaParts<V> parts = faddeeva_in_range<kOrder>(z, V(1), z.imaginary);
+    const V exponent = fma(-z.real, z.real, z.imaginary * z.imaginary);
+    const Mask<V> has_pole = (exponent > kExpLowest<V>)&(exponent < 64);
+    const auto phase = reduce_by_pi<V>((z.real + z.real) * z.imaginary, 0, 0);
+    const Complex<V> turn{sine_in_range(kPi<V> / 2 - abs(phase.r)), -sine_in_range(phase.r)};
+    const V size = times_parity_of(exp_in_range(exponent), phase.rounded);
+    const Complex<V> pole = select(has_pole, turn * parts.pole * size, 0);
+    f.value = parts.sum[0] + pole;
+    if constexpr (kOrder > 0) f.slope = fma(pole, z * -2, parts.sum[1]);
+  }
+  if (!any(!usual)) return f;
   const Mask<V> below = z.imaginary < 0;
-  return faddeeva_mixture<kOrder>(z, select(below, V(-1), V(1)), select(below, V(2), V(0)));
+  return select(usual, f,
+                faddeeva_mixture<kOrder>(z, select(below, V(-1), V(1)), select(below, V(2), V(0))));
 }
 
 template <int kOrder, class V>

@@ -34,9 +34,10 @@ struct FaddeevaParts {
 template <class V>
 constexpr Scalar<V> kFaddeevaFar = kIsSingle<V> ? 0x1p14 : 0x1p29;
 
-// Up to the derivative kOrder, for |z| < 8 kFaddeevaFar. The sums come multiplied by `gain`.
+// Up to the derivative kOrder, for |z| < 8 kFaddeevaFar. The sums come multiplied by `gain`,
+// and `gained` is Im z times that, which need not have underflowed where Im z has.
 template <int kOrder, class V>
-SO_INLINE FaddeevaParts<V> faddeeva_in_range(Complex<V> z, V gain = 1) {
+SO_INLINE FaddeevaParts<V> faddeeva_in_range(Complex<V> z, V gain, V gained) {
   using T = Scalar<V>;
   constexpr T kStep = kFaddeevaStep<V>, kHalf = kStep / 2;
   const V x = z.real, y = z.imaginary;
@@ -67,11 +68,11 @@ SO_INLINE FaddeevaParts<V> faddeeva_in_range(Complex<V> z, V gain = 1) {
   FaddeevaParts<V> parts;
   // i z times the sum of weights / (z^2 - t^2), from two successive moments.
   const auto with_z = [&](V lower, V upper) SO_LAMBDA {
-    return Complex<V>{y * gain * fma(size, lower, upper), x * gain * fma(size, lower, -upper)};
+    return Complex<V>{gained * fma(size, lower, upper), x * gain * fma(size, lower, -upper)};
   };
   // Likewise, without the z.
   const auto without_z = [&](V lower, V upper) SO_LAMBDA {
-    return Complex<V>{square.imaginary * gain * lower, fma(square.real, lower, -upper) * gain};
+    return Complex<V>{(x + x) * gained * lower, fma(square.real, lower, -upper) * gain};
   };
   parts.sum[0] = with_z(moment[0], moment[1]);
   if constexpr (kOrder > 0) parts.sum[1] = without_z(moment[1], moment[2]) * -2;
@@ -102,7 +103,7 @@ SO_INLINE FaddeevaParts<V> faddeeva_parts(Complex<V> z) {
     z = select(size > kLargest<V>, Complex<V>(kFaddeevaFar<V>), z * scale);
     scale = select(size > kLargest<V>, V(0), scale);
   }
-  FaddeevaParts<V> parts = faddeeva_in_range<kOrder>(z, scale);
+  FaddeevaParts<V> parts = faddeeva_in_range<kOrder>(z, scale, z.imaginary * scale);
   if constexpr (kOrder > 0) parts.sum[1] = parts.sum[1] * scale;
   if constexpr (kOrder > 1) parts.sum[2] = parts.sum[2] * scale * scale;
   if (SO_UNLIKELY(any(far))) parts.pole = select(far, 0, parts.pole);

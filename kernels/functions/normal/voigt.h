@@ -44,7 +44,8 @@ struct VoigtProfile {
     const VoigtPoint<V> at(x, sigma, gamma);
     // Without this gain, the wings would underflow before they met the unit.
     const V gain = 0x1p60, up = greater(at.unit, V(1)) * 0x1p-30, down = lesser(at.unit, V(1));
-    const FaddeevaParts<V> parts = faddeeva_in_range<2 * kOrder>(at.z, gain);
+    const V gained = abs(gamma) * (up * 0x1p30) * (down * gain) * at.rate;
+    const FaddeevaParts<V> parts = faddeeva_in_range<2 * kOrder>(at.z, gain, gained);
     const ScaledComplex<V> g = gaussian(select(larger_part(parts.pole) > 0, at.z, 0), -1);
     const auto derivative = [&](int n) SO_LAMBDA {
       return (parts.sum[n] + g.times(parts.pole * gain * gaussian_factor(n, at.z))) * at.height();
@@ -59,7 +60,7 @@ struct VoigtProfile {
       const Complex<V> slope = derivative(1);
       const V bend = derivative(2).real * at.rate;
       // So near the centre, the slope's terms could underflow.
-      const V in_x = select(abs(at.z.real) < 0x1p-30, bend * x * at.unit, slope.real);
+      const V in_x = select(abs(at.z.real) < 0x1p-30, bend * (x * at.unit), slope.real);
       return Outputs<V, 4>{value, finished(in_x), finished(bend * at.sigma),
                            finished(-slope.imaginary)};
     }

@@ -74,6 +74,21 @@ ENTRIES = [
     ),
     _real_order("yv", references.yv, [(-3, 8), (3, 40)]),
     Entry(
+        "jv_zero",
+        references.jv_zero,
+        [(0.2, 20), (1, 12)],
+        variable=0,
+        is_variable_an_order=True,
+        domain=lambda v, k: (v > 0) & (k > 0),
+        limits=lambda dtype, v, k: (v <= 1e6) & (k < 2**30 - 64),
+        seams=lambda draw, _: [
+            (draw(1e-3, 300, log=True), 1),
+            (draw(0, 40), draw(1, 40)),
+            (draw(0, 9), 4096),
+        ],
+        searchable=lambda v, k: (v < 400) & (k < 5000),
+    ),
+    Entry(
         "jv_ratio",
         references.jv_ratio,
         [(3, 20), (0.5, 5)],

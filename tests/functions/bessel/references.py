@@ -2,9 +2,11 @@
 
 from functools import lru_cache, partial
 
+import numpy as np
+import scipy.special
 from flint import arb
 from mpmath import mp
-from support.from_arb import FromArb
+from support.from_arb import FromArb, by_differences, to_working_precision
 
 
 @lru_cache(maxsize=64)
@@ -73,3 +75,22 @@ _ratio = FromArb(lambda v, x: x.bessel_j(v + 1) / x.bessel_j(v))
 
 def jv_ratio(v, x, order=0):
     return _ratio(v, x, order) if x > 0 else (-1) ** (order + 1) * _ratio(v, -x, order)
+
+
+def _zero(v, k):
+    """Newton's method from SciPy's bracket of the zero. Counting sign changes says which it is."""
+    start = float(v)
+    grid = start + np.arange(1, 4 * int(k) + 8 * int(np.cbrt(start * float(k) ** 2)) + 8)
+    signs = np.signbit(scipy.special.jv(start, grid))
+    x = mp.mpf(grid[np.flatnonzero(signs[1:] != signs[:-1])[int(k) - 1]] + 0.5)
+    for _ in range(int(np.log2(mp.prec)) + 3):
+        x -= 1 / (v / x - to_working_precision(_ratio_or_vast, v, x))
+    return x
+
+
+def _ratio_or_vast(v, x):
+    """At the zero itself, the ball of J_v has no relative accuracy."""
+    return (x.bessel_j(v + 1) / x.bessel_j(v).mid()).mid()
+
+
+jv_zero = by_differences(_zero, 0)

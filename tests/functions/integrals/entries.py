@@ -1,13 +1,57 @@
-"""The catalog's rows for the exponential integrals."""
+"""The catalog's rows for the classical integrals."""
 
+from functools import partial
+
+import numpy as np
 from functions.integrals import references
-from support.entry import Entry, above_zero
+from support.entry import Entry, Leeway, Scipy, above_zero, at_infinity
 
 EI_ZERO = 0.3725074107813666
 # Where the result leaves the range.
 _E1_LAST, _EI_LAST = (82.9, 701.8), (93.2, 716.35)
 
+_several = partial(Entry, leeway=Leeway(counts_as_several=True))
+_sici = partial(
+    _several,
+    "sici",
+    ranges=[(0.3, 20)],
+    landmarks=(0.6165055, 2, 3.3841804, 2.0**19),
+    scipy=Scipy(differs=at_infinity),
+)
+_fresnel = partial(_several, "fresnel", ranges=[(-4, 4)], landmarks=(1.5, 2, 4096, 2.0**-20))
+
+
+def _expn_seams(draw, _):
+    return [
+        (draw(0, 25), 1),
+        (np.round(draw(19, 20)), draw(1e-6, 1, log=True)),
+        (draw(2, 2000, log=True), draw(1e-3, 80, log=True)),
+    ]
+
+
 ENTRIES = [
+    _sici(references.ci, output=1, tag="ci"),
+    _sici(references.si, output=0, tag="si"),
+    _fresnel(references.fresnel_c, output=1, tag="c"),
+    _fresnel(references.fresnel_s, output=0, tag="s"),
+    _several(
+        "spence",
+        references.spence,
+        [(0.1, 12)],
+        domain=above_zero,
+        landmarks=(0.125, 1, 8, 10, 1 / 1.9),
+        scipy=Scipy(differs=at_infinity),
+    ),
+    Entry(
+        "expn",
+        references.expn,
+        [(0, 30), (0.1, 9)],
+        domain=lambda n, x: (n >= 0) & (x > 0),
+        limits=lambda dtype, n, x: n < 2**30,
+        seams=_expn_seams,
+        searchable=lambda n, x: n < 3000,
+        scipy=Scipy(is_slow=lambda n, x: n > 3000),
+    ),
     Entry("exp1", references.exp1, [(0.1, 6)], domain=above_zero, landmarks=(1, *_E1_LAST)),
     Entry(
         "expi",

@@ -5,7 +5,7 @@ from functools import partial
 import jax.numpy as jnp
 import numpy as np
 from functions.lambert import references
-from support.entry import Entry, Scipy
+from support.entry import Entry, Leeway, Scipy
 
 import jax_specialops as so
 
@@ -29,6 +29,14 @@ _lambertw = partial(
 _BESIDE_BRANCH_POINT = (-0.36787, -0.3125, -0.125)
 
 ENTRIES = [
+    Entry(
+        "wrightomega",
+        references.wrightomega,
+        [(-9, 20)],
+        increasing=(-np.inf, np.inf),
+        landmarks=(-87, -37, -17, -2, 1, 2.0**64),
+        leeway=Leeway(counts_as_several=True),
+    ),
     _lambertw(
         [(-0.3, 9)],
         domain=lambda x: x > -np.exp(-1),

@@ -48,7 +48,23 @@ _real_order = partial(
     scipy=REAL_ORDER_SCIPY,
 )
 
+
+def _spherical(name):
+    return Entry(
+        name,
+        getattr(references, name),
+        [(0, 20), (0.5, 20)],
+        domain=lambda n, x: n >= 0,
+        limits=lambda dtype, n, x: n <= 1e6,
+        seams=seams.spherical,
+        searchable=is_quick_in_arb,
+        scipy=Scipy(differs=lambda n, x: (x < 0) | (x > 1e9), is_slow=lambda n, x: n > 2000),
+    )
+
+
 ENTRIES = [
+    _spherical("spherical_in"),
+    _spherical("spherical_kn"),
     _first_kind("i0", references.iv, 0),
     _first_kind("i1", references.iv, 1),
     _first_kind("i0e", references.ive, 0, leeway=_SCALED_FIXED_ORDER, plot=[(1e-3, 1e4)]),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from flint import arb
 from mpmath import mp
 from support.from_arb import FromArb
 
@@ -47,3 +48,24 @@ matern_sqdist = replace(matern, formula=lambda nu, r2: _matern(nu, r2.sqrt()))
 
 def nan_below_zero(reference, n, x, order=0):
     return reference(n, x, order) if x > 0 else mp.nan
+
+
+def _spherical(cylinder):
+    return lambda n, x: (arb.pi() / (2 * x)).sqrt() * cylinder(x, n + 0.5)
+
+
+_spherical_i = FromArb(_spherical(arb.bessel_i))
+_spherical_k = _like_k(_spherical(arb.bessel_k))
+
+
+def spherical_in(n, x, order=0):
+    return _spherical_i.with_parity(n, x, order)
+
+
+def spherical_kn(n, x, order=0):
+    """DLMF 10.47.17 gives it below 0."""
+    if x > 0:
+        return _spherical_k(n, x, order)
+    return (-1) ** (order + 1) * (
+        mp.pi * _spherical_i(n, -x, order) + (-1) ** n * _spherical_k(n, -x, order)
+    )

@@ -58,3 +58,16 @@ def hyp0f1(draw, single):
         (draw(0, 9), 576),
         (b + 9, 9 * (b + 8) ** 2),
     ]
+
+
+def spherical(draw, is_float32):
+    reach = 12 if is_float32 else 26
+    n = np.round(draw(0, reach - 1))
+    return [
+        (0, 1),
+        (n, 0.5),
+        (n, 64),
+        (n, np.sqrt(reach**2 - (n + 0.5) ** 2)),
+        (draw(0, 3), 2.0**-40),
+        (n, -draw(0.1, 30)),
+    ]

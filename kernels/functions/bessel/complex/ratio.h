@@ -159,12 +159,6 @@ struct ComplexJvRatio {
   }
 };
 
-struct RealRatioInFloat64 {
-  SO_MEMBER double operator()(double v, double x) const {
-    return scalar(outlined_ratio(Double(v), {x, 0}).real);
-  }
-};
-
 // On the real axis.
 struct JvRatio {
   template <class Wanted, class V>
@@ -173,12 +167,6 @@ struct JvRatio {
     Outputs<V, sizeof(parts) / sizeof(V) / 2> reals;
     SO_UNROLL
     for (unsigned k = 0; k < sizeof(reals) / sizeof(V); ++k) reals.at[k] = parts.at[2 * k];
-    if constexpr (kIsSingle<V>) {
-      // So near a pole or a zero, float32 would not give even a 16-bit result its digits.
-      const V size = abs(reals.at[0]);
-      const Mask<V> is_doubtful = (abs(x) > v + 2) & ((size < 0x1p-9) | (size > 0x1p9));
-      reals.at[0] = patch(is_doubtful, reals.at[0], RealRatioInFloat64{}, v, x);
-    }
     return reals;
   }
 };

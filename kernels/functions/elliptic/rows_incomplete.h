@@ -1,0 +1,23 @@
+// The incomplete integrals and Jacobi's functions; runtime/row.h explains the columns.
+#pragma once
+
+#include "functions/elliptic/incomplete.h"
+#include "functions/elliptic/jacobi.h"
+
+// Their rare float64 path would otherwise claim far more registers; see runtime/cuda/element.cuh.
+#define SPECIALOPS_FLOAT32_BLOCKS 8
+
+#define SPECIALOPS_ROWS(ROW)                                                                    \
+  ROW(ellipkinc, IncompleteElliptic<false>, Value, kCostly, "xp->x")                            \
+  ROW(ellipkinc_with_partials, IncompleteElliptic<false>, WithPartials, kCostly, "xp->x")       \
+  ROW(ellipkinc_derivative, IncompleteElliptic<false>, Derivative<kHighestDerivative>, kSeldom, \
+      "xp->x", "in_phi", "in_m")                                                                \
+  ROW(ellipeinc, IncompleteElliptic<true>, Value, kCostly, "xp->x")                             \
+  ROW(ellipeinc_with_partials, IncompleteElliptic<true>, WithPartials, kCostly, "xp->x")        \
+  ROW(ellipeinc_derivative, IncompleteElliptic<true>, Derivative<kHighestDerivative>, kSeldom,  \
+      "xp->x", "in_phi", "in_m")                                                                \
+  ROW(ellipj, Ellipj, Value, kCostly, "xp->xxxx")                                               \
+  ROW(ellipj_in_float64, Ellipj, Value, kSeldom, "xp->xxxx")                                    \
+  ROW(ellipj_with_partials, Ellipj, WithPartials, kCostly, "xp->xxxx")                          \
+  ROW(ellipj_derivative, Ellipj, Derivative<kHighestDerivative>, kSeldom, "xp->xxxx", "in_u",   \
+      "in_m")

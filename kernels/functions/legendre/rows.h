@@ -1,0 +1,9 @@
+// Legendre's polynomials and the spherical harmonics; runtime/row.h explains the columns.
+#pragma once
+
+#include "functions/legendre/functions.h"
+
+#define SPECIALOPS_ROWS(ROW)                                                                \
+  ROW(eval_legendre, EvalLegendre, Derivative<0>, kCostly, "nx->x", "in_x")                 \
+  ROW(sph_harm_y, SphHarmY, Derivative<kHighestDerivative>, kCostly, "nnxx->z", "in_theta", \
+      "in_phi")

@@ -1,0 +1,11 @@
+// The modified spherical Bessel functions; runtime/row.h explains the columns.
+#pragma once
+
+#include "functions/modified_bessel/spherical.h"
+
+#define SPECIALOPS_ROWS(ROW)                                                                     \
+  ROW(spherical_in, SphericalI, Value, kCostly, "nx->x")                                         \
+  ROW(spherical_kn, SphericalK, Value, kCostly, "nx->x")                                         \
+  ROW(modified_spherical_with_slope, ModifiedSpherical, WithSlope, kCostly, "nx->x", "function") \
+  ROW(modified_spherical_derivative, ModifiedSpherical, Derivative<0>, kSeldom, "nx->x",         \
+      "function", "in_x")
