@@ -35,7 +35,8 @@ def measure(case: Case, dtype: str, log2_size: int, is_timed: bool) -> tuple[flo
     """Seconds and bytes per element, and whether every result is right."""
     rng, times = np.random.default_rng(0), 2**log2_size // PERIOD + 1
     ranges = [spec for spec in case.arguments if isinstance(spec, tuple)]
-    rows = [jnp.asarray(rng.uniform(*bounds, PERIOD).astype(jnp.dtype(dtype))) for bounds in ranges]
+    drawn = (rng.uniform(low.real, high.real, PERIOD) for low, high in ranges)
+    rows = [jnp.asarray(row.astype(jnp.dtype(dtype))) for row in drawn]
 
     @jax.jit
     def function(*arrays: jax.Array) -> Any:

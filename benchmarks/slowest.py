@@ -30,7 +30,8 @@ SIZES = {"cpu": (2**10, 2**16), "gpu": (2**22, 2**24)}
 
 def typical_cases() -> list[Case]:
     """The first row of each function, and of each of its branches or choices of outputs."""
-    return list({(case.name, case.ours): case for case in reversed(CASES)}.values())[::-1]
+    plain = [case for case in CASES if case.is_plain]
+    return list({(case.name, case.ours): case for case in reversed(plain)}.values())[::-1]
 
 
 def candidates(rng: np.random.Generator, count: int, arity: int, dtype: str) -> np.ndarray:
@@ -124,7 +125,7 @@ def search(case: Case, subject: Subject, count: int, sizes: Sequence[int]) -> tu
         fresh = mutated(rng, parents, count // GENERATIONS)
 
     ranges = [spec if isinstance(spec, tuple) else (spec, spec) for spec in case.arguments]
-    ordinary = np.stack([rng.uniform(*bounds, 2**16) for bounds in ranges], 1)
+    ordinary = np.stack([rng.uniform(low.real, high.real, 2**16) for low, high in ranges], 1)
     typical = steady_seconds(subject.call_on(ordinary, 4 * final)) / 4
     costs = [steady_seconds(subject.call_on(point[None], final)) / typical for point in parents[:3]]
     # Every other element is one of the slowest, and the rest are of every kind.
@@ -141,12 +142,12 @@ def search(case: Case, subject: Subject, count: int, sizes: Sequence[int]) -> tu
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=sorted({case.name for case in CASES}))
+    parser.add_argument("names", nargs="*", default=sorted({case.name for case in typical_cases()}))
     parser.add_argument("--dtypes", nargs="+", default=["float32", "float64"])
     parser.add_argument("--gradient", action="store_true", help="with every first partial")
     parser.add_argument("--candidates", type=int, default=150, help="for each argument")
     options = parser.parse_args()
-    if unknown := set(options.names) - {case.name for case in CASES}:
+    if unknown := set(options.names) - {case.name for case in typical_cases()}:
         parser.error(f"nothing to time by the name of {', '.join(sorted(unknown))}")
     jax.config.update("jax_enable_x64", True)
     np.seterr(all="ignore")

@@ -36,6 +36,8 @@ class Case:
     beneath: "Case | None" = None
     # Whether its last two arguments are sorted, to make an interval.
     is_interval: bool = False
+    # Whether it maps real arrays to results of their shape, as slowest.py and scaling.py need.
+    is_plain: bool = True
 
     @property
     def function(self) -> Callable[..., Any]:
@@ -86,13 +88,15 @@ def every_order(name: str, bounds: tuple[float, float]) -> Case:
         return getattr(so, name)(jnp.arange(32)[:, None], x)
 
     peers = in_scipy(lambda array, special, x: getattr(special, name)(array.arange(32)[:, None], x))
-    return Case(name, (bounds,), peers, log2_size=20, note="32 orders a point", ours=ours)
+    return Case(
+        name, (bounds,), peers, log2_size=20, note="32 orders a point", ours=ours, is_plain=False
+    )
 
 
 def of_complex(name: str, *arguments: Any, **fields: Any) -> Case:
     """Its arrays are complex64 and complex128 in the tables for float32 and float64."""
     fields.setdefault("peers", same_name(name, "SciPy"))
-    return Case(name, arguments, note="complex", **fields)
+    return Case(name, arguments, note="complex", is_plain=False, **fields)
 
 
 def complex_bessel(name: str, real: Case) -> Case:

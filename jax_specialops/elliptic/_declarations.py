@@ -45,6 +45,10 @@ ellipj = _family.declare(
     {"u": Kind.REAL, "m": Kind.REAL},
     in_float64_for_16_bits("ellipj"),
     Row("ellipj"),
+    *(
+        Row(f"ellipj_{part}", results=[i], when=lambda use: not use.is_16_bit)
+        for i, part in enumerate(["sn", "cn", "dn", "ph"])
+    ),
     Formula(
         _jacobi_slope,
         needs=lambda _: [Partial(result, (0, 0)) for result in range(3)],

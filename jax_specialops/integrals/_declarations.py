@@ -71,6 +71,8 @@ sici = _family.declare(
     "sici",
     {"x": Kind.REAL},
     Row("sici"),
+    Row("sici_si", results=[0]),
+    Row("sici_ci", results=[1]),
     Formula(_sici_derivative, highest=HIGHEST_DERIVATIVE),
     results=(Kind.REAL,) * 2,
 )
@@ -78,6 +80,8 @@ fresnel = _family.declare(
     "fresnel",
     {"x": Kind.REAL},
     Row("fresnel"),
+    Row("fresnel_s", results=[0]),
+    Row("fresnel_c", results=[1]),
     Row("fresnel_with_slope"),
     Formula(_fresnel_derivative, lowest=2, needs=lambda _: [Partial(0, (1,)), Partial(1, (1,))]),
     results=(Kind.REAL,) * 2,

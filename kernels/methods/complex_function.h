@@ -26,15 +26,21 @@ SO_INLINE Complex<V> odd_on_the_axes(Complex<V> z, Complex<V> f) {
   return {select(z.real == 0, z.real, f.real), select(z.imaginary == 0, z.imaginary, f.imaginary)};
 }
 
-// The value, and the slope if it is wanted. Every part is NaN if one of z's is.
+// The value, and the slope if it is wanted.
 template <int kOrder, class V>
-SO_INLINE auto complex_results(UpTo<kOrder, false>, Complex<V> z, ValueAndSlope<Complex<V>> f) {
-  f = select(is_nan(larger_part(z)), {complex_nan<V>(), complex_nan<V>()}, f);
+SO_INLINE auto value_with_slope(UpTo<kOrder, false>, ValueAndSlope<Complex<V>> f) {
   if constexpr (kOrder == 0) {
     return outputs(f.value);
   } else {
     return outputs(f.value, f.slope);
   }
+}
+
+// The same, with every part NaN if one of z's is.
+template <class Wanted, class V>
+SO_INLINE auto complex_results(Wanted wanted, Complex<V> z, ValueAndSlope<Complex<V>> f) {
+  return value_with_slope(wanted,
+                          select(is_nan(larger_part(z)), {complex_nan<V>(), complex_nan<V>()}, f));
 }
 
 }  // namespace specialops

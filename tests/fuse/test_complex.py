@@ -138,3 +138,10 @@ def test_tabulate_leaves_a_function_with_complex_steps_as_it_is():
     got, expected = (with_gradient(f)(*arguments) for f in (so.tabulate(function), function))
     for a, b in zip(jax.tree.leaves(got), jax.tree.leaves(expected), strict=True):
         np.testing.assert_allclose(a, b, rtol=1e-13)
+
+
+def test_a_harmonic_with_its_gradient():
+    def function(theta, phi):
+        return (so.sph_harm_y(np.arange(2, 9), -2, theta, phi) * jnp.exp(1j * theta)).real.sum()
+
+    assert_same_everywhere(with_gradient, function, *normal((40, 1), (40, 7)))

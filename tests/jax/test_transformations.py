@@ -17,7 +17,9 @@ pytestmark = pytest.mark.parametrize("entry", FUNCTIONS)
 
 def test_compiled_hlo_is_our_custom_call(entry):
     calls = [entry.arguments((3, 5), dtype) for dtype in DTYPES]
-    assert our_calls(lambda calls: [entry(*a) for a in calls], calls) == [entry.kernel] * len(calls)
+    narrow = f"{entry.name}_in_float64" if entry.widens_16_bits else entry.kernel
+    expected = [narrow, narrow, entry.kernel, entry.kernel]
+    assert sorted(our_calls(lambda calls: [entry(*a) for a in calls], calls)) == sorted(expected)
 
 
 def test_vmap_over_any_axes(entry):
@@ -52,8 +54,16 @@ def test_nested_vmap_is_one_launch(entry):
     )
 
 
+def with_a_real_last(entry, size):
+    """The function and its arguments, which are reversed if the last is an integer."""
+    arguments = entry.arguments(size, jnp.float64)
+    if len(arguments) - 1 in entry.reals:
+        return entry, arguments
+    return lambda *reversed_: entry(*reversed_[::-1]), arguments[::-1]
+
+
 def test_every_route_to_a_gradient_agrees(entry):
-    *others, x = entry.arguments(6, jnp.float64)
+    entry, (*others, x) = with_a_real_last(entry, 6)
     function = partial(entry, *others)
     expected = jax.jit(jax.vmap(jax.grad(entry, len(others))))(*others, x)
     routes = [
@@ -67,7 +77,7 @@ def test_every_route_to_a_gradient_agrees(entry):
 
 
 def test_second_derivative_through_scan(entry):
-    *others, x = entry.arguments(4, jnp.float64)
+    entry, (*others, x) = with_a_real_last(entry, 4)
 
     def scanned(scale):
         def step(total, row):

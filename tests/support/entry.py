@@ -84,6 +84,8 @@ class Entry:
     # For a function with several outputs: which one this is, and the suffix of its own kernel.
     output: int | None = None
     part: str = ""
+    # Whether a 16-bit call has a kernel of its own, which computes in float64.
+    widens_16_bits: bool = False
 
     # The region in which the value and the first partials are all defined. Infinities, and the
     # variable's 0, count as edges and are left out anyway.

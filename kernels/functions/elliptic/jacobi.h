@@ -9,6 +9,7 @@
 #include "elementary/complex.h"
 #include "functions/elliptic/complete.h"
 #include "methods/limits.h"
+#include "methods/one_result.h"
 #include "methods/taylor.h"
 
 namespace specialops {
@@ -176,6 +177,7 @@ struct Ellipj {
   template <int kOrder, bool kInParameters, class V>
   SO_MEMBER auto operator()(UpTo<kOrder, kInParameters>, V u, V m) const {
     using Wanted = UpTo<kOrder, kInParameters>;
+    m = select(abs(m) < kSmallest<V>, V(0), m);
     const auto f = jacobi_results<Wanted>(u, m);
     // Far out, float32's error in the phase would show even at a crest.
     if constexpr (kIsSingle<V>) return patch(abs(u) > 4096, f, jacobi_in_float64<Wanted>, u, m);
@@ -198,5 +200,8 @@ struct Ellipj {
     return {in_m.pick(sn), in_m.pick(cn), in_m.pick(dn), in_m.pick(amplitude)};
   }
 };
+
+template <int kIndex>
+using EllipjPart = OneResult<Ellipj, kIndex>;
 
 }  // namespace specialops

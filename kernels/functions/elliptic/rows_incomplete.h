@@ -17,6 +17,10 @@
   ROW(ellipeinc_derivative, IncompleteElliptic<true>, Derivative<kHighestDerivative>, kSeldom,  \
       "xp->x", "in_phi", "in_m")                                                                \
   ROW(ellipj, Ellipj, Value, kCostly, "xp->xxxx")                                               \
+  ROW(ellipj_sn, EllipjPart<0>, Value, kCostly, "xp->x")                                        \
+  ROW(ellipj_cn, EllipjPart<1>, Value, kCostly, "xp->x")                                        \
+  ROW(ellipj_dn, EllipjPart<2>, Value, kCostly, "xp->x")                                        \
+  ROW(ellipj_ph, EllipjPart<3>, Value, kCostly, "xp->x")                                        \
   ROW(ellipj_in_float64, Ellipj, Value, kSeldom, "xp->xxxx")                                    \
   ROW(ellipj_with_partials, Ellipj, WithPartials, kCostly, "xp->xxxx")                          \
   ROW(ellipj_derivative, Ellipj, Derivative<kHighestDerivative>, kSeldom, "xp->xxxx", "in_u",   \

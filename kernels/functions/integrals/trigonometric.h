@@ -9,7 +9,7 @@
 #include "elementary/log.h"
 #include "elementary/sine.h"
 #include "functions/integrals/generated/trigonometric.h"
-#include "methods/partials.h"
+#include "methods/one_result.h"
 #include "numbers/extended.h"
 
 namespace specialops {
@@ -68,5 +68,10 @@ struct Fresnel {
     }
   }
 };
+
+using Si = OneResult<Sici, 0>;
+using Ci = OneResult<Sici, 1>;
+using FresnelS = OneResult<Fresnel, 0>;
+using FresnelC = OneResult<Fresnel, 1>;
 
 }  // namespace specialops

@@ -12,7 +12,6 @@
   ROW(kve, Kve, Value, kCostly, "px->x")                                                        \
   ROW(log_kv, LogKv, Value, kCostly, "px->x")                                                   \
   ROW(modified_with_slope, ModifiedFunction, WithSlope, kCostly, "px->x", "function")           \
-  ROW(modified_with_partials, ModifiedFunction, WithPartials, kCostly, "px->x", "function")     \
   ROW(modified_hessian, ModifiedFunction, Hessian, kCostly, "px->x", "function")                \
   ROW(modified_derivative, ModifiedFunction, Derivative<2>, kSeldom, "px->x", "function",       \
       "in_order", "in_x")                                                                       \

@@ -48,9 +48,11 @@ SO_INLINE ValueAndSlope<Complex<V>> wofz(Complex<V> z) {
     const FaddeevaParts<V> parts = faddeeva_in_range<kOrder>(z, V(1), z.imaginary);
     const V exponent = fma(-z.real, z.real, z.imaginary * z.imaginary);
     const Mask<V> has_pole = (exponent > kExpLowest<V>)&(exponent < 64);
-    const auto phase = reduce_by_pi<V>((z.real + z.real) * z.imaginary, 0, 0);
-    const Complex<V> turn{sine_in_range(kPi<V> / 2 - abs(phase.r)), -sine_in_range(phase.r)};
-    const V size = times_parity_of(exp_in_range(exponent), phase.rounded);
+    const V angle = (z.real + z.real) * z.imaginary;
+    const V rounded = fma(angle, kInversePi<V>, kRounder<V>), turns = rounded - kRounder<V>;
+    const V r = fma(turns, -kPiMiddle<V>, fma(turns, -kPiHigh<V>, angle));
+    const Complex<V> turn{sine_in_range(kPi<V> / 2 - abs(r)), -sine_in_range(r)};
+    const V size = times_parity_of(exp_in_range(exponent), rounded);
     const Complex<V> pole = select(has_pole, turn * parts.pole * size, 0);
     f.value = parts.sum[0] + pole;
     if constexpr (kOrder > 0) f.slope = fma(pole, z * -2, parts.sum[1]);
@@ -129,7 +131,10 @@ struct ComplexErrorFunction {
 
   template <int kOrder, class V>
   SO_MEMBER auto operator()(UpTo<kOrder, false> wanted, Complex<V> z) const {
-    return complex_results(wanted, z, with_slope<kOrder>(z));
+    const ValueAndSlope<Complex<V>> f = with_slope<kOrder>(z);
+    // The others have parts that are set on the axes, where a NaN could be lost.
+    return function <= ErrorFunction::kErfcx ? value_with_slope(wanted, f)
+                                             : complex_results(wanted, z, f);
   }
 
   SO_MEMBER Complex<Double> operator()(Derivative<0> wanted, Complex<Double> z) const {
@@ -146,8 +151,7 @@ struct ComplexErrorFunction {
     if (function == ErrorFunction::kDawsn) return complex_dawsn<kOrder>(z);
     const int turns = function == ErrorFunction::kErfcx;
     z = times_i_to(z, turns);
-    auto [value, slope] = wofz<kOrder>(z);
-    value.imaginary = select(z.real == 0, V(0), value.imaginary);
+    const auto [value, slope] = wofz<kOrder>(z);
     return {value, times_i_to(slope, turns)};
   }
 };

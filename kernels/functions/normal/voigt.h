@@ -19,7 +19,7 @@ struct VoigtPoint {
 
   SO_MEMBER VoigtPoint(V x, V width, V gamma) {
     const V size = greater(abs(x), greater(width, gamma));
-    is_undefined = is_nan(x) | !((width >= 0) & (gamma >= 0));
+    is_undefined = is_nan(x) | !((width > -kSmallest<V>)&(gamma > -kSmallest<V>));
     is_infinite = size > kLargest<V>, is_peak = size < kSmallest<V>;
     const Mask<V> is_edge = is_undefined | is_infinite | is_peak;
     unit = unit_scale(size);

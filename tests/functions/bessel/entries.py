@@ -95,6 +95,7 @@ ENTRIES = [
         domain=lambda v, x: v >= -1,
         limits=lambda dtype, v, x: v <= 1e6,
         seams=seams.ratio,
+        widens_16_bits=True,
         # A difference in v must not step across the pole at v + 1 = x^2 / 4.
         searchable=lambda v, x: is_quick_in_arb(v, x) & (v + 1 + abs(x) > 1e-3),
         differenceable=lambda v, x: v <= 2200,

@@ -78,7 +78,7 @@ def test_m_above_one(name):
     assert np.isnan(getattr(so, name)(np.array([0.8, 3.1]), 2.0)).all()
 
 
-@pytest.mark.parametrize("label", ["ellipj-sn", "ellipj-cn", "ellipj-dn", "ellipj-ph"])
+@pytest.mark.parametrize("label", ["ellipj_sn", "ellipj_cn", "ellipj_dn", "ellipj_ph"])
 def test_jacobi_in_float32_over_many_periods_and_toward_one(label):
     rng, size = np.random.default_rng(0), 2**16
     m = np.where(

@@ -30,10 +30,10 @@ def _expn_seams(draw, _):
 
 
 ENTRIES = [
-    _sici(references.ci, output=1, tag="ci"),
-    _sici(references.si, output=0, tag="si"),
-    _fresnel(references.fresnel_c, output=1, tag="c"),
-    _fresnel(references.fresnel_s, output=0, tag="s"),
+    _sici(references.ci, output=1, part="ci"),
+    _sici(references.si, output=0, part="si"),
+    _fresnel(references.fresnel_c, output=1, part="c"),
+    _fresnel(references.fresnel_s, output=0, part="s"),
     _several(
         "spence",
         references.spence,

@@ -53,7 +53,7 @@ def _spherical(name):
     return Entry(
         name,
         getattr(references, name),
-        [(0, 20), (0.5, 20)],
+        [(0, 5), (1.5, 9)],
         domain=lambda n, x: n >= 0,
         limits=lambda dtype, n, x: n <= 1e6,
         seams=seams.spherical,

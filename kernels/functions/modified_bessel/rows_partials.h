@@ -1,0 +1,10 @@
+// I and K with their slopes in the order; runtime/row.h explains the columns.
+#pragma once
+
+#include "functions/modified_bessel/functions.h"
+
+// Their rare paths would otherwise claim 104 registers; see runtime/cuda/element.cuh.
+#define SPECIALOPS_FLOAT32_BLOCKS 7
+
+#define SPECIALOPS_ROWS(ROW) \
+  ROW(modified_with_partials, ModifiedFunction, WithPartials, kCostly, "px->x", "function")
