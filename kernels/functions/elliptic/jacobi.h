@@ -1,6 +1,6 @@
 // Jacobi's sn, cn and dn, and his amplitude, for 0 <= m <= 1, on packs or dual numbers in m.
-//   m <= 0.85   Landen's descending transformation, to the sine and cosine (DLMF 22.7.1-4)
-//   m > 0.85    u less whole periods, and his ascending one, to tanh and sech (DLMF 22.7.5-8)
+//   m <= 0.9    Landen's descending transformation, to the sine and cosine (DLMF 22.7.1-4)
+//   m > 0.9     u less whole periods, and his ascending one, to tanh and sech (DLMF 22.7.5-8)
 // The first is analytic at m = 0 and the second at m = 1, so the slopes in m hold at both ends.
 // Derivatives in u follow from DLMF 22.13.1-3.
 // Error: within 16 ulps + eps (|u df/du| + |m df/dm|) in float32, and twice that in float64.
@@ -71,9 +71,9 @@ SO_INLINE D quarter_period(D parameter) {
 template <class D, class V>
 SO_INLINE JacobiParts<D> jacobi_ascending(V u, D m) {
   constexpr int kSteps = kIsSingle<V> ? 3 : 4;
-  const D period = quarter_period(select(m < 1, m, D(0.9))) * 2;
-  const V turns = select(m < 1, divide(u, plain(period)), V(0)),
-          whole = turns - offset_from_integer(turns);
+  const D period = quarter_period(select(m < 1, m, D(0.95))) * 2;
+  // Just past a zero of cn it keeps the lower count, which carries less of the period's rounding.
+  const V whole = select(m < 1, nearest_integer(divide(u, plain(period)) - 0.05), V(0));
   D v = fma(period, -whole, u);
   D complement = 1 - m, k = sqrt_normal(m), moduli[kSteps], growth = 0;
   SO_UNROLL_IF(kDepth<D> < 2)
@@ -109,7 +109,7 @@ template <class D, class V>
 SO_SHARED Jacobi<D> jacobi(V u, D m) {
   const Mask<V> has_phase = (abs(u) <= kFurthestJacobi) | ((m == 0) & (abs(u) <= kLargest<V>));
   const Mask<V> is_defined = (m > -kSmallest<V>)&(m <= 1) & (has_phase | ((m == 1) & (u == u)));
-  const Mask<V> ascends = is_defined & (m > 0.85);
+  const Mask<V> ascends = is_defined & (m > 0.9);
   const V x = select(is_defined, lesser(abs(u), V(kLargest<V>)), V(0));
   JacobiParts<D> parts{{0, 0, 0, 0}, 1};
   if (any(!ascends))

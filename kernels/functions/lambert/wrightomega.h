@@ -23,7 +23,7 @@ SO_INLINE V quick_log(V x) {
 struct Wrightomega {
   template <class V>
   SO_MEMBER V operator()(Value, V x) const {
-    const V small = select(abs(x) < -kExpLowest<V>, exp_in_range(-abs(x)), V(0));
+    const V small = select(abs(x) <= -kExpLowest<V>, exp_in_range(-abs(x)), V(0));
     const V softplus = greater(x, V(0)) + quick_log(1 + small);
     const Mask<V> left = x < -2;
     const V inverse = reciprocal(select(left, 1 + small, 2 + softplus));

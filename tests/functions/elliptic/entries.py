@@ -44,9 +44,9 @@ def _incomplete(name):
 
 
 def _jacobi_seams(draw, _):
-    m = 1 - draw(0.02, 0.15, log=True)
+    m = 1 - draw(0.02, 0.1, log=True)
     return [
-        (draw(-9, 9), 0.85),
+        (draw(-9, 9), 0.9),
         (2.0**-10, draw(0, 0.98)),
         (4096, draw(0, 0.98)),
         (np.log(16 / (1 - m)) / 2 * np.round(draw(1, 5)), m),
@@ -66,7 +66,9 @@ def _jacobi(output, name):
         domain=lambda u, m: (m >= 0) & (m <= 1),
         limits=lambda dtype, u, m: abs(u) <= 1e12,
         seams=_jacobi_seams,
-        searchable=lambda u, m: m < 1,
+        # A difference in m must not step past 1.
+        searchable=lambda u, m: m < 1 - 1e-9,
+        hard_cases=((2.445854, 0.8653034),),
         leeway=Leeway(partial_floors=lambda value: (0, abs(value)), has_higher_floor=True),
         scipy=Scipy(differs=lambda u, m: ~(abs(u) < 300)),
     )

@@ -34,7 +34,7 @@ ENTRIES = [
         references.wrightomega,
         [(-9, 20)],
         increasing=(-np.inf, np.inf),
-        landmarks=(-87, -37, -17, -2, 1, 2.0**64),
+        landmarks=(-87.33654, -37, -17, -2, 1, 2.0**64),
         leeway=Leeway(counts_as_several=True),
     ),
     _lambertw(

@@ -84,7 +84,7 @@ ENTRIES = [
         domain=lambda x, sigma, gamma: (sigma >= 0) & (gamma >= 0),
         seams=_voigt_seams,
         scipy=Scipy(differs=_voigt_differs_in_scipy),
-        hard_cases=((100, 1, 0.5), (6, 1, 1e-9), (1e-19, 1e-20, 1e-37)),
+        hard_cases=((100, 1, 0.5), (6, 1, 1e-9), (1e-19, 1e-20, 1e-37), (6e-11, 1e-35, 2e-38)),
     ),
     *bivariate_entries.ENTRIES,
 ]

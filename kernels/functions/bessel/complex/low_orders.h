@@ -1,6 +1,6 @@
 // K at the order mu in [-1/2, 1/2] and w in the first quadrant, by Temme's two methods (J. Comput.
 // Phys. 19, 1975), on packs or dual numbers. With d = |w| + Re w:
-//   d < 2.25    his series, which cancels by about exp(d)
+//   d < 1.75    his series, which cancels by about exp(d)
 //   elsewhere   backward recurrence of U(mu + 1/2 + n, 2 mu + 1, 2 w), with an error of about
 //               exp(-2 sqrt(n d)). At mu = 1/2 it takes no step.
 #pragma once
@@ -12,7 +12,7 @@
 
 namespace specialops {
 
-constexpr double kComplexKSeam = 2.25;
+constexpr double kComplexKSeam = 1.75;
 
 // K_mu and w K_(mu + 1).
 template <class D, class V>
@@ -48,7 +48,7 @@ SO_INLINE Neighbours<Complex<D>> k_by_series(D mu, Complex<V> w) {
   Neighbours<Complex<D>> rest{0, 0};
   Complex<V> power = 1;
   SO_NO_UNROLL
-  for (T k = 1; k <= (kIsSingle<V> ? 8 : 13); ++k) {
+  for (T k = 1; k <= (kIsSingle<V> ? 7 : 12); ++k) {
     const D weight = reciprocal(fma(mu * mu, -k, k * k * k));
     f = fma(f, k, p + q) * weight;
     p = p * ((mu + k) * weight);

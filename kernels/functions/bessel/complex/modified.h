@@ -57,8 +57,8 @@ SO_INLINE ModifiedPair<D> modified_pair(D v, Complex<V> w, SlopeForm<V> form, Ma
   V steps = 0;
   if (any(!from_lowest)) {
     // Four steps make a whole turn of the exponent's i pi v / 2.
-    const V gap = fma(rough_cube_root(modulus), kIsSingle<V> ? 6 : 10, order - modulus);
-    steps = select(is_turning, nearest_integer(fma(greater(gap, V(0)), 0.25, 1)) * 4, V(0));
+    const V gap = fma(rough_cube_root(modulus), kIsSingle<V> ? 5.2 : 9.2, order - modulus);
+    steps = select(is_turning, nearest_integer(fma(greater(gap, V(1)), 0.25, 0.5)) * 4, V(0));
     pair = pair_by_debye(v, steps, w, form);
     if (!any(recurs)) return pair;
   }
