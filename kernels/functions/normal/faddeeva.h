@@ -78,7 +78,11 @@ SO_INLINE FaddeevaParts<V> faddeeva_in_range(Complex<V> z, V gain, V gained) {
   if constexpr (kOrder > 0) parts.sum[1] = without_z(moment[1], moment[2]) * -2;
   if constexpr (kOrder > 1) {
     const auto bent = [&](int j) SO_LAMBDA { return fma(moment[j + 1], 4, moment[j] * -2); };
-    const Complex<V> far = without_z(bent(1), bent(2)) * conjugate(z) * reciprocal(size);
+    // without_z(bent(1), bent(2)) over z, with `gained` for each small factor y.
+    const V across = (x + x) * bent(1), along = fma(square.real, bent(1), -bent(2));
+    const Complex<V> far =
+        Complex<V>{gained * fma(across, x, along), fma(along * gain, x, -across * gained * y)} *
+        reciprocal(size);
     parts.sum[2] = select(size > 4, far, with_z(bent(0), bent(1)));
   }
 

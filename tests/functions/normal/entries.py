@@ -84,7 +84,13 @@ ENTRIES = [
         domain=lambda x, sigma, gamma: (sigma >= 0) & (gamma >= 0),
         seams=_voigt_seams,
         scipy=Scipy(differs=_voigt_differs_in_scipy),
-        hard_cases=((100, 1, 0.5), (6, 1, 1e-9), (1e-19, 1e-20, 1e-37), (6e-11, 1e-35, 2e-38)),
+        hard_cases=(
+            (100, 1, 0.5),
+            (6, 1, 1e-9),
+            (1e-19, 1e-20, 1e-37),
+            (6e-11, 1e-35, 2e-38),
+            (4.341005, 0.32120314, 4.6726684e-38),
+        ),
     ),
     *bivariate_entries.ENTRIES,
 ]

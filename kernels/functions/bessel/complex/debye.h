@@ -85,10 +85,10 @@ struct ComplexDebye {
       for (int k = kIsSingle<V> ? 11 : 25; k > 0; --k)
         tail = fma(tail, square, Scalar<V>(2) / (2 * k + 1));
       const Complex<D> lead = (select(is_outer, 0, Complex<D>(turned)) - v) * 2;
-      const Complex<D> twice = select(is_outer, w, turned) * 2;
-      const Complex<D> first = fma(select(is_outer, tail * s, tail), -v, twice);
-      const Complex<D> rest = select(is_outer, square, square * s) *
-                              fma(twice, square * reciprocal(-square + 1), first);
+      const Complex<D> argument = select(is_outer, w, turned);
+      const Complex<D> first = fma(select(is_outer, tail * s, tail), v * -0.5, argument);
+      const Complex<D> rest = select(is_outer, square, square * s) * 2 *
+                              fma(argument, square * reciprocal(-square + 1), first);
       const Extended<D> along{lead.real, 0}, across{lead.imaginary, 0};
       xi.real = s.real * along + -(s.imaginary * across) + Extended<D>{rest.real, 0};
       xi.imaginary = s.real * across + s.imaginary * along + Extended<D>{rest.imaginary, 0};
