@@ -27,6 +27,19 @@ SO_INLINE Mask<V> is_moderate(V x) {
   return (x >= 1 / kLimit) & (x <= kLimit);
 }
 
+template <class Function, class... Operands>
+SO_OUTLINE auto each_partial(Function function, Operands... operands) {
+  constexpr int kCount = sizeof...(Operands);
+  SecondPartials<Double, kCount> results;
+  SO_NO_UNROLL
+  for (int next = 0, i = 0, j = 0; i < kCount; j = j + 1 < kCount ? j + 1 : ++i) {
+    double counts[kCount];
+    for (int k = 0; k < kCount; ++k) counts[k] = (k == i) + (k == j);
+    results.at[next++] = function(Derivative<2>(counts, kCount - 1), operands...);
+  }
+  return results;
+}
+
 template <class Function>
 struct PartialByPartial {
   Function function;
@@ -35,23 +48,16 @@ struct PartialByPartial {
   SO_MEMBER auto operator()(Operands... operands) const {
     return each_partial(function, Double(operands)...);
   }
-
-  template <class... Operands>
-  SO_OUTLINE auto each_partial(Function function, Operands... operands) {
-    constexpr int kCount = sizeof...(Operands);
-    SecondPartials<Double, kCount> results;
-    SO_NO_UNROLL
-    for (int next = 0, i = 0, j = 0; i < kCount; j = j + 1 < kCount ? j + 1 : ++i) {
-      double counts[kCount];
-      for (int k = 0; k < kCount; ++k) counts[k] = (k == i) + (k == j);
-      results.at[next++] = function(Derivative<2>(counts, kCount - 1), operands...);
-    }
-    return results;
-  }
 };
 
 template <class Method, class V, class... Operands>
 SO_INLINE auto hessian_in_lanes(Method method, Mask<V> wanted, Operands... operands);
+
+template <class V, class Method, class... Operands>
+SO_OUTLINE SecondPartials<V, sizeof...(Operands)> outlined_hessian(Method method, Mask<V> wanted,
+                                                                   Operands... operands) {
+  return hessian_in_lanes<Method, V>(method, wanted, operands...);
+}
 
 template <class Method>
 struct HessianInFloat64 {
@@ -59,13 +65,7 @@ struct HessianInFloat64 {
 
   template <class V, class... Rest>
   SO_MEMBER auto operator()(Mask<V> wanted, V first, Rest... rest) const {
-    return outlined<V>(method, wanted, first, rest...);
-  }
-
-  template <class V, class... Operands>
-  SO_OUTLINE SecondPartials<V, sizeof...(Operands)> outlined(Method method, Mask<V> wanted,
-                                                             Operands... operands) {
-    return hessian_in_lanes<Method, V>(method, wanted, operands...);
+    return outlined_hessian<V>(method, wanted, first, rest...);
   }
 };
 

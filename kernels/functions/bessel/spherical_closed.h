@@ -11,6 +11,11 @@
 
 namespace specialops {
 
+template <class Form>
+SO_OUTLINE Outputs<Double, 2> closed_at_extreme(double n, double x) {
+  return Form::at_extreme(n, x);
+}
+
 template <Bessel kKind>
 struct ClosedSpherical {
   static constexpr bool kIsJ = kKind == Bessel::J;
@@ -34,7 +39,8 @@ struct ClosedSpherical {
     } else {
       is_extreme = is_extreme | (x < 0x1p-20);
     }
-    const auto [value, slope] = patch(is_extreme, outputs(f.value, f.slope), at_extreme, n, x).at;
+    const auto [value, slope] =
+        patch(is_extreme, outputs(f.value, f.slope), closed_at_extreme<ClosedSpherical>, n, x).at;
     // DLMF 10.47.14
     const V parity = select(abs(n - 2) == 1, V(kIsJ ? -1 : 1), V(kIsJ ? 1 : -1));
     return select(signed_x < 0, ValueAndSlope<V>{value * parity, slope * -parity}, {value, slope});
@@ -43,6 +49,17 @@ struct ClosedSpherical {
   template <class Wanted, class V>
   SO_MEMBER Results<Wanted, V> operator()(Wanted, V n, V x) const {
     return to_results<Wanted>(with_slope(n, x));
+  }
+
+  SO_INLINE Outputs<Double, 2> at_extreme(double n, double x) {
+    if (!(x < infinity())) return x == x ? Outputs<Double, 2>{0, 0} : Outputs<Double, 2>{x, x};
+    if (x < 0x1p-30) {
+      double value = -scalar(double_factorial(Double(n))) / (2 * n + 1);
+      for (int k = 0; k <= n; ++k) value /= x;
+      return {value, -(n + 1) * value / x};
+    }
+    const auto f = upward<Double>(n, 1 / x, shifted_sine(x, 0, 0), shifted_sine(x, -0.5, 0));
+    return {f.value, f.slope};
   }
 
  private:
@@ -82,17 +99,6 @@ struct ClosedSpherical {
     const V lower_power = select(n < 2, V(1), select(n < 3, x, x * x));
     const V slope = select(n == 0, (0 - x) * in_q, fma(q + q, in_q, n * numerator) * lower_power);
     return {sum * lower_power * select(n == 0, V(1), x), slope * inverse};
-  }
-
-  SO_OUTLINE Outputs<Double, 2> at_extreme(double n, double x) {
-    if (!(x < infinity())) return x == x ? Outputs<Double, 2>{0, 0} : Outputs<Double, 2>{x, x};
-    if (x < 0x1p-30) {
-      double value = -scalar(double_factorial(Double(n))) / (2 * n + 1);
-      for (int k = 0; k <= n; ++k) value /= x;
-      return {value, -(n + 1) * value / x};
-    }
-    const auto f = upward<Double>(n, 1 / x, shifted_sine(x, 0, 0), shifted_sine(x, -0.5, 0));
-    return {f.value, f.slope};
   }
 };
 

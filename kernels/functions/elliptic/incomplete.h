@@ -33,6 +33,32 @@ struct Amplitude {
   }
 };
 
+// The k-th derivative of sin^2j / (1 - m sin^2)^power.
+SO_OUTLINE double integrand_derivative(const Amplitude<Double>& at, double m, int k, int j,
+                                       double power) {
+  if (k < 0) return not_a_number();
+  const double s = scalar(at.sine), c = scalar(at.cosine), square = scalar(at.square);
+  Taylor<kHighestDerivative + 1> sine(0, k, s * s),
+      series(0, k, scalar(exp(log(at.square) * -power)));
+  // sin^2 is (1 - cos(2 phi)) / 2.
+  double even = (s - c) * (s + c) / 2, odd = s * c;
+  SO_NO_UNROLL
+  for (int i = 1; i <= k; ++i) {
+    const double before = even;
+    even = odd * 2 / i, odd = before * -2 / i;
+    sine.at(0, i) = even;
+    // A power of a series, by J. C. P. Miller's rule.
+    double sum = 0;
+    SO_NO_UNROLL
+    for (int a = 1; a <= i; ++a)
+      sum += (power * a + (i - a)) * (m * sine.at(0, a) / square) * series.at(0, i - a);
+    series.at(0, i) = sum / i;
+  }
+  SO_NO_UNROLL
+  for (int i = 0; i < j; ++i) series.multiply(sine);
+  return series.at(0, k) * factorial(k);
+}
+
 template <bool kSecondKind>
 struct IncompleteElliptic {
   template <int kOrder, bool kInParameters, class V>
@@ -105,7 +131,7 @@ struct IncompleteElliptic {
     constexpr double kPower = kSecondKind ? -0.5 : 0.5;
     PowerFactor own{scalar(at.square), kPower};
     const double constant = own.differentiate(j) * (j % 2 ? -1 : 1);
-    if (k > 0) return constant * in_amplitude(at, scalar(m), k - 1, j, own.power);
+    if (k > 0) return constant * integrand_derivative(at, scalar(m), k - 1, j, own.power);
     V parts[2] = {0, 0};
     const int count = 1 + any(at.half_turns != 0);
     SO_NO_UNROLL
@@ -118,33 +144,6 @@ struct IncompleteElliptic {
       parts[is_whole] = times_sign_of(V(constant * 0.5 * integral), s);
     }
     return at.with_periods(parts[1], parts[0]);
-  }
-
- private:
-  // The k-th derivative of sin^2j / (1 - m sin^2)^power.
-  SO_OUTLINE double in_amplitude(const Amplitude<Double>& at, double m, int k, int j,
-                                 double power) {
-    if (k < 0) return not_a_number();
-    const double s = scalar(at.sine), c = scalar(at.cosine), square = scalar(at.square);
-    Taylor<kHighestDerivative + 1> sine(0, k, s * s),
-        series(0, k, scalar(exp(log(at.square) * -power)));
-    // sin^2 is (1 - cos(2 phi)) / 2.
-    double even = (s - c) * (s + c) / 2, odd = s * c;
-    SO_NO_UNROLL
-    for (int i = 1; i <= k; ++i) {
-      const double before = even;
-      even = odd * 2 / i, odd = before * -2 / i;
-      sine.at(0, i) = even;
-      // A power of a series, by J. C. P. Miller's rule.
-      double sum = 0;
-      SO_NO_UNROLL
-      for (int a = 1; a <= i; ++a)
-        sum += (power * a + (i - a)) * (m * sine.at(0, a) / square) * series.at(0, i - a);
-      series.at(0, i) = sum / i;
-    }
-    SO_NO_UNROLL
-    for (int i = 0; i < j; ++i) series.multiply(sine);
-    return series.at(0, k) * factorial(k);
   }
 };
 

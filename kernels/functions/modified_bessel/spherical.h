@@ -11,6 +11,11 @@ namespace specialops {
 
 constexpr double kHighestSphericalOrder = 1e6;
 
+template <class Method>
+SO_OUTLINE ValueAndSlope<Double> modified_spherical_anywhere(Method method, double n, double x) {
+  return method.anywhere(n, x);
+}
+
 struct ModifiedSphericalMethod {
   static constexpr bool kWidens = false;
   Bessel kind;
@@ -32,18 +37,17 @@ struct ModifiedSphericalMethod {
   }
 
   SO_MEMBER ValueAndSlope<Double> careful(Double n, double x) const {
-    return anywhere(*this, scalar(n), x);
+    return modified_spherical_anywhere(*this, scalar(n), x);
   }
 
-  SO_OUTLINE ValueAndSlope<Double> anywhere(ModifiedSphericalMethod method, double n, double x) {
+  SO_MEMBER ValueAndSlope<Double> anywhere(double n, double x) const {
     if (!(n >= 0 && n <= kHighestSphericalOrder) || x != x) return {not_a_number(), not_a_number()};
-    const ValueAndSlope<Double> f = method.at_size(n, hardware::abs(x));
+    const ValueAndSlope<Double> f = at_size(n, hardware::abs(x));
     if (!(x <= -kSmallest<Double>)) return f;
     const ValueAndSlope<Double> image{times_minus_one_to(f.value, Double(n)),
                                       times_minus_one_to(-f.slope, Double(n))};
-    if (method.kind == Bessel::I) return image;
-    const ValueAndSlope<Double> i =
-        ModifiedSphericalMethod{Bessel::I, method.with_slope}.at_size(n, -x);
+    if (kind == Bessel::I) return image;
+    const ValueAndSlope<Double> i = ModifiedSphericalMethod{Bessel::I, with_slope}.at_size(n, -x);
     return {fma(i.value, -kPi<Double>, -image.value), fma(i.slope, kPi<Double>, -image.slope)};
   }
 
@@ -113,8 +117,9 @@ struct ModifiedSpherical {
     SO_NO_UNROLL
     for (int j = k; j >= 0; --j) {
       if (weights[j] == 0) continue;
-      const Double f =
-          ModifiedSphericalMethod::anywhere({kind, false}, n - k + 2 * j, scalar(x)).value;
+      const Double f = modified_spherical_anywhere(ModifiedSphericalMethod{kind, false},
+                                                   n - k + 2 * j, scalar(x))
+                           .value;
       sum = SumUnlessInfinite{}(sum, f * weights[j]);
     }
     return kind == Bessel::K && k % 2 ? -sum : sum;
