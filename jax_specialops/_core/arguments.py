@@ -121,14 +121,11 @@ def _common_precision(function: str, arrays: Mapping[str, Array]) -> tuple[Any, 
 def _converted(x: Array, kind: Kind, real: Any, weak: bool) -> Array:
     if kind is Kind.INTEGER:
         return _clamp_order(x, jnp)
-    if (
-        weak and x.dtype.kind in "iu" and not jax.typeof(x).weak_type
-    ):  # An order has no say in the type.
-        return lax.convert_element_type(x, float if real == jnp.result_type(float) else real)
     if jnp.iscomplexobj(x):
         return x if x.dtype == dtype_of(kind, real) else x.astype(dtype_of(kind, real))
-    # A cast would make a weak type strong.
-    x = x if x.dtype == real else x * 1.0 if weak else x.astype(real)
+    # A cast would make a weak type strong. An integer order has no say, however strict the mode.
+    with jax.numpy_dtype_promotion("standard"):
+        x = x if x.dtype == real else x * 1.0 if weak else x.astype(real)
     return lax.complex(widen(x), jnp.zeros_like(widen(x))) if kind is Kind.COMPLEX else x
 
 

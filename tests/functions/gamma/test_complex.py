@@ -21,7 +21,8 @@ def test_reflection_and_recurrence(dtype, seed):
     x, eps = z.astype(COMPLEX[dtype]), np.finfo(dtype).eps
     z = x.astype(complex)
     condition = 32 + abs(z * so.digamma(z)) + abs((1 - z) * so.digamma(1 - z))
-    product = so.gamma(x) * so.gamma(1 - x) * np.sin(np.pi * z) / np.pi
+    whole = np.round(z.real)
+    product = so.gamma(x) * so.gamma(1 - x) * (-1) ** whole * np.sin(np.pi * (z - whole)) / np.pi
     np.testing.assert_array_less(abs(product - 1), 4 * eps * condition)
     np.testing.assert_array_less(abs(so.gamma(x) * so.rgamma(x) - 1), 4 * eps * condition)
     after = x.copy()
