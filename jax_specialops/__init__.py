@@ -71,6 +71,7 @@ from jax_specialops.gamma import (
     rgamma,
     zeta,
 )
+from jax_specialops.hypergeometric import hyp0f1, hyp1f1, hyp2f1
 from jax_specialops.incomplete import (
     betainc,
     betaincc,
@@ -193,6 +194,9 @@ __all__ = [
     "hankel1e",
     "hankel2",
     "hankel2e",
+    "hyp0f1",
+    "hyp1f1",
+    "hyp2f1",
     "i0",
     "i0e",
     "i1",

@@ -7,7 +7,8 @@
 #endif
 
 // A CPU build compiles these headers once per instruction set, so nothing here may be left for the
-// linker to merge: a function is either always inlined or has internal linkage.
+// linker to merge: a function is either always inlined or has internal linkage. A static member
+// has neither, so SO_OUTLINE is for free functions only.
 #if defined(__CUDACC__)
 #define SO_MEMBER __host__ __device__ __forceinline__
 #define SO_OUTLINE static __host__ __device__ __noinline__
@@ -19,7 +20,14 @@
 #define SO_UNLIKELY(condition) (condition)
 #define SO_LAMBDA
 #else
-#define SO_MEMBER inline __attribute__((always_inline))
+#if defined(__x86_64__) && !defined(__AVX2__)
+// Each FMA is a call here anyway, and forced inlining would take four times as long to compile.
+// Only this set leaves functions to the linker, so it merges them with nothing else's.
+#define SO_LAMBDA
+#else
+#define SO_LAMBDA __attribute__((always_inline))
+#endif
+#define SO_MEMBER inline SO_LAMBDA
 #define SO_OUTLINE [[maybe_unused]] static __attribute__((noinline))
 // A long function on packs, which several kernels call. On a CPU one copy serves them all.
 #define SO_SHARED SO_OUTLINE
@@ -27,7 +35,6 @@
 #define SO_UNROLL _Pragma("GCC unroll 8")
 #define SO_NO_UNROLL _Pragma("GCC unroll 1")
 #define SO_UNLIKELY(condition) __builtin_expect(condition, false)
-#define SO_LAMBDA __attribute__((always_inline))
 #if defined(__AVX2__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"  // GCC 12 warns about its own AVX-512 header.

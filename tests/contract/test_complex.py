@@ -71,6 +71,9 @@ def test_higher_derivatives(entry):
     wanted = [(2,), (3,), (7,)]
     if len(arguments) > 1:
         wanted = [(0, 2), (0, 5), *[(1, 1), (2, 0), (3, 1)] * (not entry.has_integer_order)]
+    # Of several parameters, the last and the first take turns.
+    others = (0,) * (len(arguments) - 2)
+    wanted = [(*others, *c) if sum(c) % 2 else (*c[:-1], *others, c[-1]) for c in wanted]
     known = complex_errors.references(entry, arguments, wanted)
     wide = entry.cast(arguments, "float64")
     for counts in wanted:
@@ -162,16 +165,16 @@ def test_types_and_shapes(entry):
         return jax.eval_shape(entry, *orders, z)
 
     column = [v[:, None] for v in orders]
-    assert result(column, z).shape == (3,) * (1 + len(orders))
+    assert result(column, z).shape == ((3, 3) if orders else (3,))
     for dtype, expected in COMPLEX.items():
         assert result(ordinary(entry, 3, dtype)[:-1], z.astype(expected)).dtype == expected
     with jax.numpy_dtype_promotion("strict"):
         assert result([2] * len(orders), z).dtype == np.complex64
     assert result([2] * len(orders), 1j).weak_type
     if orders and not entry.has_integer_order:
-        assert result([orders[0].astype(jnp.bfloat16)], 1j).dtype == np.complex64
-        with pytest.raises(TypeError, match=f"{entry.name}: v must be a real number"):
-            entry(1j, z)
+        assert result([v.astype(jnp.bfloat16) for v in orders], 1j).dtype == np.complex64
+        with pytest.raises(TypeError, match=f"{entry.name}: [va] must be a real number"):
+            entry(1j, *orders[1:], z)
 
 
 def test_every_function_mapped_masked_and_exported():

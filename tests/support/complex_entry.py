@@ -48,8 +48,10 @@ class ComplexEntry:
     # "real" or "imag", if the function is the formula times exp(-|that part of z|).
     decay: str = ""
     has_integer_order: bool = False
-    # Whether a partial may also err relative to the value, in the order and in the variable.
+    # Whether a partial may also err relative to the value, in each argument.
     floors: tuple = (False, False)
+    # How many times each allowance it gets, in float32 and in float64.
+    multiples: tuple = (2, 2)
     # The function whose conjugate it is at the conjugate point, with that one's options. By
     # default that is the function itself, and () is for one that has none.
     mirror: tuple | None = None

@@ -17,8 +17,6 @@ COMPLEX_ENTRIES = [
     entry for module in modules("complex_entries").values() for entry in module.ENTRIES
 ]
 COMPLEX_ENTRY = {entry.label: entry for entry in COMPLEX_ENTRIES}
-# A complex function gets this multiple of each allowance.
-MULTIPLE = 2
 
 
 def along_real_axis(function, position):
@@ -77,7 +75,8 @@ def excess(entry, arguments, counts, known, dtype):
             allowed = allowed_with_several_arguments(abs(true), sensitivity, dtype)
         else:
             allowed = PARTIAL_EPSILONS[dtype] * float(info.eps) * (abs(true) + sensitivity + floor)
-        allowed = MULTIPLE * allowed + (order > 1) * HIGHER_TOLERANCE[dtype] * abs(true)
+        allowed *= entry.multiples[dtype == "float64"]
+        allowed += (order > 1) * HIGHER_TOLERANCE[dtype] * abs(true)
         # Each part may be flushed, or overflow, by itself.
         ratio = abs(got - true) / (allowed + 2 * float(info.tiny))
         is_beyond = ~(abs(true) < float(info.max) / 2) | ~np.isfinite(allowed)

@@ -12,7 +12,7 @@ from jax.test_util import check_grads
 from support.catalog import WIDE_DTYPES
 from support.checks import assert_within
 from support.complex_entry import log_uniform
-from support.complex_errors import MULTIPLE, along_real_axis
+from support.complex_errors import along_real_axis
 from support.contract import PARTIAL_EPSILONS, allowed_with_several_arguments
 from support.hostile import special_values
 
@@ -46,14 +46,14 @@ def test_values_and_slopes():
         sensitivity = abs(theta * slope) + abs(m * phi * value)
         allowed = allowed_with_several_arguments(abs(value), sensitivity, dtype)
         error = abs(so.sph_harm_y(*arguments) - value)
-        assert_within(error / (MULTIPLE * allowed + 2 * info.tiny), *arguments)
+        assert_within(error / (2 * allowed + 2 * info.tiny), *arguments)
         allowed = (
             PARTIAL_EPSILONS[dtype]
             * info.eps
             * (abs(slope) * (1 + abs(m * phi)) + abs(theta * bend))
         )
         error = abs(in_theta(*arguments) - slope)
-        assert_within(error / (MULTIPLE * allowed + 2 * info.tiny), *arguments)
+        assert_within(error / (2 * allowed + 2 * info.tiny), *arguments)
 
 
 @pytest.mark.parametrize("dtype", WIDE_DTYPES)

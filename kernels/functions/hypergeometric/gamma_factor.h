@@ -1,0 +1,43 @@
+// The gamma function as a quotient times an exponential, on packs or dual numbers, by Stirling's
+// series (DLMF 5.11.1) and reflection (5.5.3). The denominator is exactly 0 at a pole.
+// Error: about 4 + |x| / 16 ulps.
+#pragma once
+
+#include "functions/gamma/gamma.h"
+#include "functions/hypergeometric/series.h"
+
+namespace specialops {
+
+template <class F>
+struct GammaFactor {
+  F numerator, denominator;
+  Extended<F> exponent;
+};
+
+template <class F, class V = Plain<F>>
+SO_SHARED GammaFactor<F> gamma_factor(Extended<F> x) {
+  const Mask<V> is_left = plain(x.high) < 0.5;
+  Extended<F> w = select(is_left, Extended<F>{1, 0} + -x, x);
+  const Mask<V> shifts = plain(w.high) < 4;
+  const F rising = select(shifts, w.high * (w.high + 1) * ((w.high + 2) * (w.high + 3)), F(1));
+  w = w + Extended<F>{select(shifts, V(4), V(0)), 0};
+  const V size = plain(w.high);
+  const Extended<V> log_w = log_extended(size);
+  const Extended<V> lead =
+      size * (log_w + Extended<V>{-1, 0}) + Extended<V>{log_w.high * -0.5, log_w.low * -0.5};
+  const F slopes = fma(w.high - 0.5, log_normal(w.high), -w.high);
+  const F rest = stirling_remainder(reciprocal(w.high)) - kLogNormalPeak<V>;
+  const Extended<F> exponent =
+      Extended<F>{with_plain(slopes, lead.high), fma(w.low, log_w.high, lead.low)} +
+      Extended<F>{rest, 0};
+  const V whole = plain(x.high) - offset_from_integer(plain(x.high));
+  const F offset = (x.high - whole) + x.low;
+  // Beside 0, the quotient would leave the range before its product with the exponential does.
+  const V unit = select(offset != 0, V(1) / first_term_for(plain(offset)), V(1));
+  const F sine = select(unit > 1, offset * unit, sin_cos_pi(offset).sine * kInversePi<V>);
+  const Extended<V> log_unit = log_of_power(unit);
+  return {select(is_left, rising, F(1)), select(is_left, times_minus_one_to(sine, whole), rising),
+          select(is_left, constant_in<F>(log_unit) + -exponent, exponent)};
+}
+
+}  // namespace specialops
