@@ -38,12 +38,17 @@ if(build_cuda)
   foreach(name header IN ZIP_LISTS table_names table_headers)
     # A cap on registers, too, needs the later virtual architecture.
     file(STRINGS "${root}/${header}" cheap_rows REGEX "kStreaming|kCheap|kMiddling|FLOAT32_BLOCKS")
-    set(later_cards "${cuda_targets_for_costly}")
+    set(options "${cuda_targets_for_costly}")
     if(cheap_rows)
-      set(later_cards "${cuda_targets_for_cheap}")
+      set(options "${cuda_targets_for_cheap}")
+    endif()
+    # Their outlined functions are most of their code, and a copy for each kernel takes four times
+    # as long to compile.
+    if(name MATCHES "^hypergeometric_")
+      list(APPEND options -Xptxas=-cloning=no)
     endif()
     set_source_files_properties("${generated}/${name}_driver.cu" PROPERTIES
-      COMPILE_OPTIONS "${later_cards}")
+      COMPILE_OPTIONS "${options}")
   endforeach()
 endif()
 

@@ -1,5 +1,5 @@
 // LongFloat: one number of up to several hundred bits, for the rare sum that cancels too far for a
-// Doubled. It has a Pack's arithmetic and an exponent of any size, but no infinity and no NaN.
+// Doubled. It has a Pack's arithmetic and a vast range, but no infinity and no NaN.
 //
 // Its digits have 28 bits and a sign each, so that a sum needs no comparison, and a column of
 // products fits in 64 bits. A result keeps as many as the larger of its operands' limits.
@@ -11,6 +11,8 @@ namespace specialops {
 
 constexpr int kDigitBits = 28;
 constexpr long long kDigitBase = 1ll << kDigitBits;
+// Below it a result is 0. Callers must keep their numbers under the reciprocal.
+constexpr int kLeastExponent = -30000;
 
 template <int kCapacity>
 struct LongFloat;
@@ -29,6 +31,7 @@ SO_INLINE LongFloat<kCapacity> from_columns(long long* columns, int count, int e
   while (first < count && columns[first] == 0) ++first;
   if (count > first + limit) count = first + limit;
   while (count > first && columns[count - 1] == 0) --count;
+  if (exponent < kLeastExponent) count = first;
   LongFloat<kCapacity> result;
   result.count = count - first, result.limit = limit, result.exponent = exponent - first;
   SO_NO_UNROLL
@@ -126,7 +129,8 @@ struct LongFloat {
   static constexpr int kLanes = 1;
 
   // The sum of digit[i] kDigitBase^(exponent - i), for i < count.
-  int count, limit, exponent;
+  signed char count, limit;
+  short exponent;
   int digit[kCapacity];
 
   LongFloat() = default;

@@ -83,15 +83,14 @@ def test_gradients_of_the_operations():
     assert_same_everywhere(with_gradient, every_operation, points(40), points(40, seed=1))
 
 
-@pytest.mark.parametrize("family", ["bessel", "others"])
-def test_every_function_with_its_gradient(family):
-    entries = [
-        e for e in COMPLEX_ENTRIES if (len(e.arguments(1, "float64")) > 1) == (family == "bessel")
-    ]
+@pytest.mark.parametrize("parameters", [0, 1, 3])
+def test_every_function_with_its_gradient(parameters):
+    entries = [e for e in COMPLEX_ENTRIES if len(e.arguments(1, "float64")) == parameters + 1]
+    assert entries
 
     def function(v, z):
         def call(entry):
-            orders = [2 if entry.has_integer_order else v] * (family == "bessel")
+            orders = [2 if entry.has_integer_order else v * (k + 1) for k in range(parameters)]
             return entry(*orders, z)
 
         return sum(abs(call(entry)) + call(entry).imag for entry in entries) * v

@@ -7,13 +7,13 @@
 namespace specialops {
 
 // What is known of a function at an end of its domain.
-struct Edge {
+struct DomainEnd {
   enum class Kind { kNone, kConstant, kLikePower } kind = Kind::kNone;
   double number = 0;
 
-  SO_INLINE Edge constant(double value) { return {Kind::kConstant, value}; }
+  SO_INLINE DomainEnd constant(double value) { return {Kind::kConstant, value}; }
   // For an infinite variable. Only the power's sign counts.
-  SO_INLINE Edge like_power(Double power) { return {Kind::kLikePower, scalar(power)}; }
+  SO_INLINE DomainEnd like_power(Double power) { return {Kind::kLikePower, scalar(power)}; }
 };
 
 template <class Method, class N, class F, int K, class Z>
@@ -54,7 +54,7 @@ SO_INLINE Z by_rising_precision(Derivative<kLevels> wanted, const Parameters<F, 
       try_in(Doubled(), epsilon);
   }
   if constexpr (kLevels < 3) {
-    constexpr int kMost = Method::kMostDigits;
+    constexpr int kMost = kLevels < 2 ? Method::kMostDigits : 8;
     for (const Extended<F>& p : parameters.at)
       goes_on &= any(abs(plain(p.high)) <= Method::kLargestInLongFloats);
     for (int digits = 8; digits <= kMost && goes_on; digits += 8)
@@ -126,18 +126,18 @@ SO_OUTLINE Z hypergeometric_anywhere(Derivative<kLevels> wanted, Outputs<Double,
   }
 
   const bool moves_degree = any(Method::degree(raised) < infinity()) && any(degree == infinity());
-  const Edge edge = Method::edge(raised, z, moves_degree);
+  const DomainEnd edge = Method::edge(raised, z, moves_degree);
   const auto times_weight = [&](double value) SO_LAMBDA {
     const F product = weight.factor * scaled_exp(weight.exponent).factor;
     return scaled_exp(weight.exponent).power.times(wanted.pick(product)) * value;
   };
-  if (edge.kind == Edge::Kind::kConstant) {
+  if (edge.kind == DomainEnd::Kind::kConstant) {
     if (edge.number != edge.number) return nan;
     return wanted.in_parameters ? 0 : scalar(plain(weight.factor)) * edge.number;
   }
   if (any(larger_size(z) == 0)) return scalar(times_weight(1));
-  const bool is_endless = edge.kind == Edge::Kind::kLikePower && edge.number != 0;
-  if (edge.kind == Edge::Kind::kLikePower)
+  const bool is_endless = edge.kind == DomainEnd::Kind::kLikePower && edge.number != 0;
+  if (edge.kind == DomainEnd::Kind::kLikePower)
     z = on_each_axis(z, [](V x) SO_LAMBDA { return clamp(x, 0x1p1000); });
 
   // F - 1 is proportional to a tiny upper parameter, and may yet be large. No sum could be told

@@ -36,6 +36,9 @@ SO_INLINE Tracked<Complex<D>> turned_by(const Complex<N>& turn, const Tracked<D>
   return {{x.value * turn.real, x.value * turn.imaginary}, x.size};
 }
 
+template <class Turn, class D>
+using Turned = decltype(turned_by(Turn(), Tracked<D>()).value);
+
 // A function of u, and u times its slope.
 template <class X>
 struct WithLogSlope {
@@ -58,128 +61,210 @@ constexpr double kMatchingRate = 9;
 
 template <class D, class V>
 struct ConformalSeries {
-  using N = Plain<D>;
   D a, b, c;
   V m;  // Infinite for a single solution.
   V first_term = 1;
   // A term this small beside its sum ends the series. It is 0 where the sum may cancel later.
   V negligible = 0;
+};
 
-  // At u = radius direction.
-  template <class Turn>
-  SO_MEMBER auto sum(Mask<V> wanted, N radius, Turn direction, Precision precision) const {
-    using X = decltype(turned_by(direction, Tracked<D>()).value);
-    constexpr Scalar<V> kMost = kMostHypergeometricTerms<V>;
-    const Tracked<D> zero{0, 0}, one{1, 1};
-    // A difference of rounded parameters has an error even where it is near 0.
-    const auto rounded = [](const D& x) SO_LAMBDA { return Tracked<D>{x, sizes(x) + 0.5}; };
-    const Tracked<D> weight = rounded(b * 2.0 - c) * tracked(radius * 2.0);
-    const Tracked<N> square = tracked(radius * radius);
-    const D before_twice = a * 2.0 + -1.0, shifted = a * 2.0 - c;
-    const V rough_a = plain(to_float(a)), rough_c = plain(to_float(c));
+// The recurrence, for the terms' sizes at |u| = radius.
+template <class D, class V>
+class ConformalRecurrence {
+  using N = Plain<D>;
+  const D &a, &c;
+  Tracked<D> weight;
+  D before_twice, shifted;
 
-    // Of the k-th term, and of the one before, in the next.
-    const auto of_last = [&](const auto& k) SO_LAMBDA { return weight * rounded(a + k); };
-    const auto of_previous = [&](const auto& k) SO_LAMBDA {
-      return rounded(before_twice + k) * rounded(shifted + k) * square;
-    };
-    const auto has_settled = [&](V k) SO_LAMBDA {
-      const V from_last = later_ratios(k, rough_c, abs(k + rough_a));
-      const V twice = fma(rough_a, 2, k);
-      const V from_previous = later_ratios(k, rough_c, abs(twice - 1), abs(twice - rough_c));
-      return from_last * plain(weight.size) + from_previous * square.size < 0.96;
-    };
-    const auto add = [&](WithLogSlope<X>& sums, const Tracked<D>& term, V n, const Turn& turn)
-                         SO_LAMBDA {
-                           const Tracked<X> turned = turned_by(turn, term);
-                           sums = {sums.value + turned, sums.slope + scaled_by<N>(turned, n)};
-                         };
-    const auto counts = [&](const WithLogSlope<X>& sums, const Tracked<D>& term,
-                            const Tracked<D>& before, V n, V least) SO_LAMBDA {
-      return still_counts(fma(before.size, square.size, term.size) * n,
-                          fma(sums.slope.size, V(precision.epsilon), least));
-    };
-    const auto floored = [&](Mask<V> active, Tracked<D> term) SO_LAMBDA {
-      term.size = term.size + kSizeFloor<V>;
-      return unless_ended<V>(active, term, zero);
-    };
+  // A difference of rounded parameters has an error even where it is near 0.
+  SO_INLINE Tracked<D> rounded(const D& x) { return {x, sizes(x) + 0.5}; }
 
-    const Mask<V> is_begun = wanted & has_settled(kMost / 2);
-    ConformalSums<X, D> sums{{{0, 0}, {0, 0}}, {{0, 0}, {0, 0}}, one, 1, is_begun};
-    Tracked<D> before = zero, term = select(m > 0, scaled_by<N>(one, first_term), zero);
-    Turn turn = 1;
-    add(sums.regular, term, 0, turn);
-    Mask<V> active = is_begun & (m > 0);
-    V k = 0;
-    for (int count = 0; count < kMost && any(active); ++count, k = k + 1) {
-      const auto step = beside<N>(k);
-      const Mask<V> arrives = active & (k + 1 == m);
-      const D divisor = select(arrives, D(1), c + step) * beside<N>(k + 1);
-      Tracked<D> next =
-          floored(active, (of_last(step) * term + of_previous(step) * before) / divisor);
-      if (any(m < infinity())) {
-        sums.lead = unless_ended<V>(active, sums.lead * radius * kMatchingRate, sums.lead);
-        if (any(arrives))
-          sums.coupling = select(arrives, next, sums.coupling), next = select(arrives, zero, next);
-      }
-      turn = unless_ended<V>(active, turned_by(turn, direction), turn);
-      before = unless_ended<V>(active, term, before), term = next;
-      add(sums.regular, term, k + 1, turn);
-      active = active & !arrives;
-      if (count % 2 == 0) continue;
-      const Mask<V> goes_on = counts(
-          sums.regular, term, before, k + 1,
-          lesser(plain(sizes(sums.regular.value.value)), plain(sizes(sums.regular.slope.value))) *
-              negligible);
-      if (any(active & !goes_on))
-        active = active & (goes_on | (m < infinity()) | !has_settled(k + 1));
-    }
-    sums.has_converged = is_begun & !active;
-
-    active = sums.has_converged & (m < infinity());
-    if (any(active)) {
-      const V whole = select(active, m, V(0));
-      const D excess = -c + beside<N>(1 - whole);
-      Tracked<D> other = select(active, one, zero), other_before = zero;
-      add(sums.second, other, whole, turn);
-      V j = 1;
-      for (int count = 0; count < kMost && any(active); ++count, j = j + 1) {
-        const V n = whole + j;
-        const auto step = beside<N>(n - 1);
-        const D moved = excess + step;
-        const Tracked<D> other_next =
-            floored(active, (of_last(moved) * other + of_previous(moved) * other_before) /
-                                ((moved + 1.0) * beside<N>(j)));
-        // The divided differences of the three coefficients, between n and n + e.
-        const Tracked<D> bend = rounded(before_twice + shifted + moved + step) * square;
-        const Tracked<D> drive =
-            weight * other + bend * other_before - scaled_by<N>(other_next, n + j);
-        const Tracked<D> next = floored(
-            active, (of_last(step) * term + of_previous(step) * before + sums.coupling * drive) /
-                        ((-excess + beside<N>(j)) * beside<N>(n)));
-        before = term, term = next, other_before = other, other = other_next;
-        turn = turned_by(turn, direction);
-        add(sums.regular, term, n, turn);
-        add(sums.second, other, n, turn);
-        const Mask<V> goes_on = counts(sums.regular, term, before, n, V(0)) |
-                                counts(sums.second, other, other_before, n, V(0));
-        if (any(active & !goes_on)) active = active & (goes_on | !has_settled(n));
-      }
-      sums.has_converged = sums.has_converged & !active;
-    }
-    count_roundings(sums.regular);
-    count_roundings(sums.second);
-    sums.coupling.size = sums.coupling.size * fma(lesser(m, V(kMost)), 0.5, 1);
-    return sums;
+  template <class K>
+  SO_MEMBER Tracked<D> of_last(const K& k, const Tracked<D>& last) const {
+    return weight * rounded(a + k) * last;
   }
 
- private:
-  template <class X>
-  SO_INLINE void count_roundings(WithLogSlope<X>& sums) {
-    const V roundings = error_per_size(plain(sums.value.size), plain(sums.slope.size));
-    sums.value.size = sums.value.size * roundings;
-    sums.slope.size = fma(sums.slope.size, roundings, V(kVanishedSize<V>));
+  template <class K>
+  SO_MEMBER Tracked<D> of_previous(const K& k, const Tracked<D>& previous) const {
+    return rounded(before_twice + k) * rounded(shifted + k) * square * previous;
+  }
+
+ public:
+  Tracked<N> square;
+
+  SO_MEMBER ConformalRecurrence(const ConformalSeries<D, V>& series, const N& radius)
+      : a(series.a),
+        c(series.c),
+        weight(rounded(series.b * 2.0 - c) * tracked(radius * 2.0)),
+        before_twice(a * 2.0 + -1.0),
+        shifted(a * 2.0 - c),
+        square(tracked(radius * radius)) {}
+
+  template <class K>
+  SO_MEMBER Tracked<D> right_side(const K& k, const Tracked<D>& last,
+                                  const Tracked<D>& previous) const {
+    return of_last(k, last) + of_previous(k, previous);
+  }
+
+  // With its coefficients replaced by their divided differences between k and `moved`.
+  template <class K>
+  SO_MEMBER Tracked<D> divided_right_side(const K& k, const D& moved, const Tracked<D>& last,
+                                          const Tracked<D>& previous) const {
+    return weight * last + rounded(before_twice + shifted + moved + k) * square * previous;
+  }
+
+  // Whether the terms past the k-th can only shrink.
+  SO_MEMBER Mask<V> has_settled(V k) const {
+    const V rough_a = plain(to_float(a)), rough_c = plain(to_float(c)), twice = fma(rough_a, 2, k);
+    const V from_last = later_ratios(k, rough_c, abs(k + rough_a));
+    const V from_previous = later_ratios(k, rough_c, abs(twice - 1), abs(twice - rough_c));
+    return from_last * plain(weight.size) + from_previous * square.size < 0.96;
   }
 };
+
+// Sums a series at u = radius direction. Its steps are small functions, since nvcc reuses the stack
+// of a temporary only once its function has returned.
+template <class D, class V, class Turn>
+class ConformalSummation {
+  using N = Plain<D>;
+  using X = Turned<Turn, D>;
+  using Sums = ConformalSums<X, D>;
+  static constexpr Scalar<V> kMost = kMostHypergeometricTerms<V>;
+
+  // The last two terms of a solution.
+  struct Terms {
+    Tracked<D> last, previous;
+  };
+
+  const ConformalSeries<D, V>& series;
+  const N& radius;
+  const Turn& direction;
+  const V epsilon;
+  const ConformalRecurrence<D, V> recurrence;
+  Terms own;
+  Turn turn = 1;
+
+  SO_MEMBER void add(WithLogSlope<X>& total, const Tracked<D>& term, V n) const {
+    const Tracked<X> turned = turned_by(turn, term);
+    total = {total.value + turned, total.slope + scaled_by<N>(turned, n)};
+  }
+
+  SO_INLINE void push(Terms& terms, Mask<V> active, Tracked<D> next) {
+    next.size = next.size + kSizeFloor<V>;
+    terms.previous = unless_ended<V>(active, terms.last, terms.previous);
+    terms.last = unless_ended<V>(active, next, {0, 0});
+  }
+
+  SO_MEMBER Mask<V> counts(const WithLogSlope<X>& total, const Terms& terms, V n, V least) const {
+    return still_counts(fma(terms.previous.size, recurrence.square.size, terms.last.size) * n,
+                        fma(total.slope.size, epsilon, least));
+  }
+
+  SO_MEMBER void step_before_the_pole(Sums& sums, Mask<V> active, Mask<V> arrives, V k) {
+    const auto step = beside<N>(k);
+    const D divisor = select(arrives, D(1), series.c + step) * beside<N>(k + 1);
+    push(own, active, recurrence.right_side(step, own.last, own.previous) / divisor);
+    if (any(series.m < infinity())) {
+      sums.lead = unless_ended<V>(active, sums.lead * radius * kMatchingRate, sums.lead);
+      if (any(arrives)) {
+        sums.coupling = select(arrives, own.last, sums.coupling);
+        own.last = select(arrives, Tracked<D>{0, 0}, own.last);
+      }
+    }
+    turn = unless_ended<V>(active, turned_by(turn, direction), turn);
+  }
+
+  SO_MEMBER void up_to_the_pole(Sums& sums) {
+    const V m = series.m;
+    add(sums.regular, own.last, 0);
+    Mask<V> active = sums.has_converged & (m > 0);
+    V k = 1;
+    for (int count = 0; count < kMost && any(active); ++count, k = k + 1) {
+      const Mask<V> arrives = active & (k == m);
+      step_before_the_pole(sums, active, arrives, k - 1);
+      add(sums.regular, own.last, k);
+      active = active & !arrives;
+      if (count % 2 == 0) continue;
+      const V least =
+          lesser(plain(sizes(sums.regular.value.value)), plain(sizes(sums.regular.slope.value)));
+      const Mask<V> goes_on = counts(sums.regular, own, k, least * series.negligible);
+      if (any(active & !goes_on))
+        active = active & (goes_on | (m < infinity()) | !recurrence.has_settled(k));
+    }
+    sums.has_converged = sums.has_converged & !active;
+  }
+
+  // To the n-th term, which is the j-th of the other solution.
+  SO_MEMBER void step_past_the_pole(const Tracked<D>& coupling, Terms& other, const D& excess,
+                                    Mask<V> active, V n, V j) {
+    const auto step = beside<N>(n - 1);
+    const D moved = excess + step;
+    Tracked<D> drive = recurrence.divided_right_side(step, moved, other.last, other.previous);
+    [&]() SO_LAMBDA {
+      const D divisor = (moved + 1.0) * beside<N>(j);
+      push(other, active, recurrence.right_side(moved, other.last, other.previous) / divisor);
+    }();
+    [&]() SO_LAMBDA { drive = coupling * (drive - scaled_by<N>(other.last, n + j)); }();
+    [&]() SO_LAMBDA { drive = recurrence.right_side(step, own.last, own.previous) + drive; }();
+    [&]() SO_LAMBDA { push(own, active, drive / ((-excess + beside<N>(j)) * beside<N>(n))); }();
+    turn = turned_by(turn, direction);
+  }
+
+  SO_MEMBER void past_the_pole(Sums& sums) {
+    Mask<V> active = sums.has_converged & (series.m < infinity());
+    if (!any(active)) return;
+    const V whole = select(active, series.m, V(0)), first = select(active, V(1), V(0));
+    const D excess = -series.c + beside<N>(1 - whole);
+    Terms other{{beside<N>(first), first}, {0, 0}};
+    add(sums.second, other.last, whole);
+    V j = 1;
+    for (int count = 0; count < kMost && any(active); ++count, j = j + 1) {
+      const V n = whole + j;
+      step_past_the_pole(sums.coupling, other, excess, active, n, j);
+      add(sums.regular, own.last, n);
+      add(sums.second, other.last, n);
+      const Mask<V> goes_on = counts(sums.regular, own, n, 0) | counts(sums.second, other, n, 0);
+      if (any(active & !goes_on)) active = active & (goes_on | !recurrence.has_settled(n));
+    }
+    sums.has_converged = sums.has_converged & !active;
+  }
+
+  SO_INLINE void count_roundings(WithLogSlope<X>& total) {
+    const V roundings = error_per_size(plain(total.value.size), plain(total.slope.size));
+    total.value.size = total.value.size * roundings;
+    total.slope.size = fma(total.slope.size, roundings, V(kVanishedSize<V>));
+  }
+
+ public:
+  SO_MEMBER ConformalSummation(const ConformalSeries<D, V>& series, const N& radius,
+                               const Turn& direction, V epsilon)
+      : series(series),
+        radius(radius),
+        direction(direction),
+        epsilon(epsilon),
+        recurrence(series, radius) {
+    const V first = select(series.m > 0, series.first_term, V(0));
+    own = {{beside<N>(first), first}, {0, 0}};
+  }
+
+  SO_MEMBER void sum(Mask<V> wanted, Sums& sums) {
+    sums.regular = sums.second = {{0, 0}, {0, 0}};
+    sums.coupling = {1, 1}, sums.lead = 1;
+    sums.has_converged = wanted & recurrence.has_settled(kMost / 2);
+    up_to_the_pole(sums);
+    past_the_pole(sums);
+    count_roundings(sums.regular);
+    count_roundings(sums.second);
+    sums.coupling.size = sums.coupling.size * fma(lesser(series.m, V(kMost)), 0.5, 1);
+  }
+};
+
+template <class D, class V, class Turn>
+SO_OUTLINE auto conformal_sums(const ConformalSeries<D, V>& series, Mask<V> wanted,
+                               const Plain<D>& radius, const Turn& direction, Precision precision) {
+  ConformalSums<Turned<Turn, D>, D> sums;
+  ConformalSummation<D, V, Turn>(series, radius, direction, precision.epsilon).sum(wanted, sums);
+  return sums;
+}
 
 }  // namespace specialops

@@ -57,10 +57,10 @@ struct ConfluentLimit {
     return infinity();
   }
 
-  SO_INLINE Edge edge(const Parameters<Double, 1>& p, Double x, bool) {
+  SO_INLINE DomainEnd edge(const Parameters<Double, 1>& p, Double x, bool) {
     if (any(abs(x) <= kLargest<Double>)) return {};
-    if (any(x > 0)) return Edge::like_power(1);
-    return any(p.at[0].high > 0.5) ? Edge::constant(0) : Edge::constant(not_a_number());
+    if (any(x > 0)) return DomainEnd::like_power(1);
+    return any(p.at[0].high > 0.5) ? DomainEnd::constant(0) : DomainEnd::constant(not_a_number());
   }
 
   template <class N, class F, class V>

@@ -20,12 +20,12 @@ struct Kummer {
     return degree_from(p.at[0]);
   }
 
-  SO_INLINE Edge edge(const Parameters<Double, 2>& p, Double x, bool) {
+  SO_INLINE DomainEnd edge(const Parameters<Double, 2>& p, Double x, bool) {
     if (any(abs(x) <= kLargest<Double>)) return {};
     const auto [a, b] = p.at;
-    if (any(degree(p) < infinity())) return Edge::like_power(-a.high);
-    if (any(x > 0)) return Edge::like_power(1);
-    return Edge::like_power(any(degree_from(difference_of(b, a)) < infinity()) ? -1 : -a.high);
+    if (any(degree(p) < infinity())) return DomainEnd::like_power(-a.high);
+    if (any(x > 0)) return DomainEnd::like_power(1);
+    return DomainEnd::like_power(any(degree_from(difference_of(b, a)) < infinity()) ? -1 : -a.high);
   }
 
   template <class N, class F, class V>

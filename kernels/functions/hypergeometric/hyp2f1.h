@@ -2,60 +2,14 @@
 //   a polynomial, or one times (1 - z)^s   its own terms (15.2.4, 15.8.1)
 //   |z| <= 1/8, or c far above a and b     the power series
 //   about 0, out to -3.5 and 0.78          conformal.h
-//   nearer to 1 or to infinity             conformal.h's two solutions there, in the proportions
-//                                          that match F at z = 16/25
-// The matching takes the place of the gamma functions of 15.8.4, so whole differences between the
-// parameters are no special case, and all but the last factor is arithmetic, in any precision.
+//   nearer to 1 or to infinity             connection.h
 // Error: see precisions.h.
 #pragma once
 
-#include "functions/hypergeometric/conformal.h"
-#include "functions/hypergeometric/exponential.h"
+#include "functions/hypergeometric/connection.h"
 #include "functions/hypergeometric/precisions.h"
 
 namespace specialops {
-
-template <class Z, class N>
-struct TurnOf {
-  using Type = NoTurn;
-};
-template <class V, class N>
-struct TurnOf<Complex<V>, N> {
-  using Type = Complex<N>;
-};
-
-template <class D, class V, class Turn>
-SO_OUTLINE auto conformal_sums(const ConformalSeries<D, V>& series, Mask<V> wanted, Plain<D> radius,
-                               Turn direction, Precision precision) {
-  return series.sum(wanted, radius, direction, precision);
-}
-
-// Where z lies: the expansion that serves it, and that expansion's variable.
-template <class Z, class V>
-struct GaussPlace {
-  Mask<V> is_near_zero, is_near_infinity, is_one;
-  Z u, log_distance;  // log(1 - z)
-  Z log_ratio;        // log(u / u0)
-  Z rate;             // (1 - z) d log(u) / dz
-
-  SO_MEMBER GaussPlace(Z z, Z log_of_distance) : log_distance(log_of_distance) {
-    const Z distance = -z + 1, root = sqrt(distance), inverse = inverse_of(root + 1);
-    u = z * inverse * inverse;
-    is_one = sizes(distance) < kSmallest<V>;
-    is_near_zero = (modulus_of(u) <= 0.36) & !is_one;
-    is_near_infinity = (!is_near_zero) & !(modulus_of(distance) < 1);
-    rate = root * inverse_of(z), log_ratio = 0;
-    if (!any(!is_near_zero)) return;
-    const Z local = select(is_near_infinity, inverse_of(distance), distance);
-    const Z other_root = sqrt(select(is_near_infinity, -local + 1, z));
-    const Z shrink = inverse_of(other_root + 1), per_root = inverse_of(other_root);
-    log_ratio = select(is_near_infinity, -log_distance, log_distance) +
-                log(shrink * shrink * kMatchingRate);
-    log_ratio = select(is_near_zero | is_one, Z(0), log_ratio);
-    u = select(is_near_zero, u, local * shrink * shrink);
-    rate = select(is_near_zero, rate, select(is_near_infinity, per_root, -per_root));
-  }
-};
 
 struct Gauss {
   static constexpr int kParameters = 3, kMostDigits = 16, kLargestInLongFloats = 150;
@@ -67,21 +21,22 @@ struct Gauss {
   }
 
   template <class Z>
-  SO_INLINE Edge edge(const Parameters<Double, 3>& p, Z z, bool moves_degree) {
+  SO_INLINE DomainEnd edge(const Parameters<Double, 3>& p, Z z, bool moves_degree) {
     const auto [a, b, c] = p.at;
     const bool is_polynomial = any(degree(p) < infinity());
     const Double excess = difference_of(difference_of(c, a), b).high;
     if (any((sizes(z + -1) < kSmallest<Double>)&(excess <= 0))) {
-      if (moves_degree) return Edge::constant(not_a_number());
+      if (moves_degree) return DomainEnd::constant(not_a_number());
       if (!is_polynomial)
-        return Edge::constant(sign_of_gamma(a) * sign_of_gamma(b) * sign_of_gamma(c) * infinity());
+        return DomainEnd::constant(sign_of_gamma(a) * sign_of_gamma(b) * sign_of_gamma(c) *
+                                   infinity());
     }
     if (any(larger_size(z) <= kLargest<Double>)) return {};
-    if (is_polynomial) return Edge::like_power(degree(p));
+    if (is_polynomial) return DomainEnd::like_power(degree(p));
     const Double by_a = degree_from(difference_of(c, a)), by_b = degree_from(difference_of(c, b));
-    return Edge::like_power(any(by_a < by_b)   ? -b.high
-                            : any(by_b < by_a) ? -a.high
-                                               : -lesser(a.high, b.high));
+    return DomainEnd::like_power(any(by_a < by_b)   ? -b.high
+                                 : any(by_b < by_a) ? -a.high
+                                                    : -lesser(a.high, b.high));
   }
 
   template <class N, class F, class Z, class V = Plain<F>>
@@ -165,13 +120,28 @@ struct Gauss {
     return f;
   }
 
+  // At z, or where that is far from 0, at the matching point.
+  template <class D, class Z, class V, class X>
+  SO_INLINE Mask<V> sum_about_zero(Mask<V> wanted, const ConformalSeries<D, V>& series,
+                                   const GaussPlace<Z, V>& at, Precision precision,
+                                   WithLogSlope<X>& h) {
+    using N = Plain<D>;
+    const V radius = select(at.is_near_zero, at.radius(), V(0.25));
+    typename TurnOf<Z, N>::Type direction = 1;
+    if constexpr (kIsComplex<Z>)
+      direction =
+          widened_to<N>(select(at.is_near_zero, at.u * (1 / radius), Z(1)), precision.digits);
+    const auto sums = conformal_sums(series, wanted, widened_to<N>(radius, precision.digits),
+                                     direction, precision);
+    h = sums.regular;
+    return sums.has_converged;
+  }
+
   template <class N, class F, class Z, class V = Plain<F>>
   SO_INLINE Estimate<F, Z> by_conformal_series(Mask<V> wanted, const Parameters<F, 3>& p, F excess,
                                                Z z, Precision precision) {
     using D = decltype(widened_to<N>(F(), 0));
-    using Turn = typename TurnOf<Z, N>::Type;
-    const int digits = precision.digits;
-    const V epsilon = precision.epsilon;
+    const V epsilon = precision.epsilon, first = first_term_for(plain(p.at[2].high));
     const GaussPlace<Z, V> at(z, log_one_plus(-z));
 
     // Of a, b, c - a and c - b, the least goes first (15.8.1). Then neither s nor b - a is
@@ -180,47 +150,49 @@ struct Gauss {
     const Extended<F> least = select(is_ordered, p.at[0], p.at[1]),
                       most = select(is_ordered, p.at[1], p.at[0]);
     const Mask<V> by_euler = plain(excess) < 0;
-    const D c = widened_to<N>(p.at[2], digits);
-    const D low = widened_to<N>(least, digits), high = widened_to<N>(most, digits);
-    const D a = select(by_euler, c - high, low);
-    // Pfaff's transformation brings infinity to 1.
-    const D partner = select(by_euler, low, high);
-    const D b = select(differ(by_euler, at.is_near_infinity), c - partner, partner);
     const F power = select(at.is_near_infinity, -least.high, select(by_euler, excess, F(0)));
+    const auto series = [&]() SO_LAMBDA {
+      const auto wide = [&](Extended<F> x) SO_LAMBDA { return widened_to<N>(x, precision.digits); };
+      const D c = wide(p.at[2]), partner = wide(select(by_euler, least, most));
+      const D leader = wide(select(by_euler, most, least));
+      // Pfaff's transformation brings infinity to 1.
+      return ConformalSeries<D, V>{
+          select(by_euler, c - leader, leader),
+          select(differ(by_euler, at.is_near_infinity), c - partner, partner),
+          c,
+          infinity(),
+          first,
+          select(at.is_near_zero, V(precision.negligible() / 4), V(0))};
+    }();
+    const F rough_a = to_float(series.a);
 
-    N radius;
-    Turn direction = 1;
-    if constexpr (kIsComplex<Z>) {
-      const V size = modulus_of(at.u);
-      radius = widened_to<N>(size, digits);
-      direction = widened_to<N>(select(at.is_near_zero, at.u * (1 / size), Z(1)), digits);
-    } else {
-      radius = widened_to<N>(at.u, digits);
-    }
-    const V first = first_term_for(plain(p.at[2].high));
-    const auto about_zero = conformal_sums(
-        ConformalSeries<D, V>{a, b, c, infinity(), first,
-                              select(at.is_near_zero, V(precision.negligible() / 4), V(0))},
-        wanted, select(at.is_near_zero, radius, widened_to<N>(V(0.25), digits)), direction,
-        precision);
-    auto h = about_zero.regular;
-    Mask<V> has_converged = about_zero.has_converged;
-    const F rough_a = to_float(a);
+    WithLogSlope<Turned<typename TurnOf<Z, N>::Type, D>> h;
+    Mask<V> has_converged = sum_about_zero(wanted, series, at, precision, h);
     F constant = 0;
     V roundings = 4;
     if (const Mask<V> far = has_converged & !at.is_near_zero; any(far)) {
-      D s;
-      if constexpr (kIsWide<N>) {
-        s = c - a - b;
-      } else {
-        s = select(at.is_near_infinity, difference_of(most, least).high, abs(excess));
-      }
-      const Connection<decltype(h), F> joined =
-          connected<N, F>(far, h, a, b, c, s, at, radius, precision);
-      h = {select(far, joined.sums.value, h.value), select(far, joined.sums.slope, h.slope)};
-      constant = select(far, joined.exponent, constant);
-      roundings = select(far, roundings + joined.roundings, roundings);
-      has_converged = has_converged & (at.is_near_zero | joined.has_converged);
+      auto connection = [&]() SO_LAMBDA {
+        D s;
+        if constexpr (kIsWide<N>) {
+          s = series.c - series.a - series.b;
+        } else {
+          s = select(at.is_near_infinity, difference_of(most, least).high, abs(excess));
+        }
+        return GaussConnection<D, Z, V>(series.a, series.b, s, at, precision);
+      }();
+      const auto near = h;
+      has_converged = has_converged & (at.is_near_zero | connection.carry_over(far, h));
+      h = {unless_ended<V>(far, h.value, near.value), unless_ended<V>(far, h.slope, near.slope)};
+      // The Wronskian's powers.
+      [&]() SO_LAMBDA {
+        const F of_nine_eighths = fma(to_float(series.a - series.c), 2, 1),
+                of_ten_ninths = fma(to_float(series.a - series.b), 2, 1);
+        constant = select(
+            far, fma(of_nine_eighths, log1p(V(0.125)), of_ten_ninths * log1p(V(Scalar<V>(1) / 9))),
+            constant);
+        const V size = abs(plain(of_nine_eighths)) + abs(plain(of_ten_ninths));
+        roundings = select(far, fma(size, 0.125, roundings), roundings);
+      }();
     }
 
     const Z log_gauge = log_one_plus(at.u) * 2;
@@ -244,89 +216,6 @@ struct Gauss {
     }
     f.value = with_relative_error(f.value, roundings);
     return select(has_converged, f, no_estimate<F, Z>());
-  }
-
-  template <class Sums, class F>
-  struct Connection {
-    Sums sums;
-    F exponent;
-    Plain<F> roundings;
-    Mask<F> has_converged;
-  };
-
-  // The sums about z = 1 that continue h, which is F's own at u = 1/4.
-  template <class N, class F, class X, class D, class Z, class V>
-  SO_INLINE Connection<WithLogSlope<X>, F> connected(Mask<V> wanted, const WithLogSlope<X>& h,
-                                                     const D& a, const D& b, const D& c, const D& s,
-                                                     const GaussPlace<Z, V>& at, N radius,
-                                                     Precision precision) {
-    using Turn = typename TurnOf<Z, N>::Type;
-    const int digits = precision.digits;
-    const V epsilon = precision.epsilon;
-    const auto times = [&](const auto& x, const auto& y)
-                           SO_LAMBDA { return product_of_sums(x, y, epsilon); };
-    const V m = nearest_integer(plain(to_float(s)));
-    const ConformalSeries<D, V> series{a, b, -s + 1.0, m};
-    const Tracked<D> excess = tracked(s + beside<N>(-m));
-    const N matching = widened_to<N>(V(1), digits) / N(kMatchingRate);
-
-    // The two solutions' shares, by Wronskians. Their own, by Abel's formula, is left for the end.
-    const auto there = conformal_sums(series, wanted, matching, Turn(1), precision);
-    const auto real = [](const Tracked<X>& x)
-                          SO_LAMBDA { return Tracked<D>{real_part(x.value), x.size}; };
-    const Tracked<D> value = real(h.value),
-                     slope = scaled_by<N>(real(h.slope), V(-0.75)) + value * tracked(a * -0.5);
-    const Tracked<D> second = real(there.second.value);
-    const Tracked<D> first_slope = real(there.regular.slope) + times(there.coupling, second);
-    const Tracked<D> of_first =
-        times(value, real(there.second.slope) + second * excess) - times(slope, second);
-    const Tracked<D> of_second =
-        times(real(there.regular.value), slope) - times(first_slope, value);
-
-    // L must agree with u to the last digit, so in a wide type u is made from its logarithm.
-    const auto log_ratio = widened_to<N>(at.log_ratio, digits);
-    Turn direction = 1;
-    if constexpr (kIsWide<N>) {
-      radius = exponential_of<N>(real_part(log_ratio), precision.epsilon, digits).value * matching;
-      radius = select(at.is_one, N(0), radius);
-    }
-    if constexpr (kIsComplex<Z>) {
-      direction =
-          exponential_of<N>(Turn{N(0), log_ratio.imaginary}, precision.epsilon, digits).value;
-    }
-    const auto here =
-        conformal_sums(series, wanted & there.has_converged, radius, direction, precision);
-    const X angle = log_ratio * excess.value;
-    const Exponential<X> growth = exponential_of<N>(angle, precision.epsilon, digits);
-    const V spread = fma(plain(sizes(angle)), 2, 2) +
-                     (kIsWide<N> ? V(4) : V(0.5)) * lesser(sizes(at.log_ratio), V(16));
-    Tracked<X> power = tracked(growth.value), logarithm = tracked(growth.excess_over_x * log_ratio);
-    if (SO_UNLIKELY(any(at.is_one))) {
-      const Tracked<X> none{0, 0};
-      const Tracked<X> limit = tracked(X(-1) * reciprocal(select(m == 0, excess.value, D(1))));
-      power = select(at.is_one, none, power);
-      logarithm = select(at.is_one, select(m == 0, limit, none), logarithm);
-    }
-    power.size = power.size * spread, logarithm.size = logarithm.size * spread;
-
-    const Tracked<D> coupled = times(of_first, here.coupling);
-    const Tracked<D> free = of_second * tracked(here.lead);
-    const Tracked<X> along = times(logarithm, coupled) + times(power, free);
-    const Tracked<X> across = times(power, coupled + free * excess);
-    Connection<WithLogSlope<X>, F> result;
-    result.sums.value = times(here.regular.value, of_first) + times(here.second.value, along);
-    result.sums.slope = times(here.regular.slope, of_first) + times(here.second.slope, along) +
-                        times(here.second.value, across);
-
-    const auto per_wronskian = tracked(reciprocal(select(m == 0, D(-1), s)));
-    result.sums = {result.sums.value * per_wronskian, result.sums.slope * per_wronskian};
-    const F of_nine_eighths = fma(to_float(a - c), 2, 1),
-            of_ten_ninths = fma(to_float(a - b), 2, 1);
-    result.exponent =
-        fma(of_nine_eighths, log1p(V(0.125)), of_ten_ninths * log1p(V(Scalar<V>(1) / 9)));
-    result.roundings = (abs(plain(of_nine_eighths)) + abs(plain(of_ten_ninths))) * 0.125;
-    result.has_converged = here.has_converged;
-    return result;
   }
 };
 

@@ -67,7 +67,7 @@ struct HypergeometricOutputs {
       if (any(lanes)) fill_from(lanes, in_float64<kColumns, V>(self, lanes, first, rest...));
     }
     const V bits = missing();
-    fill_from(bits > 0, patch(bits > 0, results, OneAtATime{self}, bits, first, rest...));
+    fill_from(bits > 0, patch(bits > 0, results, OneAtATime{kIsSingle<V>}, bits, first, rest...));
     return results;
   }
 
@@ -106,7 +106,7 @@ struct HypergeometricOutputs {
   }
 
   struct OneAtATime {
-    HypergeometricOutputs outer;
+    bool is_for_float32;
 
     template <class... Operands>
     SO_MEMBER Outputs<Double, kColumns> operator()(double bits, Operands... operands) const {
@@ -120,8 +120,8 @@ struct HypergeometricOutputs {
         double counts[K + 1] = {};
         counts[kInParameters ? k : K] = kInParameters ? 1 : k;
         const auto parts = outputs(hypergeometric_anywhere<Method>(
-            Derivative<kInParameters>(counts, K), given, variable_in<K>(columns),
-            outer.is_for_float32, k == 0 && !Method::kHasScalarMethod));
+            Derivative<kInParameters>(counts, K), given, variable_in<K>(columns), is_for_float32,
+            k == 0 && !Method::kHasScalarMethod));
         for (int axis = 0; axis < kAxes; ++axis) results.at[k * kAxes + axis] = parts.at[axis];
       }
       return results;

@@ -67,12 +67,12 @@ SO_INLINE Complex<V> inverse_of(Complex<V> z) {
 
 // log(1 + z), or for a real z that of its size. At z = -1 it is merely vast.
 template <class V>
-constexpr Scalar<V> kLogOfZero = -kLargest<V> * 0x1p-30f;
+constexpr Scalar<V> kVastLog = -kLargest<V> * 0x1p-30f;
 
 template <class V>
 SO_INLINE ExtendedComplex<V> extended_log_one_plus(V x) {
   const Extended<V> sum = exact_sum(V(1), x), logarithm = log_extended(select(x < -1, -sum, sum));
-  return {{select(x == -1, V(kLogOfZero<V>), logarithm.high), 0},
+  return {{select(x == -1, V(kVastLog<V>), logarithm.high), 0},
           select(x == -1, V(0), logarithm.low)};
 }
 
@@ -82,7 +82,7 @@ SO_INLINE ExtendedComplex<V> extended_log_one_plus(Complex<V> z) {
   const Complex<V> sum{real.high, z.imaginary};
   const Mask<V> is_zero = larger_part(sum) < kSmallest<V>;
   const ExtendedComplex<V> logarithm = log_extended(sum, real.low);
-  return {select(is_zero, Complex<V>(kLogOfZero<V>), logarithm.high),
+  return {select(is_zero, Complex<V>(kVastLog<V>), logarithm.high),
           select(is_zero, V(0), logarithm.low)};
 }
 

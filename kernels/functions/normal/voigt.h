@@ -61,8 +61,8 @@ struct VoigtProfile {
       const V bend = derivative(2).real * at.rate;
       // So near the centre, the slope's terms could underflow.
       const V in_x = select(abs(at.z.real) < 0x1p-30, bend * (x * at.unit), slope.real);
-      const V in_sigma =
-          bend * at.rate * up * (at.sigma * greater(up, V(1))) * lesser(up, V(1)) * down * down;
+      const V in_sigma = select(at.sigma > 0, bend, V(0)) * at.rate * up *
+                         (at.sigma * greater(up, V(1))) * lesser(up, V(1)) * down * down;
       return Outputs<V, 4>{value, finished(in_x), at.with_edges(in_sigma, not_a_number()),
                            finished(-slope.imaginary)};
     }
