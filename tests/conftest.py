@@ -3,6 +3,7 @@ import os
 import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 # Several test processes, and the programs that they start, share one card.
@@ -54,6 +55,13 @@ def pytest_make_parametrize_id(val):
 
 def pytest_report_header():
     return f"JAX {jax.__version__} on {jax.devices()[0].device_kind}"
+
+
+@pytest.fixture
+def bundled(request):
+    from support.bundles import in_one_compilation
+
+    return partial(in_one_compilation, request.node)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Every function of a complex variable: accuracy, derivatives, symmetry and hostile inputs."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import jax
 import jax.numpy as jnp
@@ -84,8 +84,9 @@ def test_higher_derivatives(entry):
 def test_second_order_in_both_modes_and_every_direction(entry):
     arguments = ordinary(entry, 5)
     fixed, moving = arguments[: entry.has_integer_order], arguments[entry.has_integer_order :]
-    function = jax.jit(lambda *moved: entry(*fixed, *moved))
-    check_grads(function, moving, order=2, modes=("fwd", "rev"), eps=1e-5)
+    # One operation at a time, which all functions can share.
+    with jax.disable_jit():
+        check_grads(partial(entry, *fixed), moving, order=2, modes=("fwd", "rev"), eps=1e-5)
 
 
 @pytest.mark.parametrize("dtype", WIDE_DTYPES)

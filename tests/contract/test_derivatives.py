@@ -18,14 +18,15 @@ OF_ANY_ORDER = [entry for entry in FUNCTIONS if not entry.is_variable_an_order]
 def test_second_order_in_both_modes(entry):
     arguments = entry.arguments(5, jnp.float64)
 
-    @jax.jit
     def function(*reals):
         moved = dict(zip(entry.reals, reals, strict=True))
         return entry(*(moved.get(i, a) for i, a in enumerate(arguments)))
 
-    check_grads(
-        function, [arguments[i] for i in entry.reals], order=2, modes=("fwd", "rev"), eps=1e-5
-    )
+    # One operation at a time, which all functions can share.
+    with jax.disable_jit():
+        check_grads(
+            function, [arguments[i] for i in entry.reals], order=2, modes=("fwd", "rev"), eps=1e-5
+        )
 
 
 @pytest.mark.parametrize("entry", OF_ANY_ORDER)
@@ -55,13 +56,17 @@ def test_the_launches_grow_no_faster_than_the_order(entry):
 
 
 @pytest.mark.parametrize("entry", FUNCTIONS)
-def test_a_16_bit_gradient_is_rounded_once(entry):
+def test_a_16_bit_gradient_is_rounded_once(entry, bundled):
     """A slope meets its cotangent, and a broadcast parameter's shares are summed, in float32."""
     shapes = [(4096, 2) if i == entry.variable else (2,) for i in range(len(entry.ranges))]
-    narrow = entry.arguments(shapes, jnp.bfloat16)
-    wide = [a.astype(jnp.float32) if i in entry.reals else a for i, a in enumerate(narrow)]
-    gradient = jax.jit(jax.grad(lambda *a: entry(*a).astype(jnp.float32).sum() * 3, entry.reals))
-    for got, expected in zip(gradient(*narrow), gradient(*wide), strict=True):
+
+    def in_both_dtypes(entry):
+        narrow = entry.arguments(shapes, jnp.bfloat16)
+        wide = [a.astype(jnp.float32) if i in entry.reals else a for i, a in enumerate(narrow)]
+        gradient = jax.grad(lambda *a: entry(*a).astype(jnp.float32).sum() * 3, entry.reals)
+        return lambda *calls: [gradient(*a) for a in calls], (narrow, wide)
+
+    for got, expected in zip(*bundled(in_both_dtypes), strict=True):
         np.testing.assert_allclose(np.float32(got), expected, rtol=1.01 * 2**-8, atol=1e-37)
 
 

@@ -1,5 +1,7 @@
 """Second, third and mixed derivatives, beside the seams and at hostile points."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from support import higher
@@ -22,6 +24,7 @@ def has_reference(entry, arguments):
     return is_bounded(entry, arguments) & is_quick & in_range
 
 
+@cache
 def points(entry, count, seed=0):
     """In float32, so that one reference serves both dtypes."""
     rng = np.random.default_rng(seed)
@@ -40,13 +43,13 @@ def points(entry, count, seed=0):
     return [np.concatenate(columns) for columns in zip(*chosen, strict=True)]
 
 
-def faults(entry, narrow, true):
+def faults(entry, narrow, results, true):
     """The partials that miss the contract, and the share of all that was checked."""
     found, checked = [], []
     wide = [a.astype(np.float64) if i in entry.reals else a for i, a in enumerate(narrow)]
-    for dtype, arguments in [("float32", narrow), ("float64", wide)]:
+    for dtype in WIDE_DTYPES:
         for counts, shares in zip(
-            higher.orders(entry), higher.shares(entry, arguments, true), strict=True
+            higher.orders(entry), higher.shares(entry, results, true, dtype), strict=True
         ):
             if sum(counts) > 1:
                 bounded = np.broadcast_to(entry.higher_bounded(counts, *wide), shares.shape)
@@ -58,9 +61,10 @@ def faults(entry, narrow, true):
 
 
 @pytest.mark.parametrize("entry", ENTRIES)
-def test_second_third_and_mixed_derivatives(entry):
+def test_second_third_and_mixed_derivatives(entry, bundled):
+    results = bundled(lambda entry: higher.trial(entry, points(entry, POINTS_OF_EACH_KIND)))
     arguments = points(entry, POINTS_OF_EACH_KIND)
     true = np.transpose([higher.exact(entry, point) for point in zip(*arguments, strict=True)])
-    found, share_checked = faults(entry, arguments, true)
+    found, share_checked = faults(entry, arguments, results, true)
     assert not found
     assert share_checked >= 1 / 4

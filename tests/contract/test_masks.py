@@ -13,13 +13,13 @@ import jax_specialops as so
 
 inf, nan = np.inf, np.nan
 ENDS = [0, 1, inf, -inf]
+MASK = np.arange(len(ENDS) + 2) == 0
 
 
 def padded(entry):
-    """The parameters, a variable of one ordinary element and then hostile ones, and its mask."""
-    arguments = list(entry.arguments((), jnp.float64))
-    x = jnp.array([arguments[entry.variable], *ENDS, nan])
-    return arguments, x, jnp.arange(x.size) == 0
+    """Ordinary arguments, and a variable of one ordinary element and then hostile ones."""
+    arguments = entry.arguments((), jnp.float64)
+    return arguments, np.array([arguments[entry.variable], *ENDS, nan])
 
 
 def with_reals(entry, arguments, reals):
@@ -28,40 +28,46 @@ def with_reals(entry, arguments, reals):
     )
 
 
-@pytest.mark.parametrize("entry", FUNCTIONS)
-def test_a_masked_element_adds_nothing_to_a_gradient_or_a_hessian(entry):
-    arguments, x, mask = padded(entry)
+def masked_derivatives(entry, arguments, x):
+    """With the hostile padding, and then with an ordinary one."""
     start = jnp.array([arguments[i] for i in entry.reals])
 
-    def masked(x, mask, reals):
+    def masked(x, reals):
         shifted = [
             x + (p - start[j]) if entry.reals[j] == entry.variable else p
             for j, p in enumerate(reals)
         ]
-        return jnp.where(mask, with_reals(entry, arguments, shifted), 0).sum()
+        return jnp.where(MASK, with_reals(entry, arguments, shifted), 0).sum()
 
-    @jax.jit
     def derivatives(x):
-        loss = partial(masked, x, mask)
+        loss = partial(masked, x)
         return jax.grad(loss)(start), jax.hessian(loss)(start), jax.jacrev(jax.grad(loss))(start)
 
-    for got, expected in zip(derivatives(x), derivatives(jnp.full_like(x, x[0])), strict=True):
+    return jax.lax.map(derivatives, jnp.stack([x, jnp.full_like(x, x[0])]))
+
+
+@pytest.mark.parametrize("entry", FUNCTIONS)
+def test_a_masked_element_adds_nothing_to_a_gradient_or_a_hessian(entry, bundled):
+    results = bundled(lambda entry: (partial(masked_derivatives, entry), padded(entry)))
+    for got, expected in map(np.asarray, results):
         assert np.isfinite(expected).all()
         assert_array_equal(got, expected)
 
 
-@pytest.mark.parametrize("entry", FUNCTIONS)
-def test_a_zero_tangent_stays_zero_to_the_second_order(entry):
-    arguments, x, mask = padded(entry)
-
+def masked_tangents(entry, arguments, x):
     def pushed(function, x):
-        return jax.jvp(function, (x,), (mask * 1.0,))[1]
+        return jax.jvp(function, (x,), (MASK * 1.0,))[1]
 
     def function(x):
         return entry(*arguments[: entry.variable], x, *arguments[entry.variable + 1 :])
 
     first = partial(pushed, function)
-    assert_array_equal(jax.jit(lambda x: jnp.stack([first(x), pushed(first, x)]))(x)[:, 1:], 0)
+    return jnp.stack([first(x), pushed(first, x)])[:, 1:]
+
+
+@pytest.mark.parametrize("entry", FUNCTIONS)
+def test_a_zero_tangent_stays_zero_to_the_second_order(entry, bundled):
+    assert_array_equal(bundled(lambda entry: (partial(masked_tangents, entry), padded(entry))), 0)
 
 
 @pytest.mark.parametrize("wrap", [lambda f: f, so.fuse], ids=["plain", "fused"])

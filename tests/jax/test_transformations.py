@@ -76,29 +76,40 @@ def test_every_route_to_a_gradient_agrees(entry):
     assert_allclose(routes, [expected] * len(routes), rtol=1e-14)
 
 
-def test_second_derivative_through_scan(entry):
-    entry, (*others, x) = with_a_real_last(entry, 4)
+def second_derivatives(entry):
+    function, arguments = with_a_real_last(entry, 4)
 
-    def scanned(scale):
-        def step(total, row):
-            return total + entry(*row[:-1], scale * row[-1]) ** 2, None
+    def by_each_route(scale, arguments):
+        *others, x = arguments
 
-        return jax.lax.scan(step, 0.0, (*others, x))[0]
+        def scanned(scale):
+            def step(total, row):
+                return total + function(*row[:-1], scale * row[-1]) ** 2, None
 
-    direct = jax.hessian(lambda scale: (entry(*others, scale * x) ** 2).sum())
-    routes = direct, jax.grad(jax.grad(scanned)), jax.hessian(scanned)
-    expected, *got = jax.jit(lambda scale: [route(scale) for route in routes])(1.0)
+            return jax.lax.scan(step, 0.0, (*others, x))[0]
+
+        direct = jax.hessian(lambda scale: (function(*others, scale * x) ** 2).sum())
+        return [f(scale) for f in (direct, jax.grad(jax.grad(scanned)), jax.hessian(scanned))]
+
+    return by_each_route, (1.0, arguments)
+
+
+def test_second_derivative_through_scan(entry, bundled):
+    expected, *got = bundled(second_derivatives)
     assert_allclose(got, [expected] * 2, rtol=1e-12)
 
 
-def test_gradients_have_their_arguments_shape_and_dtype(entry):
+def test_gradients_have_their_arguments_shape_and_dtype(entry, bundled):
     shapes = [(3, 1), (4,), (), (1,)][: len(entry.ranges)]
-    calls = [entry.arguments(shapes, dtype) for dtype in DTYPES]
-    gradient = jax.grad(lambda *a: entry(*a).sum(), entry.reals)
-    results = jax.jit(lambda calls: [gradient(*a) for a in calls])(calls)
-    for dtype, arguments, gradients in zip(DTYPES, calls, results, strict=True):
+
+    def in_each_dtype(entry):
+        gradient = jax.grad(lambda *a: entry(*a).sum(), entry.reals)
+        calls = [entry.arguments(shapes, dtype) for dtype in DTYPES]
+        return lambda *calls: [gradient(*a) for a in calls], calls
+
+    for dtype, gradients in zip(DTYPES, bundled(in_each_dtype), strict=True):
         for i, got in zip(entry.reals, gradients, strict=True):
-            assert (got.shape, got.dtype) == (arguments[i].shape, dtype)
+            assert (got.shape, got.dtype) == (shapes[i], dtype)
             assert np.isfinite(np.float64(got)).all()
 
 

@@ -45,3 +45,31 @@ def assert_all_close(got, expected, rtol=1e-12):
             strict=True,
             err_msg=jax.tree_util.keystr(path),
         )
+
+
+_MOST_IN_A_BUNDLE = 16
+_results = {}
+
+
+def _signature(item):
+    """Tests that agree in this differ only in which function, of the same arguments, they try."""
+    others = dict(item.callspec.params)
+    entry = others.pop("entry")
+    return others, len(entry.ranges), entry.reals, entry.variable
+
+
+def in_one_compilation(item, prepare):
+    """The result of `function(*arguments)`, where `prepare(entry)` gives those two.
+
+    One program also serves the next such tests, since XLA compiles each kind of loop in it once.
+    """
+    if item not in _results:
+        items = item.session.items
+        later = (i for i in items[items.index(item) :] if i.function is item.function)
+        alike = [i for i in later if _signature(i) == _signature(item)][:_MOST_IN_A_BUNDLE]
+        functions, arguments = zip(
+            *(prepare(i.callspec.params["entry"]) for i in alike), strict=True
+        )
+        program = jax.jit(lambda given: [f(*a) for f, a in zip(functions, given, strict=True)])
+        _results.update(zip(alike, program(arguments), strict=True))
+    return _results.pop(item)

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from functools import cache
 
 import jax
 import jax.numpy as jnp
@@ -10,7 +9,6 @@ import numpy as np
 from mpmath import mp, mpf
 
 from support.contract import HIGHER_TOLERANCE, PARTIAL_EPSILONS, excess
-from support.hostile import widened
 
 _STEP_BITS = 90
 # A function that is flat needs more digits for its differences, up to the end of float64's range.
@@ -23,8 +21,7 @@ def orders(entry):
     return [tuple(map(c.count, range(len(entry.ranges)))) for c in itertools.chain(*chosen)]
 
 
-@cache
-def _compiled(entry):
+def _all_partials(entry):
     def partials(*arguments):
         def of_reals(reals):
             given = dict(enumerate(arguments)) | dict(zip(entry.reals, reals, strict=True))
@@ -49,11 +46,20 @@ def _compiled(entry):
         ]
         return jnp.stack([tensors[len(place)][place] for place in places])
 
-    return jax.jit(jax.vmap(partials, out_axes=1))
+    return jax.vmap(partials, out_axes=1)
 
 
 def ours(entry, arguments):
-    return np.asarray(_compiled(entry)(*arguments), np.float64)
+    return np.asarray(jax.jit(_all_partials(entry))(*arguments), np.float64)
+
+
+def trial(entry, narrow):
+    """A function and its arguments, whose result `shares` takes: ours in float32, and in float64
+    at the same points and beside them in each real argument."""
+    wide = [a.astype(np.float64) if i in entry.reals else a for i, a in enumerate(narrow)]
+    moved = ([*wide[:i], wide[i] * (1 - 2.0**-30), *wide[i + 1 :]] for i in entry.reals)
+    joined = [np.concatenate(columns) for columns in zip(wide, *moved, strict=True)]
+    return lambda *calls: [_all_partials(entry)(*a) for a in calls], (narrow, joined)
 
 
 def exact(entry, point):
@@ -86,14 +92,13 @@ def _difference(values, counts):
     )
 
 
-def shares(entry, arguments, true):
+def shares(entry, results, true, dtype):
     """Each partial's error over its allowance, at each point."""
-    wide, dtype = widened(arguments), arguments[entry.variable].dtype.name
-    here = ours(entry, wide)
-    moved = ([*wide[:i], wide[i] * (1 - 2.0**-30), *wide[i + 1 :]] for i in entry.reals)
+    here, *beside = np.split(np.asarray(results[1]), len(entry.reals) + 1, 1)
+    got = here if dtype == "float64" else np.asarray(results[0], np.float64)
     with np.errstate(all="ignore"):
         # Sensitivities need few digits, so they come from our own float64.
-        sensitivity = sum(abs(ours(entry, point) - here) for point in moved) * 2.0**30
+        sensitivity = sum(abs(moved - here) for moved in beside) * 2.0**30
         sizes = np.where(np.isfinite(sensitivity), sensitivity, 0)
         if entry.leeway.has_higher_floor:
             row = orders(entry).index
@@ -104,4 +109,4 @@ def shares(entry, arguments, true):
             sizes += abs(true[alone])
         allowed = HIGHER_TOLERANCE[dtype] * abs(true) + float(np.finfo(dtype).tiny)
         allowed += PARTIAL_EPSILONS[dtype] * float(np.finfo(dtype).eps) * sizes
-        return excess(ours(entry, arguments), true, allowed, dtype)
+        return excess(got, true, allowed, dtype)

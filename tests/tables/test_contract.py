@@ -1,5 +1,7 @@
 """Every function that has parameters stays within its contract through a table."""
 
+from functools import partial
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -20,9 +22,9 @@ WITHOUT = [ENTRY[name] for name in ("digamma", "j0", "ndtri", "erfc")]
 MULTIPLES = {"float32": 1, "float64": 3}
 
 
-def assert_meets_the_contract(entry, dtype, sets=8, size=1024):
-    arguments = draw(entry, dtype, sets, size)
-    flat, shares, is_own = compare(entry, arguments, from_tables(entry)(*arguments))
+def assert_meets_the_contract(entry, arguments, results):
+    dtype, size = arguments[entry.variable].dtype.name, results.shape[-1]
+    flat, shares, is_own = compare(entry, arguments, results)
     assert_within(shares.max(0) / MULTIPLES[dtype], *flat)
     # A table answered, since it rounds otherwise.
     assert (~is_own[0, :size]).sum() >= (0 if entry.name == "maximum" else size // 50)
@@ -30,15 +32,19 @@ def assert_meets_the_contract(entry, dtype, sets=8, size=1024):
 
 @pytest.mark.parametrize("dtype", WIDE_DTYPES)
 @pytest.mark.parametrize("entry", WITH_PARAMETERS + WITHOUT)
-def test_random_parameters_and_hostile_inputs(entry, dtype):
-    assert_meets_the_contract(entry, dtype)
+def test_random_parameters_and_hostile_inputs(entry, dtype, bundled):
+    arguments = partial(draw, dtype=dtype, sets=8, size=1024)
+    results = bundled(lambda entry: (from_tables(entry), arguments(entry)))
+    assert_meets_the_contract(entry, arguments(entry), results)
 
 
 @pytest.mark.skipif(ON_GPU, reason="there every test runs the CUDA source")
 @pytest.mark.parametrize(("name", "dtype"), [("stdtrit", "float32"), ("kv", "float64")])
 def test_the_cuda_source(name, dtype):
+    entry = ENTRY[name]
+    arguments = draw(entry, dtype, sets=2, size=512)
     with in_kernels() as sources:
-        assert_meets_the_contract(ENTRY[name], dtype, sets=2, size=512)
+        assert_meets_the_contract(entry, arguments, from_tables(entry)(*arguments))
     assert all("polynomial(" in source for source in sources)
     compile_with_nvrtc(sources[:1])
 
