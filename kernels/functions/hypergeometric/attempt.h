@@ -125,10 +125,12 @@ SO_SHARED Attempt<F, Z> judged(const Estimate<F, Z>& f, Weight<F> weight, V reac
             has_estimate};
   } else {
     const Tracked<Z> slope = f.slope * tracked(factor);
-    // An exact zero never gets a relative accuracy.
-    const V floor = greater(V(0), lesser(sizes(slope.value) - slope.size, V(kLargest<V>)));
-    const V at_a_zero = select(floor < kLargest<V>, floor * 0x1p-30 * reach, V(0));
-    return {if_accurate(value, scale.power, at_a_zero, precision.of_value()),
+    const V known = greater(V(0), lesser(sizes(slope.value) - slope.size, V(kLargest<V>)));
+    const V sensitivity = select(known < kLargest<V>, known * reach, V(0));
+    // The value may err by part of what rounding the variable costs. Beside a zero it keeps its
+    // relative accuracy, though an exact one never gets any.
+    const V floor = fma(sensitivity, 0x1p-30, lesser(sensitivity * 0x1p-4, sizes(value.value) * 8));
+    return {if_accurate(value, scale.power, floor, precision.of_value()),
             if_accurate(slope, scale.power, V(0), precision.of_partial()), has_estimate};
   }
 }

@@ -98,7 +98,8 @@ struct Kummer {
         fma(abs(plain(b.high)) + abs(plain(a.high)) + abs(plain(rest.high)), 0.0625, 8);
     if constexpr (kDepth<F> == 0) {
       const V rate = fma(-rest.high, inverse, select(is_mirrored, V(0), V(1)));
-      const Tracked<V> slope = f.value * tracked(rate) - f.slope * tracked(inverse * inverse);
+      Tracked<V> slope = f.value * tracked(rate) - f.slope * tracked(inverse * inverse);
+      slope.size = slope.size + kSizeFloor<V>;
       f.slope =
           with_relative_error(slope * tracked(select(is_mirrored, -factor, factor)), roundings);
       f.slope.size = f.slope.size + kSizeFloor<V>;

@@ -3,6 +3,9 @@
 
 #include "functions/hypergeometric/hyp1f1.h"
 
+// The wide sums would otherwise claim every register; see runtime/cuda/element.cuh.
+#define SPECIALOPS_BLOCKS 4, 3
+
 #define SPECIALOPS_ROWS(ROW)                                                                      \
   ROW(hyp1f1, Hyp1f1, Value, kCostly, "ppx->x")                                                   \
   ROW(hyp1f1_with_slope, Hyp1f1, WithSlope, kCostly, "ppx->x")                                    \

@@ -21,11 +21,18 @@ constexpr int kFloat32Blocks = SPECIALOPS_FLOAT32_BLOCKS;
 constexpr int kFloat32Blocks = 0;
 #endif
 
+// Or it may ask so for both dtypes, and for 8 at most: without partials in parameters, and with.
+#if defined(SPECIALOPS_BLOCKS)
+constexpr int kTableBlocks[] = {SPECIALOPS_BLOCKS};
+template <class Row, class T>
+constexpr int kFewestBlocks = kTableBlocks[Protocol<typename Row::Wanted>::kParameterOrder > 0];
+#else
 // A Hessian's jets need more registers, though far fewer than its rare paths would claim.
 template <class Row, class T>
 constexpr int kFewestBlocks =
     std::is_same_v<typename Row::Wanted, Hessian> ? (sizeof(T) == 4 ? 6 : 4)
                                                   : (sizeof(T) == 4 ? kFloat32Blocks : 0);
+#endif
 
 template <class Storage>
 using Working = std::conditional_t<std::is_same_v<Storage, double>, double, float>;
