@@ -4,7 +4,7 @@
 #include "functions/hypergeometric/hyp1f1.h"
 
 // The wide sums would otherwise claim every register; see runtime/cuda/element.cuh.
-#define SPECIALOPS_BLOCKS 4, 3
+#define SPECIALOPS_BLOCKS 5, 4
 
 #define SPECIALOPS_ROWS(ROW)                                                                      \
   ROW(hyp1f1, Hyp1f1, Value, kCostly, "ppx->x")                                                   \

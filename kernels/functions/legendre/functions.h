@@ -64,7 +64,8 @@ struct PolarAngle {
     cosine =
         select(is_polar, exact_sum(sign, divide(sine * sine, 1 + size) * -sign), {whole.cosine, 0});
     const Extended<V> logarithm =
-        log_extended(select(is_polar, Extended<V>{greater(abs(sine), V(kSmallest<V>)), 0}, exact_sum(V(1), -size * size)));
+        log_extended(select(is_polar, Extended<V>{greater(abs(sine), V(kSmallest<V>)), 0},
+                            exact_sum(V(1), -size * size)));
     log_sine = select(is_polar, V(1), V(0.5)) * logarithm;
   }
 };
