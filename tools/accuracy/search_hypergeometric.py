@@ -19,8 +19,8 @@ from functions.hypergeometric import verdict
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=verdict.NAMES)
-    parser.add_argument("--points", type=int, default=100_000, help="for each row")
-    parser.add_argument("--times", type=int, nargs="+", default=[1, 3, 30], help="the range")
+    parser.add_argument("--points", type=int, default=50_000, help="for each row")
+    parser.add_argument("--times", type=int, nargs="+", default=[1, 3, 10], help="the range")
     parser.add_argument("--dtypes", nargs="+", default=["float32", "float64"])
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

@@ -31,6 +31,15 @@ def test_right_in_the_promised_range_and_right_or_nan_beyond(name, dtype):
     assert not (inside.is_nan & inside.has_reference).any()
 
 
+def test_the_search_tells_a_wrong_number_from_an_overflow():
+    def share(point, got):
+        return verdict.share_in_arb(point, complex(got), "float32")
+
+    assert share((1, 1, 2), np.exp(2)) < 1 < share((1, 1, 2), np.exp(2.0001))
+    assert share((1, 1, 100), inf) == 0
+    assert min(share((1, 1, 100), -inf), share((1, 1, 80), inf)) > 1
+
+
 def test_a_sum_that_cancels_past_every_precision_is_nan():
     assert np.isnan(results("hyp2f1", (10, -900, 10.5, 0.99), (6041, -2495, 6042, 0.1))[0]).all()
     assert np.isnan(results("hyp1f1", (-3000.5, 2, 500))).all()

@@ -1,6 +1,7 @@
 """Holds values at any arguments to "right or NaN", against Arb."""
 
 from functools import cache
+from math import prod
 from typing import NamedTuple
 
 import jax
@@ -26,17 +27,45 @@ class Verdict(NamedTuple):
     has_reference: np.ndarray
 
 
-def _exact(*point):
+def _balls(point):
     *parameters, z = map(complex, point)
     # The sign of a zero picks the side of the cut.
     beside_cut = arb(np.copysign(1, z.imag)) * arb(2) ** -200 * np.iscomplexobj(point[-1])
-    balls = [*map(acb, parameters), acb(z.real, z.imag or beside_cut * int(z.real > 1))]
+    return [*map(acb, parameters), acb(z.real, z.imag or beside_cut * int(z.real > 1))]
+
+
+def _accurately(function):
     for doublings in range(8):
         ctx.prec = 128 << doublings
-        ball = in_arb(*balls)
+        ball = function()
         if ball.is_finite() and (ball.rel_accuracy_bits() > 60 or abs(ball) < arb(2) ** -1100):
-            return complex(ball.mid())
-    return np.nan
+            return ball.mid()
+    return acb(np.nan)
+
+
+def _exact(*point):
+    return complex(_accurately(lambda: in_arb(*_balls(point))))
+
+
+def share_in_arb(point, got, dtype):
+    """For where the value or its slope leaves float64's range. Only the variable's rounding counts.
+
+    An infinite part stands for every number past the largest, with its sign.
+    """
+    *upper, lower, z = _balls(point)
+    true = _accurately(lambda: in_arb(*upper, lower, z))
+    ratio = _accurately(lambda: in_arb(*(p + 1 for p in (*upper, lower)), z) * z / true)
+    condition = float(abs(ratio * prod(upper) / lower))
+    allowed = MULTIPLES[dtype] * float(allowed_with_several_arguments(1, condition, dtype))
+    largest = float(np.finfo(dtype).max)
+
+    def error(ours, part):
+        if np.isinf(ours):
+            return (largest - part * float(np.sign(ours))).max(0)
+        return abs(float(ours) - part)
+
+    whole = acb(error(got.real, true.real), error(got.imag, true.imag))
+    return float(abs(whole) / abs(true)) / allowed
 
 
 @cache
@@ -77,4 +106,7 @@ def judge(name, arguments):
         error = abs(in_range(got) / 4 - in_range(true) / 4)
         shares = error / (allowed / 4 + float(info.tiny))
     is_nan, has_reference = np.isnan(got), ~np.isnan(true)
-    return Verdict(arguments, np.where(is_nan | ~has_reference, 0, shares), is_nan, has_reference)
+    shares = np.where(is_nan | ~has_reference, 0, shares)
+    for i in np.flatnonzero(shares > 1):
+        shares[i] = share_in_arb([a[i] for a in arguments], got[i], dtype)
+    return Verdict(arguments, shares, is_nan, has_reference)
