@@ -79,7 +79,7 @@ def main() -> None:
         print(f"{name}: intercept {p[0]:.3f}, slope {p[1]:.3f}, scale {np.exp(p[2]):.3f}")
     plot(x, lo, hi, fits)
     best = fits["Student"]
-    plain = loss(by_subtraction, *map(jnp.asarray, (best, x, lo, hi)))
+    plain = float(loss(by_subtraction, *map(jnp.asarray, (best, x, lo, hi))))
     print(f"df {np.exp(best[3]):.1f}; by subtracting cdfs the loss there is {plain}")
     if not np.allclose(best[:2], [INTERCEPT, SLOPE], atol=0.01):
         raise SystemExit("the fit misses the line")

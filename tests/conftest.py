@@ -1,4 +1,5 @@
 import atexit
+import gc
 import os
 import shutil
 import sys
@@ -16,6 +17,9 @@ if "SPECIALOPS_CACHE_DIR" not in os.environ:
 import jax
 import pytest
 from hypothesis import settings
+
+# JAX's caches hold millions of objects, which each full collection would visit.
+gc.set_threshold(50_000)
 
 jax.config.update("jax_enable_x64", True)
 jax.config.update("jax_num_cpu_devices", 4)
