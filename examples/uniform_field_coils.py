@@ -26,7 +26,8 @@ def loop_field(rho: jax.Array, z: jax.Array) -> jax.Array:
 def field(design: jax.Array, rho: jax.Array, z: jax.Array) -> jax.Array:
     """Of two pairs of coils, given their heights and the outer pair's current."""
     inner, outer, current = design
-    coils = [(inner, 1), (-inner, 1), (outer, current), (-outer, current)]
+    one = jnp.ones_like(current)
+    coils = [(inner, one), (-inner, one), (outer, current), (-outer, current)]
     return sum((turns * loop_field(rho, z - height) for height, turns in coils), jnp.zeros(()))
 
 
