@@ -36,17 +36,15 @@ if(build_cuda)
   target_compile_options(cuda_kernels PRIVATE
     --fmad=false --threads=0 --diag-error=20011,20013,20014)
   foreach(name header IN ZIP_LISTS table_names table_headers)
-    # A cap on registers, too, needs the later virtual architecture.
-    file(STRINGS "${root}/${header}" cheap_rows REGEX "kStreaming|kCheap|kMiddling|FLOAT32_BLOCKS")
+    file(STRINGS "${root}/${header}" cheap_rows REGEX "kStreaming|kCheap|kMiddling")
     set(options "${cuda_targets_for_costly}")
     if(cheap_rows)
       set(options "${cuda_targets_for_cheap}")
     endif()
-    # Their outlined functions are most of their code, and a copy for each kernel takes four times
-    # as long to compile.
-    if(name MATCHES "^hypergeometric_")
-      list(APPEND options -Xptxas=-cloning=no)
-    endif()
+    # A table may add options of its own, one to a line.
+    file(STRINGS "${root}/${header}" own_options REGEX "^// nvcc: ")
+    list(TRANSFORM own_options REPLACE "^// nvcc: " "")
+    list(APPEND options ${own_options})
     set_source_files_properties("${generated}/${name}_driver.cu" PROPERTIES
       COMPILE_OPTIONS "${options}")
   endforeach()

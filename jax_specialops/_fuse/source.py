@@ -23,10 +23,7 @@ _BLOCKS_WITH_ONE_TABLE = 8
 
 def include_table(path: str) -> str:
     """Defines its rows, and clears its macros for the next table."""
-    cleared = "".join(
-        f"#undef SPECIALOPS_{name}\n" for name in ("ROWS", "BLOCKS", "FLOAT32_BLOCKS")
-    )
-    return f'#include "{path}"\nSO_DEFINE_ROWS\n{cleared}'
+    return f'#include "{path}"\nSO_DEFINE_ROWS\n#undef SPECIALOPS_ROWS\n#undef SPECIALOPS_BLOCKS\n'
 
 
 def _vectors(writer: Writer) -> int:

@@ -4,7 +4,8 @@
 #include "functions/bessel/hankel.h"
 
 // As for J and Y.
-#define SPECIALOPS_FLOAT32_BLOCKS 10
+#define SPECIALOPS_BLOCKS {10, 10}
+// nvcc: -Xptxas=--disable-warnings
 
 #define SPECIALOPS_ROWS(ROW)                                              \
   ROW(hankel, RealHankel, Value, kCostly, "px->z", "sign")                \

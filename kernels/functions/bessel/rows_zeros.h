@@ -4,7 +4,8 @@
 #include "functions/bessel/zeros.h"
 
 // As for J itself.
-#define SPECIALOPS_FLOAT32_BLOCKS 10
+#define SPECIALOPS_BLOCKS {10, 10}
+// nvcc: -Xptxas=--disable-warnings
 
 #define SPECIALOPS_ROWS(ROW)                                   \
   ROW(jv_zero, JvZero, Value, kCostly, "xn->x")                \

@@ -4,7 +4,7 @@
 #include "functions/elliptic/carlson.h"
 
 // Their rare float64 path would otherwise claim far more registers; see runtime/cuda/element.cuh.
-#define SPECIALOPS_FLOAT32_BLOCKS 6
+#define SPECIALOPS_BLOCKS {6, 6}
 
 #define SPECIALOPS_ROWS(ROW)                                                                       \
   ROW(elliprc, Carlson<Rc>, Value, kCostly, "xx->x")                                               \

@@ -5,7 +5,7 @@
 #include "functions/elliptic/jacobi.h"
 
 // Their rare float64 path would otherwise claim far more registers; see runtime/cuda/element.cuh.
-#define SPECIALOPS_FLOAT32_BLOCKS 8
+#define SPECIALOPS_BLOCKS {8, 8}
 
 #define SPECIALOPS_ROWS(ROW)                                                                    \
   ROW(ellipkinc, IncompleteElliptic<false>, Value, kCostly, "xp->x")                            \

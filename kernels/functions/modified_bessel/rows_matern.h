@@ -5,7 +5,8 @@
 #include "functions/modified_bessel/matern_sqdist.h"
 
 // Its rare float64 path would otherwise claim up to 72 registers; see runtime/cuda/element.cuh.
-#define SPECIALOPS_FLOAT32_BLOCKS 9
+#define SPECIALOPS_BLOCKS {9, 9}
+// nvcc: -Xptxas=--disable-warnings
 
 #define SPECIALOPS_ROWS(ROW)                                                                       \
   ROW(matern, Matern, Value, kCostly, "px->x")                                                     \

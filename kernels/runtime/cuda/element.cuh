@@ -13,26 +13,21 @@ namespace specialops::cuda {
 // On an H200, 256 were slower.
 constexpr int kThreads = 128;
 
-// A table may ask that this many float32 blocks fit on a multiprocessor, which caps their
-// registers. Compute capability 7.5 has no room for so many threads.
-#if defined(SPECIALOPS_FLOAT32_BLOCKS) && __CUDA_ARCH__ >= 800
-constexpr int kFloat32Blocks = SPECIALOPS_FLOAT32_BLOCKS;
+// A table may ask that this many blocks fit on a multiprocessor, which caps their registers: for
+// float32 and then float64, without partials in parameters and with. Compute capability 7.5 has
+// room for 8, and ignores a request for more with a warning, which such a table turns off.
+#if defined(SPECIALOPS_BLOCKS)
+constexpr int kTableBlocks[2][2] = {SPECIALOPS_BLOCKS};
 #else
-constexpr int kFloat32Blocks = 0;
+constexpr int kTableBlocks[2][2] = {};
 #endif
 
-// Or it may ask so for both dtypes, and for 8 at most: without partials in parameters, and with.
-#if defined(SPECIALOPS_BLOCKS)
-constexpr int kTableBlocks[] = {SPECIALOPS_BLOCKS};
-template <class Row, class T>
-constexpr int kFewestBlocks = kTableBlocks[Protocol<typename Row::Wanted>::kParameterOrder > 0];
-#else
 // A Hessian's jets need more registers, though far fewer than its rare paths would claim.
 template <class Row, class T>
 constexpr int kFewestBlocks =
-    std::is_same_v<typename Row::Wanted, Hessian> ? (sizeof(T) == 4 ? 6 : 4)
-                                                  : (sizeof(T) == 4 ? kFloat32Blocks : 0);
-#endif
+    std::is_same_v<typename Row::Wanted, Hessian>
+        ? (sizeof(T) == 4 ? 6 : 4)
+        : kTableBlocks[sizeof(T) == 8][Protocol<typename Row::Wanted>::kParameterOrder > 0];
 
 template <class Storage>
 using Working = std::conditional_t<std::is_same_v<Storage, double>, double, float>;
