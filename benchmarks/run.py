@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("--dtypes", nargs="+", choices=DTYPES, default=DTYPES)
     parser.add_argument("--smoke", action="store_true", help="tiny inputs, to see that it runs")
     parser.add_argument("--no-peers", action="store_true", help="only our throughput, briefly")
-    parser.add_argument("--json", type=Path, metavar="FILE", help="save our rates, for compare.py")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="save the rates")
     options = parser.parse_args()
     if unknown := set(options.names) - set(known):
         parser.error(f"nothing to time by the name of {', '.join(sorted(unknown))}")
@@ -41,6 +41,7 @@ def main() -> None:
     device = jax.devices()[0].device_kind
     print(f"{device}; {versions or f'JAX {jax.__version__}'}")
     results = Results(device + ", tiny inputs" * options.smoke)
+    results.versions = {name: str(library.version) for name, library in libraries.items()}
     for line in itertools.chain(
         overheads.small_calls(cases) if cases and libraries else (),
         throughput.table(cases, options.dtypes, libraries, shrink, results) if cases else (),

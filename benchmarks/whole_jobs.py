@@ -81,10 +81,11 @@ def products(side: int) -> Iterator[WholeJob]:
     job = partial(WholeJob, arguments=_points(8 * side), most_temporary_mib=64)
     label = f"Matérn 5/2 matrix times a vector, {8 * side:,} points"
     yield job(label, ours=so.fuse(closed), in_jax=closed, target=1.5)
-    label = "the same, with gradient in the length"
+    label += ", with gradient"
     yield job(label, ours=_with_slope(so.fuse(closed)), in_jax=_with_slope(closed), target=2)
-    yield job("`matern(1.3, r)` matrix times a vector", ours=so.fuse(general))
-    yield job("the same, with gradient in the length", ours=_with_slope(so.fuse(general)))
+    label = "`matern(1.3, r)` matrix times a vector"
+    yield job(label, ours=so.fuse(general))
+    yield job(f"{label}, with gradient", ours=_with_slope(so.fuse(general)))
 
 
 def tabulated_product(side: int) -> Iterator[WholeJob]:
@@ -94,7 +95,7 @@ def tabulated_product(side: int) -> Iterator[WholeJob]:
     job = partial(WholeJob, arguments=_points(8 * side), most_temporary_mib=64)
     label = "`matern(1.3, r)` through `tabulate`, beside JAX's 5/2"
     yield job(label, ours=table, in_jax=closed, target=0.7)
-    yield job("the same, with gradient in the length", ours=_with_slope(table))
+    yield job("`matern(1.3, r)` through `tabulate`, with gradient", ours=_with_slope(table))
 
 
 def closed_forms(side: int) -> Iterator[WholeJob]:
@@ -143,8 +144,8 @@ def activations(side: int) -> Iterator[WholeJob]:
     ) -> Iterator[WholeJob]:
         job, ours = partial(WholeJob, dtype="bfloat16"), built_in or so.fuse(f)
         yield job(f"bfloat16 {name}", xs, ours, in_jax=f, target=targets[0])
-        backward = _backward(ours)
-        yield job("its backward pass", [x, *xs], backward, in_jax=_backward(f), target=targets[1])
+        label, backward = f"bfloat16 {name}, backward pass", _backward(ours)
+        yield job(label, [x, *xs], backward, in_jax=_backward(f), target=targets[1])
 
     yield from both("SwiGLU", lambda a, b: jax.nn.silu(a) * b, [x, x], 0.98, 0.98)
     yield from both("mish", jax.nn.mish, [x], 1, 1)
@@ -165,13 +166,36 @@ def cheap_chains(side: int) -> Iterator[WholeJob]:
     def both(name: str, ours: Way, in_jax: Way, *xs: Uniform | float) -> Iterator[WholeJob]:
         for label, arguments, fused, passes in [
             (f"{name}, backward pass", [x, *xs], _backward(so.fuse(ours)), _backward),
-            ("both passes in one `fuse`", xs, so.fuse(with_gradient(ours)), with_gradient),
+            (f"{name}, both passes in one `fuse`", xs, so.fuse(with_gradient(ours)), with_gradient),
         ]:
             yield WholeJob(label, arguments, fused, passes(ours), passes(in_jax), target=1)
 
     yield from both("`maximum(tanh(x), clipped_log(y))`", larger, larger_in_jax, x, x)
     yield from both("mish, a scalar beta", mish, mish_in_jax, x, 1.5)
     yield from both("mish, a beta per channel", mish, mish_in_jax, x, Uniform((side,), 1, 2))
+
+
+def draws(side: int) -> Iterator[WholeJob]:
+    """Each draw has its own shapes."""
+    shapes = Uniform((side**2 // 4,), 0.1, 50)
+
+    def seeded(sampler: Way) -> Way:
+        return lambda seed, *shapes: sampler(jax.random.key(seed.astype(int)), *shapes)
+
+    def with_slope(sampler: Way) -> Way:
+        return lambda seed, a: jax.jvp(partial(sampler, seed), (a,), (jnp.ones_like(a),))
+
+    for name, count, target in ("gamma", 1, 15), ("beta", 2, 15), ("t", 1, 10):
+        ours, theirs = (seeded(getattr(module, name)) for module in (so.random, jax.random))
+        job = partial(WholeJob, arguments=[1, *[shapes] * count])
+        yield job(f"{name} draws", ours=ours, in_jax=theirs, target=target)
+        if name == "gamma":
+            yield job(
+                "gamma draws, with gradient", ours=with_slope(ours), in_jax=with_slope(theirs)
+            )
+    ours, theirs = seeded(so.random.dirichlet), seeded(jax.random.dirichlet)
+    arguments = [1, Uniform((side**2 // 32, 8), 0.1, 50)]
+    yield WholeJob("Dirichlet draws of 8 components", arguments, ours, in_jax=theirs)
 
 
 FAMILIES: dict[str, Callable[[int], Iterator[WholeJob]]] = {
@@ -185,5 +209,6 @@ FAMILIES: dict[str, Callable[[int], Iterator[WholeJob]]] = {
         broadcasts,
         activations,
         cheap_chains,
+        draws,
     )
 }

@@ -2,6 +2,7 @@
 
 # A function that has its family's name, as airy does, takes that name here from the package.
 from jax_specialops import classical as classical
+from jax_specialops import random as random
 from jax_specialops._config import show_config
 from jax_specialops._core.backends import VERSION as __version__
 from jax_specialops._export import custom_call_checks

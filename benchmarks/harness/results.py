@@ -1,4 +1,4 @@
-"""One run's rates, as run.py saves them and compare.py reads them."""
+"""One run's rates, as run.py saves them for compare.py and report.py."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -10,11 +10,16 @@ class Results:
     # The device and the size of the inputs. Runs compare only if this is the same.
     setup: str
     elements_per_second: dict[str, float] = field(default_factory=dict)
+    # By row, the rates of a copy and of each other library; and those libraries' versions.
+    peers: dict[str, dict[str, float]] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
 
-    def add(self, row: str, rate: float) -> None:
+    def add(self, row: str, rate: float, **peers: float) -> None:
         if row in self.elements_per_second:
             raise ValueError(f"two rows are called {row!r}: give one of the cases a note")
-        self.elements_per_second[row] = rate
+        self.elements_per_second[row] = float(f"{rate:.4g}")
+        if peers:
+            self.peers[row] = {name: float(f"{own:.4g}") for name, own in peers.items()}
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), indent=1) + "\n")

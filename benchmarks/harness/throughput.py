@@ -136,7 +136,7 @@ def table(
     shrink: int,
     results: Results,
 ) -> Iterator[str]:
-    """Without libraries, only ours are timed. Our rates are also added to `results`."""
+    """Without libraries, only ours are timed. The rates are also added to `results`."""
     unit, scale = ("M", 1e6) if jax.default_backend() == "cpu" else ("G", 1e9)
     columns = ["ours", "copy", *libraries] if libraries else ["ours"]
     for dtype in dtypes:
@@ -149,7 +149,8 @@ def table(
             if case.log2_size and not case.note and jax.default_backend() == "cpu":
                 continue
             measured = _measure(case, inputs(case, dtype, shrink), libraries)
-            results.add(f"{case.label}, {dtype}", measured["ours"])
+            peers = {name: measured[name] for name in columns[1:] if name in measured}
+            results.add(f"{case.label}, {dtype}", measured["ours"], **peers)
             results.add(f"{case.label}, {dtype}, with gradient", measured["ours with gradient"])
             shown = [
                 float(f"{measured[c] / scale:.3g}") if c in measured else None for c in columns

@@ -11,6 +11,8 @@ import jax.numpy as jnp
 from harness.timing import ROUNDS, Job, rates
 
 Way = Callable[..., Any]
+# For each way, its time and its temporary memory.
+Measured = dict[str, dict[str, float]]
 HEADER = "| job | ours | unfused | plain JAX | speed-up (target) |\n" + "|---" * 5 + "|"
 
 
@@ -50,19 +52,26 @@ def _temporary_mib(program: jax.stages.Compiled) -> float:
     return memory.temp_size_in_bytes / 2**20
 
 
-def row(job: WholeJob, rounds: int) -> str:
-    """Each way's milliseconds, with its temporary MiB in brackets."""
+def measure(job: WholeJob, rounds: int) -> Measured:
     arrays = [_drawn(*pair).astype(job.dtype) for pair in enumerate(job.arguments)]
     ways = {"ours": job.ours, "unfused": job.unfused, "JAX": job.in_jax}
     programs = {name: jax.jit(f).lower(*arrays).compile() for name, f in ways.items() if f}
     speeds = rates({name: Job(partial(p, *arrays)) for name, p in programs.items()}, rounds)
-    cells = dict.fromkeys([*ways, "speed-up"], "")
-    for name, program in programs.items():
-        cells[name] = f"{1e3 / speeds[name]:.4g} ({_temporary_mib(program):.0f})"
-    if _temporary_mib(programs["ours"]) > job.most_temporary_mib:
+    return {
+        name: {"ms": float(f"{1e3 / speeds[name]:.4g}"), "mib": round(_temporary_mib(program), 2)}
+        for name, program in programs.items()
+    }
+
+
+def row(job: WholeJob, measured: Measured) -> str:
+    """Each way's milliseconds, with its temporary MiB in brackets."""
+    cells = dict.fromkeys(["ours", "unfused", "JAX", "speed-up"], "")
+    for name, figures in measured.items():
+        cells[name] = f"{figures['ms']:g} ({figures['mib']:.0f})"
+    if measured["ours"]["mib"] > job.most_temporary_mib:
         cells["ours"] += f", missed {job.most_temporary_mib} MiB"
     if job.target:
-        ratio = speeds["ours"] / speeds["unfused" if job.over_unfused else "JAX"]
+        ratio = measured["unfused" if job.over_unfused else "JAX"]["ms"] / measured["ours"]["ms"]
         notes = ", over unfused" * job.over_unfused + ", missed" * (ratio < job.target)
         cells["speed-up"] = f"{ratio:.2f} ({job.target}{notes})"
     return f"| {' | '.join([job.label, *cells.values()])} |"

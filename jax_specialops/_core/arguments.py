@@ -15,7 +15,7 @@ from jax_specialops._core.broadcast import at_rank_of, shard_together, vary_toge
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.signature import Kind, Options, dtype_of, widen
 
-_FLOATS = tuple(map(jnp.dtype, (jnp.float16, jnp.bfloat16, jnp.float32, jnp.float64)))
+FLOATS = tuple(map(jnp.dtype, (jnp.float16, jnp.bfloat16, jnp.float32, jnp.float64)))
 # Far past every kernel's limit on an order, so that clamping to it cannot make an order valid.
 _LARGEST_ORDER = 2**30
 
@@ -70,7 +70,7 @@ def _would_wrap(x: Any) -> bool:
 
 
 def _checked_real(function: str, name: str, x: Any) -> Any:
-    if _has_dtype(x, *_FLOATS, jnp.integer, jnp.bool_):
+    if _has_dtype(x, *FLOATS, jnp.integer, jnp.bool_):
         return x.astype(np.float64) if _would_wrap(x) else x
     if isinstance(x, float | int):
         # JAX refuses a Python integer that its integer type cannot hold.
@@ -85,6 +85,10 @@ def _unwrapped(value: Any) -> Any:
     """The array in a Flax parameter, for one."""
     is_wrapped = not isinstance(value, Array) and hasattr(value, "__jax_array__")
     return value.__jax_array__() if is_wrapped else value
+
+
+def real_argument(function: str, name: str, x: Any) -> Any:
+    return _checked_real(function, name, _unwrapped(x))
 
 
 def is_complex(value: Any) -> bool:

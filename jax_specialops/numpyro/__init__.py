@@ -1,0 +1,9 @@
+"""NumPyro distributions whose draws, cdfs and quantiles are differentiable in every parameter.
+
+They need the `numpyro` extra: `pip install ".[numpyro]"`. Nothing of NumPyro's is patched.
+"""
+
+from jax_specialops.numpyro._distributions import Beta, Gamma, Normal, StudentT
+from jax_specialops.numpyro._truncated import Truncated
+
+__all__ = ["Beta", "Gamma", "Normal", "StudentT", "Truncated"]

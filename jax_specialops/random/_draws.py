@@ -1,0 +1,50 @@
+"""The samplers' mathematics. Each draw is a quantile of one uniform number."""
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+from jax_specialops.gamma import log_poch
+from jax_specialops.incomplete import betaincinv_exp, gammaincinv_exp, stdtrit
+from jax_specialops.random._uniform import Probability
+
+
+def _off_zero(a: Array) -> Array:
+    """The quantiles are NaN at a shape of 0, and have their limit at the next number."""
+    return jnp.where(a == 0, jnp.finfo(a.dtype).tiny, a)
+
+
+def finite(x: Array, dtype: jax.typing.DTypeLike) -> Array:
+    largest = float(jnp.finfo(dtype).max)
+    return jnp.clip(x, -largest, largest)
+
+
+def gamma(u: Probability, a: Array) -> Array:
+    return gammaincinv_exp(_off_zero(a), u.log())
+
+
+def loggamma(u: Probability, a: Array) -> Array:
+    positive = jnp.where(a == 0, 1, a)
+    x = gamma(u, positive)
+    # Near 0 the cdf is x**a / gamma(1 + a) to rounding (DLMF 8.7.1), whose logarithm is linear.
+    is_small = x < jnp.finfo(x.dtype).eps
+    near_zero = (u.log() + log_poch(1.0, positive)) / positive
+    log_x = jnp.where(is_small, finite(near_zero, x.dtype), jnp.log(jnp.where(is_small, 1, x)))
+    return jnp.where(a == 0, -jnp.inf, log_x)
+
+
+def chisquare(u: Probability, df: Array) -> Array:
+    return 2 * gamma(u, df / 2)
+
+
+def beta(u: Probability, a: Array, b: Array) -> Array:
+    return betaincinv_exp(_off_zero(a), _off_zero(b), u.log())
+
+
+def dirichlet(u: Probability, alpha: Array) -> Array:
+    return jax.nn.softmax(loggamma(u, alpha))
+
+
+def t(u: Probability, df: Array) -> Array:
+    x = finite(stdtrit(df, u.tail), df.dtype)
+    return jnp.where(u.is_upper, -x, x)
