@@ -96,15 +96,19 @@ template <class X, class V>
 SO_INLINE X if_accurate(Tracked<X> x, PowerOfTwo<V> power, V floor, Scalar<V> tolerance) {
   const auto verdict = each_part(sizes(x.value), x.size, [&](V size, V error) SO_LAMBDA {
     Mask<V> passes = error <= (size + floor) * tolerance;
+    V kept = 1;
     if (SO_UNLIKELY(any(!passes))) {
-      passes = passes | (power.times(size + error) < kSmallest<V>) |
-               ((error < size * 0.25) & (power.times(size * 0.25) > kLargest<V>));
+      // As a subnormal number, a part that is known only to underflow would be noise.
+      const Mask<V> vanishes = (!passes) & (power.times(size + error) < kSmallest<V>);
+      kept = select(vanishes, V(0), kept);
+      passes =
+          passes | vanishes | ((error < size * 0.25) & (power.times(size * 0.25) > kLargest<V>));
     }
-    return select(passes & (size + error <= kLargest<V>), V(1), V(not_a_number()));
+    return select(passes & (size + error <= kLargest<V>), kept, V(not_a_number()));
   });
   return on_each_axis(x.value, [&](auto axis) SO_LAMBDA {
     return each_part(axis, verdict,
-                     [&](V part, V one) SO_LAMBDA { return power.times(part) * one; });
+                     [&](V part, V kept) SO_LAMBDA { return power.times(part) * kept; });
   });
 }
 
