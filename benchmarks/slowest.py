@@ -2,8 +2,7 @@
 
 Each candidate fills a whole array. The slowest are then mutated and timed again, and at last mixed
 in one array, where neighbours that take different paths wait for each other. The typical time is
-that of the function's first row in cases/. Exits with 1 if an input costs over 100 times that,
-except in the hypergeometric functions, which buy a right answer with more digits.
+that of the function's first row in cases/. Exits with 1 if an input costs over 100 times that.
 """
 
 import argparse
@@ -198,7 +197,7 @@ def main() -> None:
             ]
             cells += [f"{cost:.1f} x{', missed' * (cost > LIMIT)}" for cost in costs]
             print(f"| {' | '.join(cells)} |", flush=True)
-            worst = worst if subject.family == "hypergeometric" else max(worst, *costs)
+            worst = max(worst, *costs)
     sys.exit(worst > LIMIT)
 
 

@@ -1,8 +1,8 @@
 """Fit a censored Gamma survival model with NumPyro's NUTS, in float32.
 
-A unit that is still running at its censoring time adds log_gammaincc to the likelihood. A few such
-units lie so far in the tail that their survival probability underflows. Its logarithm, and the
-gradient of that in the shape and the rate, do not.
+Each unit's lifetime is truncated at the age at which it joined the study, and one that is still
+running at the end adds its log survival to the likelihood. A few units lie so far in the tail that
+their survival probability underflows. Its logarithm, and the gradient of that, do not.
 """
 
 import jax
@@ -12,7 +12,7 @@ import numpyro
 import numpyro.distributions as dist
 from numpyro.infer import MCMC, NUTS
 
-import jax_specialops as so
+from jax_specialops.numpyro import Gamma, Truncated
 
 TRUTH = {"shape": 2.5, "rate": 1.5}
 UNITS, VETERANS = 400, 8
@@ -23,11 +23,9 @@ PLOT = "censored_gamma.png"
 def simulate(key: jax.Array) -> tuple[jax.Array, jax.Array, jax.Array]:
     """Each unit's age when the study starts, its age when it leaves, and whether it failed."""
     keys = jax.random.split(key, 3)
-    shape, rate = TRUTH["shape"], TRUTH["rate"]
     # The veterans are enrolled because they have survived to an age that is almost never reached.
     entry = jnp.zeros(UNITS).at[:VETERANS].set(jax.random.uniform(keys[0], (VETERANS,)) * 40 + 80)
-    target = so.log_gammaincc(shape, rate * entry) - jax.random.exponential(keys[1], (UNITS,))
-    lifetime = so.gammainccinv_exp(shape, target) / rate  # exp(target) underflows for the veterans.
+    lifetime = Truncated(Gamma(TRUTH["shape"], TRUTH["rate"]), low=entry).sample(keys[1])
     last_seen = entry + jax.random.uniform(keys[2], (UNITS,)) * jnp.where(entry > 0, 1, 5)
     return entry, jnp.minimum(lifetime, last_seen), lifetime < last_seen
 
@@ -35,10 +33,9 @@ def simulate(key: jax.Array) -> tuple[jax.Array, jax.Array, jax.Array]:
 def model(entry: jax.Array, age: jax.Array, failed: jax.Array) -> None:
     shape = numpyro.sample("shape", dist.LogNormal(0.0, 1.5))
     rate = numpyro.sample("rate", dist.LogNormal(0.0, 1.5))
-    log_density = shape * jnp.log(rate * age) - jnp.log(age) - rate * age - so.gammaln(shape)
-    at_exit = jnp.where(failed, log_density, so.log_gammaincc(shape, rate * age))
-    at_entry = so.log_gammaincc(shape, rate * entry)
-    numpyro.factor("survival", at_exit.sum() - at_entry.sum())
+    lifetime = Gamma(shape, rate)
+    at_exit = jnp.where(failed, lifetime.log_prob(age), lifetime.log_sf(age))
+    numpyro.factor("survival", at_exit - lifetime.log_sf(entry))
 
 
 @jax.jit
@@ -53,11 +50,11 @@ def infer(
 
 def plot(censored_ages: jax.Array, draws: dict[str, jax.Array]) -> None:
     figure, (tail, posterior) = plt.subplots(1, 2, figsize=(9, 3.5), layout="constrained")
-    shape, rate = draws["shape"].mean(), draws["rate"].mean()
+    fitted = Gamma(draws["shape"].mean(), draws["rate"].mean())
     ages = jnp.linspace(0, 125, 400)
-    tail.plot(ages, so.log_gammaincc(shape, rate * ages), label="log_gammaincc")
-    tail.plot(ages, jnp.log(so.gammaincc(shape, rate * ages)), "--", label="log(gammaincc)")
-    tail.plot(censored_ages, so.log_gammaincc(shape, rate * censored_ages), "k.", label="censored")
+    tail.plot(ages, fitted.log_sf(ages), label="log_sf")
+    tail.plot(ages, jnp.log1p(-fitted.cdf(ages)), "--", label="log(1 - cdf)")
+    tail.plot(censored_ages, fitted.log_sf(censored_ages), "k.", label="censored")
     tail.set(xlabel="age", ylabel="log survival")
     tail.legend()
     posterior.scatter(draws["shape"], draws["rate"], s=4, label="posterior")
@@ -69,7 +66,7 @@ def plot(censored_ages: jax.Array, draws: dict[str, jax.Array]) -> None:
 
 def main() -> None:
     entry, age, failed = simulate(jax.random.key(0))
-    underflows = (so.gammaincc(TRUTH["shape"], TRUTH["rate"] * age) == 0) & ~failed
+    underflows = (jnp.exp(Gamma(TRUTH["shape"], TRUTH["rate"]).log_sf(age)) == 0) & ~failed
     print(f"{(~failed).sum()} of {UNITS} censored, {underflows.sum()} where survival underflows")
     if not underflows.any():
         raise SystemExit("no censored observation is far in the tail")

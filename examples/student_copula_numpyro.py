@@ -1,7 +1,7 @@
 """Learn a Student-t copula's degrees of freedom from ranks, with NumPyro's NUTS.
 
-The likelihood maps each rank through stdtrit, so NUTS needs that quantile's gradient in df. With
-101 observations the middle rank is exactly 1/2, where the quantile is 0 whatever df is.
+The likelihood maps each rank through StudentT.icdf, so NUTS needs that quantile's gradient in df.
+With 101 observations the middle rank is exactly 1/2, where the quantile is 0 whatever df is.
 """
 
 import jax
@@ -12,6 +12,7 @@ import numpyro.distributions as dist
 from numpyro.infer import MCMC, NUTS
 
 import jax_specialops as so
+from jax_specialops.numpyro import Gamma, StudentT
 
 TRUTH = {"df": 4.0, "correlation": 0.5}
 OBSERVATIONS, DIMENSIONS = 101, 8
@@ -25,7 +26,7 @@ def simulate_ranks(key: jax.Array) -> jax.Array:
     df, correlation = TRUTH["df"], TRUTH["correlation"]
     shared = jax.random.normal(keys[0], (OBSERVATIONS, 1)) * correlation**0.5
     own = jax.random.normal(keys[1], (OBSERVATIONS, DIMENSIONS)) * (1 - correlation) ** 0.5
-    chi_square = 2 * so.gammaincinv(df / 2, jax.random.uniform(keys[2], (OBSERVATIONS, 1)))
+    chi_square = so.random.chisquare(keys[2], df, (OBSERVATIONS, 1))
     return ((shared + own) / jnp.sqrt(chi_square / df)).argsort(0).argsort(0)
 
 
@@ -37,15 +38,16 @@ def log_student(df: jax.Array, square: jax.Array, dimensions: int) -> jax.Array:
 
 
 def model(ranks: jax.Array) -> None:
-    df = numpyro.sample("df", dist.Gamma(2.0, 0.1))
+    df = numpyro.sample("df", Gamma(2.0, 0.1))
     correlation = numpyro.sample("correlation", dist.Uniform(0.0, 1.0))
-    t = so.stdtrit(df, jnp.arange(1, OBSERVATIONS + 1) / (OBSERVATIONS + 1))[ranks]
+    margin = StudentT(df)
+    t = margin.icdf(jnp.arange(1, OBSERVATIONS + 1) / (OBSERVATIONS + 1))[ranks]
     # The correlation matrix's eigenvalues, along the diagonal direction and across it.
     along, across = 1 + (DIMENSIONS - 1) * correlation, 1 - correlation
     square = DIMENSIONS * (t.mean(1) ** 2 / along + t.var(1) / across)
     log_determinant = jnp.log(along) + (DIMENSIONS - 1) * jnp.log(across)
     joint = log_student(df, square, DIMENSIONS) - log_determinant / 2
-    numpyro.factor("copula", joint.sum() - log_student(df, t**2, 1).sum())
+    numpyro.factor("copula", joint.sum() - margin.log_prob(t).sum())
 
 
 @jax.jit

@@ -15,24 +15,14 @@ from jax_specialops.random._uniform import Probability
 _LOG_SQRT_TWO_PI = math.log(2 * math.pi) / 2
 
 
-def _standardised(x: Array, loc: Array, scale: Array) -> Array:
-    """An infinite x stays out of the arithmetic, where it would give the gradient 0 * inf."""
-    return jnp.where(jnp.isinf(x), x, quotient(jnp.where(jnp.isinf(x), 0, x) - loc, scale))
-
-
 def _power_span(distance: Array, power: Array) -> Array:
     """The span of a factor `distance**power`."""
     return distance * 4 / jnp.sqrt(jnp.maximum(abs(power), 64))
 
 
-@jax.tree_util.register_dataclass
-@dataclass(frozen=True)
-class NormalLaw:
-    """The methods of the other laws mean what these do."""
-
+class _OnTheLine:
     loc: Array
     scale: Array
-
     ends = -math.inf, math.inf
 
     @property
@@ -41,7 +31,18 @@ class NormalLaw:
         return self.loc
 
     def _z(self, x: Array) -> Array:
-        return _standardised(x, self.loc, self.scale)
+        """An infinite x stays out of the arithmetic, where it would give the gradient 0 * inf."""
+        is_end = jnp.isinf(x)
+        return jnp.where(is_end, x, quotient(jnp.where(is_end, 0, x) - self.loc, self.scale))
+
+
+@jax.tree_util.register_dataclass
+@dataclass(frozen=True)
+class NormalLaw(_OnTheLine):
+    """The methods of the other laws mean what these do."""
+
+    loc: Array
+    scale: Array
 
     def cdf(self, x: Array) -> Array:
         return so.ndtr(self._z(x))
@@ -84,19 +85,10 @@ class NormalLaw:
 
 @jax.tree_util.register_dataclass
 @dataclass(frozen=True)
-class StudentLaw:
+class StudentLaw(_OnTheLine):
     df: Array
     loc: Array
     scale: Array
-
-    ends = -math.inf, math.inf
-
-    @property
-    def centre(self) -> Array:
-        return self.loc
-
-    def _t(self, x: Array) -> Array:
-        return _standardised(x, self.loc, self.scale)
 
     def _placed(self, t: Array, is_upper: Array) -> Array:
         t = _draws.finite(t, t.dtype)
@@ -111,16 +103,16 @@ class StudentLaw:
         return jnp.minimum(self.df, float(jnp.finfo(self.df.dtype).eps) ** -3)
 
     def cdf(self, x: Array) -> Array:
-        return so.stdtr(self.df, self._t(x))
+        return so.stdtr(self.df, self._z(x))
 
     def log_cdf(self, x: Array) -> Array:
-        return so.log_stdtr(self.df, self._t(x))
+        return so.log_stdtr(self.df, self._z(x))
 
     def log_sf(self, x: Array) -> Array:
-        return so.log_stdtr(self.df, -self._t(x))
+        return so.log_stdtr(self.df, -self._z(x))
 
     def log_interval(self, low: Array, high: Array) -> Array:
-        return so.log_stdtr_diff(self.df, self._t(low), self._t(high))
+        return so.log_stdtr_diff(self.df, self._z(low), self._z(high))
 
     def icdf(self, q: Array) -> Array:
         return self.loc + self.scale * so.stdtrit(self.df, q)

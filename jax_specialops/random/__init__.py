@@ -97,8 +97,8 @@ def beta(
 ) -> Array:
     """Beta draws with shapes `a` and `b`.
 
-    At `a = 0` they are 0, at `b = 0` they are 1, and at a negative shape NaN. Tiny shapes put most
-    draws so near an end that they round to 0 or 1.
+    They are NaN unless both shapes are positive. Tiny shapes put most draws so near an end that
+    they round to 0 or 1.
 
     Example:
         >>> import jax

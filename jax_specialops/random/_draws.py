@@ -9,18 +9,14 @@ from jax_specialops.incomplete import betaincinv_exp, gammaincinv_exp, stdtrit
 from jax_specialops.random._uniform import Probability
 
 
-def _off_zero(a: Array) -> Array:
-    """The quantiles are NaN at a shape of 0, and have their limit at the next number."""
-    return jnp.where(a == 0, jnp.finfo(a.dtype).tiny, a)
-
-
 def finite(x: Array, dtype: jax.typing.DTypeLike) -> Array:
     largest = float(jnp.finfo(dtype).max)
     return jnp.clip(x, -largest, largest)
 
 
 def gamma(u: Probability, a: Array) -> Array:
-    return gammaincinv_exp(_off_zero(a), u.log())
+    # At a shape of 0 the quantile is defined only at its ends.
+    return gammaincinv_exp(a, jnp.where(a == 0, -jnp.inf, u.log()))
 
 
 def loggamma(u: Probability, a: Array) -> Array:
@@ -38,7 +34,7 @@ def chisquare(u: Probability, df: Array) -> Array:
 
 
 def beta(u: Probability, a: Array, b: Array) -> Array:
-    return betaincinv_exp(_off_zero(a), _off_zero(b), u.log())
+    return betaincinv_exp(a, b, u.log())
 
 
 def dirichlet(u: Probability, alpha: Array) -> Array:

@@ -1,6 +1,7 @@
 """Programs saved with jax.export name FFI targets and attributes, so released ones never change.
 
-Each family lists its own in released.py. A target that no release has had needs no row yet.
+Each family's released.py holds the targets of 0.1.0 to their results. The forms of the rows of later
+releases are in tests/install/released/rows.txt, to which each release adds its own.
 """
 
 import json
@@ -12,6 +13,7 @@ from support.families import modules
 from support.programs import ROOT
 
 from jax_specialops._core import backends
+from jax_specialops._core.launch import describe
 
 RELEASED = {
     name: row for module in modules("released").values() for name, row in module.RELEASED.items()
@@ -27,6 +29,18 @@ def test_every_released_target_is_listed():
 def test_every_listed_target_is_still_built():
     for module in filter(None, [backends.cpu, backends.cuda]):
         assert set(module.targets()) >= LISTED
+
+
+def form_of(name):
+    row = describe(name)
+    partials = f"{row.lowest_order}:{row.order}:{row.parameter_order}:{row.variables}"
+    return " ".join([name, f"{row.operands}->{row.results}", partials, *row.options])
+
+
+def test_every_released_row_keeps_its_operands_outputs_and_attributes():
+    forms = (ROOT / "tests" / "install" / "released" / "rows.txt").read_text().splitlines()
+    assert forms
+    assert [form_of(form.split()[0]) for form in forms] == forms
 
 
 @pytest.mark.parametrize("name", RELEASED)

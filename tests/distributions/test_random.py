@@ -160,9 +160,10 @@ def test_shapes_of_zero_and_below():
     x = every_sampler(KEY, {name: [a] * len(p) for name, p in parameters().items()}, (COUNT, 5))
     assert np.isnan(x.pop("dirichlet")).all()
     assert all(np.isnan(x[name][:, 3:]).all() and np.isfinite(x[name][:, 1:3]).all() for name in x)
-    for name, limit in {"gamma": 0, "chisquare": 0, "loggamma": -np.inf, "t": np.nan}.items():
+    limits = {"gamma": 0, "chisquare": 0, "loggamma": -np.inf, "beta": np.nan, "t": np.nan}
+    for name, limit in limits.items():
         np.testing.assert_array_equal(x[name][:, 0], limit)
-    np.testing.assert_array_equal(so.random.beta(KEY, a[:2], a[1::-1]), [0, 1])
+    assert jax.grad(so.random.gamma, 1)(KEY, 0.0) == 0
     masked, pull_back = jax.vjp(partial(so.random.dirichlet, KEY), a[:3])
     assert masked[0] == 0
     assert np.isfinite(pull_back(masked)[0]).all()

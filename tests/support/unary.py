@@ -3,8 +3,10 @@
 import jax
 import jax.numpy as jnp
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from support.catalog import DTYPES, LABELLED, WIDE_DTYPES
 from support.checks import assert_special_values, assert_within
 from support.contract import ONE_ARGUMENT_ULPS, error_in_ulps
 
@@ -34,6 +36,22 @@ def assert_limits_of_derivatives(entry, limits, dtype):
     """`limits` has, per x, the first three derivatives."""
     got = first_derivatives(entry, 3)(np.array(list(limits), dtype))
     assert_array_equal(np.transpose(got), list(limits.values()))
+
+
+def tests_of(values, limits):
+    """The two tests above, for a family's tables by label."""
+
+    @pytest.mark.parametrize("dtype", DTYPES)
+    @pytest.mark.parametrize("label", values)
+    def test_values(label, dtype):
+        assert_values(LABELLED[label], values[label], dtype)
+
+    @pytest.mark.parametrize("dtype", WIDE_DTYPES)
+    @pytest.mark.parametrize("label", limits)
+    def test_limits(label, dtype):
+        assert_limits_of_derivatives(LABELLED[label], limits[label], dtype)
+
+    return test_values, test_limits
 
 
 def assert_six_derivatives(entry, x):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from support import unary
-from support.catalog import DTYPES, ENTRY, LABELLED, WIDE_DTYPES
+from support.catalog import ENTRY, LABELLED, WIDE_DTYPES
 
 import jax_specialops as so
 
@@ -29,16 +29,7 @@ LIMITS = {
 }
 
 
-@pytest.mark.parametrize("dtype", DTYPES)
-@pytest.mark.parametrize("label", VALUES)
-def test_special_values(label, dtype):
-    unary.assert_values(LABELLED[label], VALUES[label], dtype)
-
-
-@pytest.mark.parametrize("dtype", WIDE_DTYPES)
-@pytest.mark.parametrize("label", LIMITS)
-def test_limits_of_the_derivatives(label, dtype):
-    unary.assert_limits_of_derivatives(LABELLED[label], LIMITS[label], dtype)
+test_special_values, test_limits_of_the_derivatives = unary.tests_of(VALUES, LIMITS)
 
 
 @pytest.mark.parametrize(
