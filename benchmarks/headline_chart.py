@@ -1,4 +1,4 @@
-"""Draw the README's chart of speed and error from the results of headline.py."""
+"""Draw the manual's chart of speed and error from the results of headline.py."""
 
 import argparse
 import json
@@ -22,7 +22,7 @@ STYLES: dict[str, dict[str, Any]] = {
 LANE = 0.17
 
 
-def _draw(results: dict[str, Any]) -> Figure:
+def draw(results: dict[str, Any]) -> Figure:
     figure = Figure(figsize=(8.4, 4.9), layout="constrained")
     speed, error = figure.subplots(1, 2, sharey=True)
     for row, measured in enumerate(results["functions"].values()):
@@ -64,15 +64,18 @@ def _draw(results: dict[str, Any]) -> Figure:
     return figure
 
 
+def save(figure: Figure, path: Path) -> None:
+    # The same results give the same file.
+    with mpl.rc_context({"svg.hashsalt": "headline"}):
+        figure.savefig(path, metadata={"Date": None})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=Path, default=HERE / "results" / "headline.json")
     parser.add_argument("--output", type=Path, default=HERE.parent / "docs/images/headline.svg")
     options = parser.parse_args()
-    figure = _draw(json.loads(options.results.read_text()))
-    # The same results give the same file.
-    with mpl.rc_context({"svg.hashsalt": "headline"}):
-        figure.savefig(options.output, metadata={"Date": None})
+    save(draw(json.loads(options.results.read_text())), options.output)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""tabulate: a function of one array, read from a table. docs/tabulate.md describes the parts."""
+"""tabulate: a function of one array, read from a table. See docs/architecture.md."""
 
 import inspect
 import math

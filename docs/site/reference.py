@@ -1,48 +1,102 @@
-"""A Sphinx extension that appends every public function to functions.md, a section per family."""
+"""Makes the API reference from the docstrings.
 
+As a script it rewrites functions.md, which has each signature and the docstring's first line. As a
+Sphinx extension it puts the whole docstrings in their place.
+"""
+
+import importlib
 import inspect
-import sys
-from collections import defaultdict
-
-from sphinx.application import Sphinx
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import jax_specialops as so
 from jax_specialops._core import registry
 
+PAGE = Path(__file__).resolve().parents[1] / "functions.md"
 FUNCTIONS = registry.COMPLEX_FUNCTIONS | registry.FUNCTIONS
+INTRODUCTION = """\
+# API reference
+
+<!-- Written by docs/site/reference.py from the docstrings. -->
+
+After `import jax_specialops as so`, `help(so.kv)` gives a function's definition, domain, edge
+values, derivatives and an example. The [built site](contributing.md#the-manual) shows them on this
+page. There a letter in an edge value stands for any ordinary value in the domain, unless a
+condition follows, and DLMF is NIST's Digital Library of Mathematical Functions.
+
+[Types and gradients](calling.md) has the rules that all the functions share.
+"""
+# The families that have no page of their own name.
+GUIDES = {"modified_bessel": "bessel"}
 
 
-def _section(title: str, introduction: str, names: list[str]) -> str:
-    summary = [".. autosummary::", "   :nosignatures:", "", *(f"   {name}" for name in names), ""]
-    entries = [f".. autofunction:: {name}" for name in names]
-    body = "\n".join(
-        [f".. currentmodule:: {so.__name__}", "", introduction, "", *summary, *entries]
-    )
-    return f"\n## {title}\n\n```{{eval-rst}}\n{body}\n```\n"
+class Section(NamedTuple):
+    title: str
+    text: str
+    module: Any
+    names: list[str]
 
 
-def _reference() -> str:
-    families: dict[str, list[str]] = defaultdict(list)
-    for name, function in sorted(FUNCTIONS.items()):
-        families[function.family].append(name)
+def _first_line(thing: Any) -> str:
+    return (inspect.getdoc(thing) or "").partition("\n")[0]
+
+
+def _guided(module: Any, page: str) -> str:
+    return f"{_first_line(module)} See [the guide]({page}.md)."
+
+
+def _sections() -> Iterator[Section]:
+    for family in sorted({function.family for function in FUNCTIONS.values()}):
+        names = sorted(name for name, function in FUNCTIONS.items() if function.family == family)
+        module = importlib.import_module(f"{so.__name__}.{family}")
+        text = _guided(module, GUIDES.get(family, family))
+        yield Section(family.replace("_", " ").title(), text, so, names)
     tools = [name for name in so.__all__ if name not in FUNCTIONS and callable(getattr(so, name))]
-    sections = [
-        _section(
-            family.replace("_", " ").title(),
-            inspect.cleandoc(sys.modules[f"{so.__name__}.{family}"].__doc__ or ""),
-            names,
-        )
-        for family, names in sorted(families.items())
-    ]
-    return "".join([*sections, _section("Tools", "", tools)])
+    yield Section("Tools", "These act on a program, or describe the installation.", so, tools)
+    for name in "random", "numpyro":
+        module = importlib.import_module(f"{so.__name__}.{name}")
+        yield Section(module.__name__, _guided(module, name), module, module.__all__)
 
 
-def _append_reference(_: Sphinx, page: str, source: list[str]) -> None:
-    if page == "functions":
-        source[0] += _reference()
+def _signature(thing: Any) -> str:
+    parameters = inspect.signature(thing).parameters.values()
+    return str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters]))
 
 
-def setup(app: Sphinx) -> None:
-    app.connect("source-read", _append_reference)
-    # Sphinx cannot tell that a function was added.
-    app.connect("env-get-outdated", lambda *_: ["functions"])
+def _table(section: Section) -> str:
+    rows = ["| call | gives |", "|---|---|"]
+    for name in section.names:
+        thing = getattr(section.module, name)
+        summary = _first_line(thing).replace("|", "\\|")
+        rows.append(f"| `{name}{_signature(thing)}` | {summary} |")
+    return "\n".join(rows)
+
+
+def _entries(section: Section) -> str:
+    lines = [f".. currentmodule:: {section.module.__name__}", ""]
+    lines += [".. autosummary::", "   :nosignatures:", "", *(f"   {n}" for n in section.names), ""]
+    for name in section.names:
+        kind = "class" if inspect.isclass(getattr(section.module, name)) else "function"
+        lines.append(f".. auto{kind}:: {name}")
+    return "\n".join(["```{eval-rst}", *lines, "```"])
+
+
+def page(in_full: bool = False) -> str:
+    body = _entries if in_full else _table
+    return INTRODUCTION + "".join(f"\n## {s.title}\n\n{s.text}\n\n{body(s)}\n" for s in _sections())
+
+
+def _expand(_: Any, name: str, source: list[str]) -> None:
+    if name == PAGE.stem:
+        source[0] = page(in_full=True)
+
+
+def setup(app: Any) -> None:
+    app.connect("source-read", _expand)
+    # Sphinx cannot tell that a docstring has changed.
+    app.connect("env-get-outdated", lambda *_: [PAGE.stem])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page())

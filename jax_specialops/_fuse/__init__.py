@@ -1,4 +1,4 @@
-"""fuse: a user's function as one CUDA kernel. docs/fuse.md describes the parts."""
+"""fuse: a user's function as one CUDA kernel. See docs/architecture.md."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ParamSpec, TypeVar

@@ -8,7 +8,8 @@ import jax.numpy as jnp
 from jax import Array
 
 import jax_specialops as so
-from jax_specialops.numpyro._logarithms import log_quotient, quotient, stirling_remainder, times_log
+from jax_specialops._core.quotient import quotient
+from jax_specialops.numpyro._logarithms import log_quotient, stirling_remainder, times_log
 from jax_specialops.random import _draws
 from jax_specialops.random._uniform import Probability
 

@@ -3,11 +3,11 @@
 import math
 from fractions import Fraction
 
-import jax
 import jax.numpy as jnp
 from jax import Array
 
 import jax_specialops as so
+from jax_specialops._core.quotient import quotient
 
 # From here on, the terms below give Stirling's series to float64's rounding.
 _STIRLING_FROM, _STIRLING_TERMS = 10, 7
@@ -30,21 +30,6 @@ def stirling_remainder(a: Array) -> Array:
         series = series * inverse**2 + coefficient
     leading = (small - 0.5) * jnp.log(small) - small + math.log(2 * math.pi) / 2
     return jnp.where(is_large, series * inverse, so.gammaln(small) - leading)
-
-
-@jax.custom_jvp
-def quotient(x: Array, y: Array) -> Array:
-    """`x / y`. JAX's own rule squares y, which leaves float32's range beyond 1e19 either way."""
-    return x / y
-
-
-@quotient.defjvp
-def _quotient_jvp(
-    primals: tuple[Array, Array], tangents: tuple[Array, Array]
-) -> tuple[Array, Array]:
-    (x, y), (dx, dy) = primals, tangents
-    result = quotient(x, y)
-    return result, (dx - result * dy) / y
 
 
 def log_quotient(start: Array, step: Array, end: Array) -> Array:

@@ -4,6 +4,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.quotient import quotient
 from jax_specialops.gamma import log_poch
 from jax_specialops.incomplete import betaincinv_exp, gammaincinv_exp, stdtrit
 from jax_specialops.random._uniform import Probability
@@ -24,8 +25,10 @@ def loggamma(u: Probability, a: Array) -> Array:
     x = gamma(u, positive)
     # Near 0 the cdf is x**a / gamma(1 + a) to rounding (DLMF 8.7.1), whose logarithm is linear.
     is_small = x < jnp.finfo(x.dtype).eps
-    near_zero = (u.log() + log_poch(1.0, positive)) / positive
-    log_x = jnp.where(is_small, finite(near_zero, x.dtype), jnp.log(jnp.where(is_small, 1, x)))
+    log_power, lowest = u.log() + log_poch(1.0, positive), jnp.finfo(x.dtype).min
+    is_beyond = jnp.isinf(log_power / positive)
+    near_zero = jnp.where(is_beyond, lowest, quotient(jnp.where(is_beyond, 0, log_power), positive))
+    log_x = jnp.where(is_small, near_zero, jnp.log(jnp.where(is_small, 1, x)))
     return jnp.where(a == 0, -jnp.inf, log_x)
 
 

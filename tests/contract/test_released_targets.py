@@ -1,7 +1,7 @@
 """Programs saved with jax.export name FFI targets and attributes, so released ones never change.
 
-Each family's released.py holds the targets of 0.1.0 to their results. The forms of the rows of later
-releases are in tests/install/released/rows.txt, to which each release adds its own.
+Each family's released.py holds the targets of 0.1.0 to their results. The forms of all the
+released rows are in tests/install/released/rows.txt, to which each release adds its own.
 """
 
 import json

@@ -164,8 +164,9 @@ def test_shapes_of_zero_and_below():
     for name, limit in limits.items():
         np.testing.assert_array_equal(x[name][:, 0], limit)
     assert jax.grad(so.random.gamma, 1)(KEY, 0.0) == 0
-    masked, pull_back = jax.vjp(partial(so.random.dirichlet, KEY), a[:3])
-    assert masked[0] == 0
+    alpha = np.array([0, 1e-25, 2e-38, 1, 2], np.float32)
+    masked, pull_back = jax.vjp(lambda a: so.random.dirichlet(KEY, a, (COUNT,), "float32"), alpha)
+    assert not masked[:, :3].any()
     assert np.isfinite(pull_back(masked)[0]).all()
 
 

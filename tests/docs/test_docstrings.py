@@ -23,6 +23,7 @@ from jax_specialops._core.signature import Kind
 
 FUNCTIONS = registry.COMPLEX_FUNCTIONS | registry.FUNCTIONS
 PUBLIC = {name: getattr(so, name) for name in so.__all__ if callable(getattr(so, name))}
+WITH_SAMPLERS = PUBLIC | {f"random.{name}": getattr(so.random, name) for name in so.random.__all__}
 SECTIONS = ["Definition", "Domain", "Edge values", "Derivatives", "Example"]
 GRID = [-3.0, -2.5, -2.0, -1.5, -1.0, -0.5, 0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0]
 NOTATION = vars(math) | {
@@ -147,8 +148,8 @@ def test_derivative(name, variable, formula):
 
 
 @pytest.mark.parametrize("x64", [False, True])
-@pytest.mark.parametrize("name", [name for name in PUBLIC if ">>>" in PUBLIC[name].__doc__])
+@pytest.mark.parametrize("name", [name for name, f in WITH_SAMPLERS.items() if ">>>" in f.__doc__])
 def test_example(name, x64):
-    example = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__, {}, name, None, None)
+    example = doctest.DocTestParser().get_doctest(WITH_SAMPLERS[name].__doc__, {}, name, None, None)
     with jax.enable_x64(x64):
         assert not doctest.DocTestRunner().run(example).failed

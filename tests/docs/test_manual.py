@@ -1,5 +1,6 @@
 """What the manual's pages say is so: their code, their equivalences and their plots."""
 
+import ast
 import importlib
 import math
 import re
@@ -45,12 +46,46 @@ def test_scipys_name_means_scipys_function(entry):
     np.testing.assert_allclose(getattr(so, entry.name)(*arguments), theirs, rtol=1e-10)
 
 
+# The code of the first is a sketch, and that of the second runs in tests/jax.
+PAGES = {ROOT / "README.md", *(ROOT / "docs").glob("*.md")} - {
+    ROOT / "docs" / name for name in ("adding-a-function.md", "transformations.md")
+}
+
+
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/complex.md", "docs/fuse.md", "docs/legendre.md", "docs/tabulate.md"]
+    "page", sorted(p for p in PAGES if "```python" in p.read_text()), ids=lambda page: page.name
 )
-def test_code_runs(page):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    run_python("-c", code)
+def test_code_runs_and_gives_the_numbers_in_its_comments(page):
+    code = "".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
+    names, lines = {"jax": jax, "jnp": jax.numpy, "so": so}, code.splitlines()
+    with jax.enable_x64(False):
+        for statement in ast.parse(code).body:
+            stated = re.search(
+                r"  # (-?\d+\.?(\d*)(e-?\d+)?)(?=$|[,:]| in )", lines[statement.lineno - 1]
+            )
+            if stated and isinstance(statement, ast.Expr):
+                got = np.ravel(eval(ast.unparse(statement), names))[0]
+                last_digit = float(f"1{stated[3] or ''}") / 10 ** len(stated[2])
+                assert abs(got - float(stated[1])) <= 0.51 * last_digit, ast.unparse(statement)
+            else:
+                exec(ast.unparse(statement), names)
+
+
+def test_the_reference_is_up_to_date(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "docs" / "site")
+    reference = importlib.import_module("reference")
+    page = reference.PAGE.read_text()
+    assert page == reference.page(), "run python docs/site/reference.py"
+    assert all(f"| `{name}(" in page for name in so.__all__ if callable(getattr(so, name)))
+
+
+def test_the_table_of_speeds_is_up_to_date_and_the_charts_are_drawn(tmp_path):
+    page = (ROOT / "docs" / "performance.md").read_text()
+    (tmp_path / "images").mkdir()
+    (tmp_path / "performance.md").write_text(re.sub(r"^\| `.* \| H.00 .*\n", "", page, flags=re.M))
+    run_python(ROOT / "benchmarks" / "report.py", "--docs", tmp_path)
+    assert (tmp_path / "performance.md").read_text() == page, "run python benchmarks/report.py"
+    assert "gamma draws" in (tmp_path / "images" / "jobs.svg").read_text()
 
 
 def test_error_plots_are_drawn(tmp_path, capsys, monkeypatch):

@@ -1,1 +1,1 @@
-"""Steps of a fused graph that read a table in place of a function. docs/tabulate.md has more."""
+"""Steps of a fused graph that read a table in place of a function. See docs/architecture.md."""
