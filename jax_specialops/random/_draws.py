@@ -10,6 +10,11 @@ from jax_specialops.incomplete import betaincinv_exp, gammaincinv_exp, stdtrit
 from jax_specialops.random._uniform import Probability
 
 
+def _is_zero(a: Array) -> Array:
+    """As the kernels see it, which take a subnormal number for 0."""
+    return abs(a) < jnp.finfo(a.dtype).tiny
+
+
 def finite(x: Array, dtype: jax.typing.DTypeLike) -> Array:
     largest = float(jnp.finfo(dtype).max)
     return jnp.clip(x, -largest, largest)
@@ -17,11 +22,11 @@ def finite(x: Array, dtype: jax.typing.DTypeLike) -> Array:
 
 def gamma(u: Probability, a: Array) -> Array:
     # At a shape of 0 the quantile is defined only at its ends.
-    return gammaincinv_exp(a, jnp.where(a == 0, -jnp.inf, u.log()))
+    return gammaincinv_exp(a, jnp.where(_is_zero(a), -jnp.inf, u.log()))
 
 
 def loggamma(u: Probability, a: Array) -> Array:
-    positive = jnp.where(a == 0, 1, a)
+    positive = jnp.where(_is_zero(a), 1, a)
     x = gamma(u, positive)
     # Near 0 the cdf is x**a / gamma(1 + a) to rounding (DLMF 8.7.1), whose logarithm is linear.
     is_small = x < jnp.finfo(x.dtype).eps
@@ -29,7 +34,7 @@ def loggamma(u: Probability, a: Array) -> Array:
     is_beyond = jnp.isinf(log_power / positive)
     near_zero = jnp.where(is_beyond, lowest, quotient(jnp.where(is_beyond, 0, log_power), positive))
     log_x = jnp.where(is_small, near_zero, jnp.log(jnp.where(is_small, 1, x)))
-    return jnp.where(a == 0, -jnp.inf, log_x)
+    return jnp.where(_is_zero(a), -jnp.inf, log_x)
 
 
 def chisquare(u: Probability, df: Array) -> Array:

@@ -87,13 +87,8 @@ struct Kummer {
     const HypergeometricSeries<F, 2, false> series{
         {difference_of(parameter(F(1)), a), rest}, {1, 0}, infinity(), everywhere<V>(false)};
     Estimate<F, V> f = series.template sum<N>(wanted, inverse, precision);
-    // Where both are beside the pole at 0, its two slopes would cancel.
-    const V near = abs(plain(b.high));
-    const Mask<V> share_a_pole = (near < 0.25) & (abs(plain(rest.high)) < near * 0.5);
-    const Extended<F> step{select(share_a_pole, V(1), V(0)), 0};
-    const GammaFactor<F> top = gamma_factor(b + step), bottom = gamma_factor(a + step);
-    const F factor = top.numerator * bottom.denominator / (top.denominator * bottom.numerator) *
-                     select(share_a_pole, 1 - rest.high / b.high, F(1));
+    const GammaQuotient<F> quotient = gamma_quotient(b, a, rest);
+    const F factor = quotient.factor;
     const V roundings =
         fma(abs(plain(b.high)) + abs(plain(a.high)) + abs(plain(rest.high)), 0.0625, 8);
     if constexpr (kDepth<F> == 0) {
@@ -111,8 +106,8 @@ struct Kummer {
     const Extended<V> log_x = log_extended(x);
     Extended<F> power = -rest.high * log_x;
     power.low = fma(-rest.low, log_x.high, power.low);
-    f.exponent = f.exponent + top.exponent + -bottom.exponent + power +
-                 Extended<F>{select(is_mirrored, V(0), x), 0};
+    f.exponent =
+        f.exponent + quotient.exponent + power + Extended<F>{select(is_mirrored, V(0), x), 0};
     return f;
   }
 };
