@@ -66,7 +66,10 @@ SO_INLINE GammaQuotient<F> gamma_quotient(Extended<F> b, Extended<F> a, Extended
   F factor = top.numerator * bottom.denominator / (top.denominator * bottom.numerator);
   if (any(are_near_poles)) {
     const auto own = sin_cos_pi(offset), moved = sin_cos_pi(shift);
-    const F sines = moved.cosine - moved.sine / own.sine * own.cosine;
+    // The sine of one of the smallest numbers may be flushed.
+    const Mask<V> is_tiny = abs(plain(offset)) < 0x1p-40;
+    const F ratio = select(is_tiny, shift, moved.sine) / select(is_tiny, offset, own.sine);
+    const F sines = moved.cosine - ratio * own.cosine;
     factor = select(are_near_poles, factor * times_minus_one_to(sines, steps), factor);
   }
   return {factor, top.exponent + -bottom.exponent};

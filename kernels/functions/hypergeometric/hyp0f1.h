@@ -86,6 +86,14 @@ struct ConfluentLimit {
     Estimate<F, V> f =
         series.template sum<N>(wanted & !oscillates, lesser(x, farthest) * unit, precision);
     f.slope = scaled_by<V>(f.slope, unit);
+    if constexpr (kDepth<F> > 0) {
+      // The factor x^(-b / 2) goes on moving the slope in b, and can change its sign.
+      const Mask<V> is_beyond = x > farthest;
+      if (SO_UNLIKELY(any(is_beyond))) {
+        const V beyond = select(is_beyond, log_normal(farthest / x), V(0));
+        f.exponent.high = fma(b - size, beyond * 0.5, f.exponent.high);
+      }
+    }
     return judged(f, weight, abs(x), precision);
   }
 };
