@@ -47,7 +47,8 @@ def with_partials(entry, arguments):
 
 
 def _central_difference(entry, point, i):
-    step = min(abs(point[i]) or 1, 1) * mpf(2) ** -50
+    # An argument of 0 has no scale of its own, so it takes the smallest of the others'.
+    step = min(abs(point[i]) or min(abs(p) or 1 for p in point), 1) * mpf(2) ** -50
     for extra_bits in (0, 1100):  # The more are for a function that is flat.
         with mp.extraprec(extra_bits):
             above, below = (

@@ -47,10 +47,20 @@ struct VoigtProfile {
     const V gained = abs(gamma) * (up * 0x1p30) * (down * gain) * at.rate;
     const FaddeevaParts<V> parts = faddeeva_in_range<2 * kOrder>(at.z, gain, gained);
     const ScaledComplex<V> g = gaussian(select(larger_part(parts.pole) > 0, at.z, 0), -1);
+    // A tiny profile's Gaussian can need more than the gain, and then meets the unit by itself.
+    const Mask<V> is_faint = (at.unit > 0x1p20) & (abs(at.z.real) > (kIsSingle<V> ? 10 : 26));
+    const Complex<V> pole = select(is_faint, 0, parts.pole * gain);
     const auto derivative = [&](int n) SO_LAMBDA {
-      return (parts.sum[n] + g.times(parts.pole * gain * gaussian_factor(n, at.z))) * at.height();
+      return (parts.sum[n] + g.times(pole * gaussian_factor(n, at.z))) * at.height();
     };
-    const V value = at.with_edges(derivative(0).real * (up * 0x1p-30) * down, infinity());
+    const auto faint = [&](int n, V factor) SO_LAMBDA {
+      const auto [first, second, third, vanishes] = g.size.power;
+      const Complex<V> turned = g.turn * parts.pole * gaussian_factor(n, at.z);
+      const Complex<V> lifted = turned * (g.size.factor * at.height() * factor) * first * at.unit;
+      return select(is_faint & !vanishes, lifted * second * (n ? third * at.unit : third), 0);
+    };
+    V value = at.with_edges(derivative(0).real * (up * 0x1p-30) * down, infinity());
+    if (SO_UNLIKELY(any(is_faint))) value = select(is_faint, value + faint(0, 1).real, value);
     if constexpr (kOrder == 0) {
       return value;
     } else {
@@ -63,8 +73,17 @@ struct VoigtProfile {
       const V in_x = select(abs(at.z.real) < 0x1p-30, bend * (x * at.unit), slope.real);
       const V in_sigma = select(at.sigma > 0, bend, V(0)) * at.rate * up *
                          (at.sigma * greater(up, V(1))) * lesser(up, V(1)) * down * down;
-      return Outputs<V, 4>{value, finished(in_x), at.with_edges(in_sigma, not_a_number()),
-                           finished(-slope.imaginary)};
+      Outputs<V, 4> results{value, finished(in_x), at.with_edges(in_sigma, not_a_number()),
+                            finished(-slope.imaginary)};
+      if (SO_UNLIKELY(any(is_faint))) {
+        const Complex<V> first = faint(1, at.rate);
+        const V added[] = {first.real, faint(2, at.rate * at.rate * at.sigma).real,
+                           -first.imaginary};
+        SO_UNROLL
+        for (int k = 1; k < 4; ++k)
+          results.at[k] = select(is_faint, results.at[k] + added[k - 1], results.at[k]);
+      }
+      return results;
     }
   }
 

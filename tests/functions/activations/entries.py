@@ -110,8 +110,6 @@ ENTRIES = [
         [(-4, 4), (-4, 4)],
         variable=0,
         differenceable=lambda x, y: x != y,
-        # Closer, the reference's central difference would span the kink.
-        searchable=lambda x, y: (x == y) | (abs(x - y) > 2.0**-49),
     ),
     _rising("expit", references.expit, [(-8, 8)], landmarks=_EXP_LANDMARKS, plain=jax.nn.sigmoid),
     _rising(
