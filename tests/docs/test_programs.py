@@ -1,6 +1,7 @@
 """The examples, and the commands that the docs give."""
 
 import json
+import os
 import re
 
 import pytest
@@ -39,8 +40,14 @@ def test_a_slower_or_missing_row_fails_the_comparison(tmp_path):
     assert "| missing |" in compare({"j0, float32": rates["j0, float32"]}, False)
 
 
-def test_whole_jobs_run():
-    output = run_python(ROOT / "benchmarks" / "jobs.py", "--smoke")
+def test_whole_jobs_run(tmp_path):
+    # On tiny inputs, the time is all in XLA's optimiser.
+    environment = os.environ | {"XLA_FLAGS": "--xla_backend_optimization_level=0"}
+    saved = tmp_path / "jobs.json"
+    output = run_python(
+        ROOT / "benchmarks" / "jobs.py", "--smoke", "--json", saved, env=environment
+    )
+    assert json.loads(saved.read_text())["jobs"]["gamma draws"]["JAX"]["ms"] > 0
     assert re.search(r"\| logistic .* \| [\d.]+ \(2\b", output)
     assert re.search(r"\| `softplus`, .* \| [\d.]+ \(0\.95", output)
     assert re.search(r"\| `kv`, a column by a row.* \| [\d.]+ \(0\)", output)
