@@ -194,8 +194,8 @@ def draws(side: int) -> Iterator[WholeJob]:
                 "gamma draws, with gradient", ours=with_slope(ours), in_jax=with_slope(theirs)
             )
     ours, theirs = seeded(so.random.dirichlet), seeded(jax.random.dirichlet)
-    arguments = [1, Uniform((side**2 // 32, 8), 0.1, 50)]
-    yield WholeJob("Dirichlet draws of 8 components", arguments, ours, in_jax=theirs)
+    alpha = Uniform((side**2 // 32, 8), 0.1, 50)
+    yield WholeJob("Dirichlet draws of 8 components", [1, alpha], ours, in_jax=theirs)
 
 
 FAMILIES: dict[str, Callable[[int], Iterator[WholeJob]]] = {

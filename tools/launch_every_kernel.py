@@ -40,7 +40,8 @@ def _rows(function: Function) -> Iterator[Row]:
 
 
 def _launches(function: Function, real: Any, *operands: jax.Array) -> list[Any]:
-    signature, results = function.signature, []
+    signature = function.signature
+    results: list[jax.Array] = []
     for row in _rows(function):
         partials = signature.up_to(4, signature.differentiable)
         given = [p for p in partials if row.gives(signature, p)]

@@ -13,6 +13,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
+from jax.typing import ArrayLike
 
 from jax_specialops.numpyro._laws import Law
 from jax_specialops.random._uniform import Probability
@@ -53,7 +54,7 @@ class Stretch(NamedTuple):
     def _log_integral(self, start: Array, length: Array) -> Array:
         level = lax.stop_gradient(self.fall(start))
 
-        def term(node: Array, weight: Array) -> Array:
+        def term(node: ArrayLike, weight: ArrayLike) -> Array:
             return weight * jnp.exp(self.fall(start + node * length) - level)
 
         return level + jnp.log(length) + jnp.log(jax.vmap(term)(*_rule(start.dtype)).sum(0))
