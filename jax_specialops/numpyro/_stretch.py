@@ -55,7 +55,7 @@ class Stretch(NamedTuple):
         level = lax.stop_gradient(self.fall(start))
 
         def term(node: ArrayLike, weight: ArrayLike) -> Array:
-            return weight * jnp.exp(self.fall(start + node * length) - level)
+            return jnp.exp(self.fall(start + length * node) - level) * weight
 
         return level + jnp.log(length) + jnp.log(jax.vmap(term)(*_rule(start.dtype)).sum(0))
 
