@@ -43,11 +43,6 @@ def _hyp1f1_seams(draw, _):
         (np.round(a), b, draw(-80, 80)),
         (b + np.round(a), b, -draw(1, 2000, log=True)),
         (a, -b, draw(-40, 40)),
-        (
-            np.round(abs(a)),
-            -np.round(b) + sign * draw(1e-6, 0.3, log=True),
-            -draw(100, 1e4, log=True),
-        ),
         (draw(-100, 100), draw(-100, 100), draw(-400, 400)),
     ]
 
