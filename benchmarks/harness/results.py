@@ -17,9 +17,9 @@ class Results:
     def add(self, row: str, rate: float, **peers: float) -> None:
         if row in self.elements_per_second:
             raise ValueError(f"two rows are called {row!r}: give one of the cases a note")
-        self.elements_per_second[row] = float(f"{rate:.4g}")
+        self.elements_per_second[row] = rate
         if peers:
-            self.peers[row] = {name: float(f"{own:.4g}") for name, own in peers.items()}
+            self.peers[row] = peers
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), indent=1) + "\n")

@@ -58,7 +58,7 @@ def measure(job: WholeJob, rounds: int) -> Measured:
     programs = {name: jax.jit(f).lower(*arrays).compile() for name, f in ways.items() if f}
     speeds = rates({name: Job(partial(p, *arrays)) for name, p in programs.items()}, rounds)
     return {
-        name: {"ms": float(f"{1e3 / speeds[name]:.4g}"), "mib": round(_temporary_mib(program), 2)}
+        name: {"ms": 1e3 / speeds[name], "mib": _temporary_mib(program)}
         for name, program in programs.items()
     }
 
@@ -67,7 +67,7 @@ def row(job: WholeJob, measured: Measured) -> str:
     """Each way's milliseconds, with its temporary MiB in brackets."""
     cells = dict.fromkeys(["ours", "unfused", "JAX", "speed-up"], "")
     for name, figures in measured.items():
-        cells[name] = f"{figures['ms']:g} ({figures['mib']:.0f})"
+        cells[name] = f"{figures['ms']:.4g} ({figures['mib']:.0f})"
     if measured["ours"]["mib"] > job.most_temporary_mib:
         cells["ours"] += f", missed {job.most_temporary_mib} MiB"
     if job.target:

@@ -9,11 +9,14 @@ from jax import Array
 
 import jax_specialops as so
 from jax_specialops._core.quotient import quotient
-from jax_specialops.numpyro._logarithms import log_quotient, stirling_remainder, times_log
+from jax_specialops.numpyro._logarithms import (
+    LOG_SQRT_TWO_PI,
+    log_quotient,
+    stirling_remainder,
+    times_log,
+)
 from jax_specialops.random import _draws
 from jax_specialops.random._uniform import Probability
-
-_LOG_SQRT_TWO_PI = math.log(2 * math.pi) / 2
 
 
 def _power_span(distance: Array, power: Array) -> Array:
@@ -69,7 +72,7 @@ class NormalLaw(_OnTheLine):
         return self.loc + self.scale * jnp.where(is_upper, -z, z)
 
     def log_density_at_centre(self) -> Array:
-        return -jnp.log(self.scale) - _LOG_SQRT_TWO_PI
+        return -jnp.log(self.scale) - LOG_SQRT_TWO_PI
 
     def log_ratio(self, start: Array, step: Array, end: Array | None = None) -> Array:
         """The log density at `end = start + step` less that at `start`, which is in the support.
@@ -177,7 +180,7 @@ class GammaLaw:
         return quotient(x, self.rate)
 
     def log_density_at_centre(self) -> Array:
-        height = jnp.log(self.rate) - jnp.log(self.shape) / 2 - _LOG_SQRT_TWO_PI
+        height = jnp.log(self.rate) - jnp.log(self.shape) / 2 - LOG_SQRT_TWO_PI
         return height - stirling_remainder(self.shape)
 
     def log_ratio(self, start: Array, step: Array, end: Array | None = None) -> Array:
@@ -232,7 +235,7 @@ class BetaLaw:
     def log_density_at_centre(self) -> Array:
         a, b = self.a, self.b
         total, x = a + b, self.centre
-        at_mean = 1.5 * jnp.log(total) - (jnp.log(a) + jnp.log(b)) / 2 - _LOG_SQRT_TWO_PI
+        at_mean = 1.5 * jnp.log(total) - (jnp.log(a) + jnp.log(b)) / 2 - LOG_SQRT_TWO_PI
         at_mean += stirling_remainder(total) - stirling_remainder(a) - stirling_remainder(b)
         # The centre is the mean rounded, which matters beside 1.
         rest = b / total

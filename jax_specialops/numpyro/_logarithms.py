@@ -9,6 +9,7 @@ from jax import Array
 import jax_specialops as so
 from jax_specialops._core.quotient import quotient
 
+LOG_SQRT_TWO_PI = math.log(2 * math.pi) / 2
 # From here on, the terms below give Stirling's series to float64's rounding.
 _STIRLING_FROM, _STIRLING_TERMS = 10, 7
 
@@ -28,7 +29,7 @@ def stirling_remainder(a: Array) -> Array:
     series = jnp.zeros_like(a)
     for coefficient in reversed(_stirling_coefficients()):
         series = series * inverse**2 + coefficient
-    leading = (small - 0.5) * jnp.log(small) - small + math.log(2 * math.pi) / 2
+    leading = (small - 0.5) * jnp.log(small) - small + LOG_SQRT_TWO_PI
     return jnp.where(is_large, series * inverse, so.gammaln(small) - leading)
 
 

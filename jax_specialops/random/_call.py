@@ -10,6 +10,7 @@ from jax import Array
 
 from jax_specialops._core.arguments import FLOATS, real_argument
 from jax_specialops._core.broadcast import at_rank_of
+from jax_specialops._core.signature import wide_dtype
 from jax_specialops.random import _draws
 from jax_specialops.random._uniform import uniform
 
@@ -42,7 +43,7 @@ def _result_shape(name: str, shape: Any, parameters: dict[str, Any], rank: int) 
 def _run(
     draw: Draw, shape: tuple[int, ...], dtype: Any, out_sharding: Any, key: Any, *parameters: Any
 ) -> Array:
-    working = jnp.float64 if dtype == jnp.float64 else jnp.float32
+    working = wide_dtype(dtype)
     operands = (at_rank_of(shape, jnp.asarray(x, working)) for x in parameters)
     x = draw(uniform(key, shape, working, out_sharding), *operands)
     if dtype == working:
