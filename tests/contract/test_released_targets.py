@@ -22,7 +22,7 @@ LISTED = {f"jax_specialops_{name}" for name in RELEASED}
 
 
 def test_every_released_target_is_listed():
-    manifest = ROOT / "tests" / "install" / "released" / "manifest.json"
+    manifest = ROOT / "tests" / "install" / "released" / "0.1.0" / "manifest.json"
     assert set(json.loads(manifest.read_text())["targets"]) <= LISTED
 
 
