@@ -13,11 +13,11 @@ from jax import Array, lax
 
 from jax_specialops._core.broadcast import at_rank_of, shard_together, vary_together
 from jax_specialops._core.primitive import Function
-from jax_specialops._core.signature import Kind, Options, dtype_of, widen
+from jax_specialops._core.signature import Kind, Options, dtype_of, wide_dtype, widen
 
 FLOATS = tuple(map(jnp.dtype, (jnp.float16, jnp.bfloat16, jnp.float32, jnp.float64)))
-# Far past every kernel's limit on an order, so that clamping to it cannot make an order valid.
-_LARGEST_ORDER = 2**30
+# Past the limit on an order of every function but `expn`, so that clamping makes no other valid.
+LARGEST_ORDER = 2**30
 
 
 def _describe(value: object) -> str:
@@ -46,7 +46,7 @@ def _has_dtype(value: Any, *kinds: Any) -> bool:
 
 def _checked_integer(function: str, name: str, n: Any) -> Any:
     if isinstance(n, int) and not isinstance(n, bool):
-        return max(-_LARGEST_ORDER, min(n, _LARGEST_ORDER))
+        return max(-LARGEST_ORDER, min(n, LARGEST_ORDER))
     if not _has_dtype(n, jnp.integer):
         raise TypeError(
             f"{function}: {name} must be an integer or an integer array; got {_describe(n)}"
@@ -57,8 +57,16 @@ def _checked_integer(function: str, name: str, n: Any) -> Any:
 
 def _clamp_order(n: Any, library: Any) -> Any:
     if n.dtype.itemsize >= 4 and n.dtype != np.int32:
-        n = library.clip(n, max(-_LARGEST_ORDER, np.iinfo(n.dtype).min), _LARGEST_ORDER)
+        n = library.clip(n, max(-LARGEST_ORDER, np.iinfo(n.dtype).min), LARGEST_ORDER)
     return n.astype(np.int32)
+
+
+def is_clamped(n: Any) -> bool:
+    """Whether an order may be too large to reach its kernel whole."""
+    n = _unwrapped(n)
+    if isinstance(n, Array):
+        return n.dtype.itemsize >= 4 and n.dtype != np.int32
+    return np.result_type(n) != np.int32 and bool(np.any(n > LARGEST_ORDER))
 
 
 def _would_wrap(x: Any) -> bool:
@@ -89,6 +97,21 @@ def _unwrapped(value: Any) -> Any:
 
 def real_argument(function: str, name: str, x: Any) -> Any:
     return _checked_real(function, name, _unwrapped(x))
+
+
+def exact_integer_type(*values: Any) -> Any:
+    """The type that integers promote to, or the default one if that would wrap, or else None."""
+    if not all(isinstance(x, int) or _has_dtype(x, jnp.integer, jnp.bool_) for x in values):
+        return None
+
+    def fits(x: Any, dtype: Any) -> bool:
+        if isinstance(x, Array):
+            return np.can_cast(x.dtype, dtype)
+        return bool(np.all((np.iinfo(dtype).min <= x) & (x <= np.iinfo(dtype).max)))
+
+    promoted = jnp.result_type(*(0 if isinstance(x, int) else x for x in values))
+    types = (dtype for dtype in (promoted, jnp.result_type(int)) if dtype.kind in "iu")
+    return next((dtype for dtype in types if all(fits(x, dtype) for x in values)), None)
 
 
 def is_complex(value: Any) -> bool:
@@ -127,6 +150,8 @@ def _converted(x: Array, kind: Kind, real: Any, weak: bool) -> Array:
         return _clamp_order(x, jnp)
     if jnp.iscomplexobj(x):
         return x if x.dtype == dtype_of(kind, real) else x.astype(dtype_of(kind, real))
+    # A Python number or an integer takes no part in the choice of 16 bits, and is not cut to them.
+    real = real if x.dtype == real else wide_dtype(real)
     # A cast would make a weak type strong. An integer order has no say, however strict the mode.
     with jax.numpy_dtype_promotion("standard"):
         x = x if x.dtype == real else x * 1.0 if weak else x.astype(real)

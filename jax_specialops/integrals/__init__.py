@@ -1,9 +1,14 @@
 """The exponential, sine, cosine and Fresnel integrals, and the dilogarithm."""
 
+from typing import Any
+
+import jax
+import jax.numpy as jnp
 from jax import Array
 from jax.typing import ArrayLike
 
-from jax_specialops._core.arguments import call
+from jax_specialops._core.arguments import LARGEST_ORDER, call, is_clamped, real_argument
+from jax_specialops._core.signature import widen
 from jax_specialops.integrals import _declarations
 
 
@@ -82,7 +87,24 @@ def expn(n: ArrayLike, x: ArrayLike) -> Array:
         >>> print(f"{so.expn(3, 0.5):.5f}")
         0.22160
     """
-    return call(_declarations.expn, n, x)
+    value = call(_declarations.expn, n, x)
+    if not is_clamped(n):
+        return value
+    return _past_the_largest_order(
+        value, real_argument("expn", "n", n), real_argument("expn", "x", x)
+    )
+
+
+@jax.jit
+def _past_the_largest_order(value: Array, n: Any, x: Any) -> Array:
+    """So far out, (x + n - 1) expn(n, x) does not depend on n, to rounding (DLMF 8.20.6)."""
+    zero = jnp.zeros_like(widen(value), shape=())  # It keeps a weak type weak.
+    n, x = (jnp.full_like(zero, a, shape=jnp.shape(a)) for a in (n, x))
+    # Past 1000 the value has underflowed.
+    x, excess = jnp.where(abs(x) < 1000, x, 0), jnp.maximum(n - LARGEST_ORDER, 0)
+    with jax.numpy_rank_promotion("allow"):
+        scaled = widen(value) / (1 + excess / (x + (LARGEST_ORDER - 1)))
+    return scaled if scaled.dtype == value.dtype else scaled.astype(value.dtype)
 
 
 def sici(x: ArrayLike) -> tuple[Array, Array]:

@@ -74,7 +74,12 @@ struct Rj {
       if (any(at[3] < 0)) return principal_rj<D>({at[0], at[1], at[2]}, -at[3]);
       // Each step would bring so large a p only four times closer.
       const Triple<D> others{at[0], at[1], at[2]};
-      if (any(at[3] * 0x1p-110 > others.most())) return duplicate<0>(others).first * 3 / at[3];
+      if (any(at[3] * 0x1p-110 > others.most())) {
+        // Their differences must not underflow.
+        const double lift = any(others.most() < 0x1p-900) ? 0x1p50 : 1, square = lift * lift;
+        const Triple<D> lifted{at[0] * square, at[1] * square, at[2] * square};
+        return duplicate<0>(lifted).first * (3 * lift) / at[3];
+      }
     }
     return carlson_rj<D>({at[0], at[1], at[2]}, at[3]);
   }
@@ -175,10 +180,18 @@ SO_OUTLINE Outputs<Double, 1 + kSlopes * Form::kCount> carlson_anywhere(
   // apart for that.
   const bool is_centred = point.most * 0x1p-664 <= point.least;
   const V middle = sqrt(sqrt(V(point.most)) * sqrt(V(point.least)));
-  const double root = is_centred ? scalar(unit_scale(middle)) : point.most > 0x1p1020 ? 0.5 : 1;
+  // Otherwise they are moved off the one end of the range that they are at, since a step of R_C or
+  // R_J takes a quarter of each. At both ends, R_G's value cannot tell one tiny argument from
+  // another.
+  const bool is_vast = point.most > 0x1p1018, is_tiny = point.least < 16 * kSmallest<V>;
+  const bool is_cramped = is_vast && is_tiny;
+  const double outer = is_cramped && !kIsRg<Form> ? 1 : is_vast ? 0.5 : is_tiny ? 2 : 1;
+  const double root = is_centred ? scalar(unit_scale(middle)) : outer;
   Outputs<V, Form::kCount> scaled;
-  for (int i = 0; i < Form::kCount; ++i) scaled.at[i] = point.at.at[i] * root * root;
-  const bool is_lost = point.least * root * root < 4 * kSmallest<V>;
+  for (int i = 0; i < Form::kCount; ++i) {
+    const V x = point.at.at[i] * root * root;
+    scaled.at[i] = select((point.at.at[i] > 0) & (x < kSmallest<V>), V(kSmallest<V>), x);
+  }
   f = carlson_inside<Form, kSlopes>(scaled);
   for (int i = 0; i < kOutputs; ++i) {
     const int halves = (i ? 2 : 0) - Form::kHalves;
@@ -186,6 +199,7 @@ SO_OUTLINE Outputs<Double, 1 + kSlopes * Form::kCount> carlson_anywhere(
       f.at[i] = f.at[i] * (halves < 0 ? 1 / root : root);
     if (i && !kIsRg<Form> && any(point.at.at[i - 1] == 0)) f.at[i] = sign * -infinity();
     const bool is_unsafe = i ? Form::kHasDuals : point.is_principal;
+    const bool is_lost = is_cramped && (Form::kCount == 4 || (i && kIsRg<Form>));
     if (is_lost || (is_unsafe && !is_centred)) f.at[i] = not_a_number();
   }
   return f;

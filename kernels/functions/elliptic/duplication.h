@@ -83,7 +83,7 @@ SO_INLINE FirstAndSecond<D> duplicate(Triple<D> at, Triple<V> weights = {1, 1, 1
   for (Mask<V> apart; any(apart = are_apart<D>(at.least(), at.most()));) {
     const Triple<D> roots = at.roots(), next = roots.duplicated();
     const auto add = [&](D& sum, V weight, D root, D after) SO_LAMBDA {
-      const D term = reciprocal(root) * weight * (reciprocal(after) * (share * 0.75));
+      const D term = reciprocal(root) * weight * 0.75 * reciprocal(after) * share;
       sum = select(apart & (plain(root) > 0), sum + term, sum);
     };
     if constexpr (kSums > 0) add(sums.z, weights.z, roots.z, next.z);

@@ -1,12 +1,13 @@
 // log gamma, gamma, its reciprocal and digamma of a complex argument, with N = 4 (8 in float64).
 //   Re z >= 1/2, |z| >= N   Stirling's series (DLMF 5.11.1-2), as a difference from N
 //   Re z >= 1/2, |z| < N    the same at N + t, with t = z - 1 or z - 2, and the recurrence down.
-//                           Every term is then a multiple of t, so the zeros at 1 and 2 are exact.
+//   within 1/4 of a zero    Taylor's series, for log gamma at 1 and 2 and digamma at 1.46
 //   Re z < 1/2              reflection (DLMF 5.5.3-4), with the sine scaled by exp(-pi |Im z|)
 // Error: within 32 ulps + 2 eps |z f'| of the modulus in float32, and twice that in float64.
 #pragma once
 
 #include "functions/gamma/generated/complex.h"
+#include "functions/gamma/generated/polygamma.h"
 #include "methods/complex_function.h"
 
 namespace specialops {
@@ -26,6 +27,21 @@ SO_INLINE Number stirling_sum(Number square) {
   SO_UNROLL_IF(true)
   for (int j = kTerms - 2; j >= 0; --j) sum = fma(sum, square, coefficient(j));
   return sum;
+}
+
+// In the order of coefficient_at_zero.
+enum ZeroOfGamma { kLogarithmAtOne, kLogarithmAtTwo, kDigammaAtItsZero };
+
+// At t from the zero. The other methods have only absolute accuracy there.
+template <ZeroOfGamma kZero, class V>
+SO_INLINE Complex<V> beside_zero(Complex<V> t, Complex<V> elsewhere) {
+  const Mask<V> is_beside = norm(t) < kZeroRadius<V> * kZeroRadius<V>;
+  if (!SO_UNLIKELY(any(is_beside))) return elsewhere;
+  Complex<V> sum = 0;
+  SO_NO_UNROLL
+  for (int k = kZeroTerms<V> - 1; k >= 0; --k)
+    sum = (sum + Scalar<V>(coefficient_at_zero(kZero * kZeroTerms<Double> + k))) * t;
+  return select(is_beside, sum, elsewhere);
 }
 
 // log gamma(z) = real + i imaginary - log(1 + excess) - 2 pi i windings
@@ -171,15 +187,17 @@ struct ComplexGamma {
     const V size = fma(log_ratio(square, norm(factor)) + lost, -0.5, parts.real.high);
     const V rest = fma(z.imaginary, -kPi<V>, log_of_power(scale).rounded() - 2 * kLogNormalPeak<V>);
     const V turned = parts.imaginary.high - angle;
-    return select(is_reflected, Complex<V>{rest - size, fma(sine.whole, kPi<V>, turned)},
-                  {size, turned});
+    const Complex<V> value = select(
+        is_reflected, Complex<V>{rest - size, fma(sine.whole, kPi<V>, turned)}, {size, turned});
+    return beside_zero<kLogarithmAtOne>(z - 1, beside_zero<kLogarithmAtTwo>(z - 2, value));
   }
 
   // At z, or at 1 - z if it is reflected.
   SO_MEMBER Complex<V> right_digamma() const { return conjugate_if(is_reflected, right.digamma()); }
 
   SO_MEMBER Complex<V> digamma() const {
-    const Complex<V> value = right_digamma();
+    const Complex<V> value =
+        beside_zero<kDigammaAtItsZero>(z - kDigammaZero<V> - kDigammaZeroLow<V>, right_digamma());
     if (!any(is_reflected)) return value;
     return select(is_reflected, fma(sine.cosine * reciprocal(sine.sine), -kPi<V>, value), value);
   }

@@ -81,6 +81,9 @@ struct Beta {
     if constexpr (kIsLog) {
       results.at[0] = exponent.rounded();
       if (any(p < 1)) results.at[0] = (exponent + -log_extended(bottom, top)).rounded();
+      // beta(1, x) is 1 / x, whose logarithm keeps its digits beside x = 1.
+      if (const Mask<V> has_one = (p == 1) | (q == 1); SO_UNLIKELY(any(has_one)))
+        results.at[0] = select(has_one, 0 - log_normal(p * q), results.at[0]);
     } else {
       const Scaled<V> scale = scaled_exp(exponent);
       const V factor = divide(top, bottom);
@@ -188,8 +191,11 @@ SO_INLINE Outputs<V, 3> log_poch_inside(Span<V> span) {
     step.low = fma(-lost, divide(length, fma(length, 0.5, (span.low + 0.5) * lift)), step.low);
     value = select(span.low < 1, (rise + -step).rounded(), value);
   }
+  // A step of 1 is a factor of the lower end, whose logarithm keeps its digits beside 1.
+  if (const Mask<V> is_one = span.length == 1; SO_UNLIKELY(any(is_one)))
+    value = select(is_one, log_normal(span.low), value);
   if constexpr (!kIsSingle<V>) value = select(rise.high > kLargest<V>, rise.high, value);
-  return {span.directed(value), span.digamma_rise(), span.digamma_at_end()};
+  return {span.directed(value) + 0, span.digamma_rise(), span.digamma_at_end()};
 }
 
 SO_OUTLINE Outputs<Double, 3> careful_log_poch(double x, double m) {

@@ -46,8 +46,10 @@ struct Gauss {
     const Extended<F> c_less_a = difference_of(c, a), c_less_b = difference_of(c, b);
     const V own_degree = degree(p),
             euler_degree = lesser(degree_from(c_less_a), degree_from(c_less_b));
-    const Mask<V> by_euler =
-        (euler_degree < own_degree) & !is_pole_of_gamma(plain(c.high)) & (modulus_of(z) > 0x1p-8);
+    // At a pole in c, Euler's transformation holds only if a and b both end the series before it.
+    const Mask<V> has_euler = (!is_pole_of_gamma(plain(c.high))) |
+                              (greater(degree_from(a), degree_from(b)) <= -plain(c.high));
+    const Mask<V> by_euler = (euler_degree < own_degree) & has_euler & (modulus_of(z) > 0x1p-8);
     const V last = select(by_euler, euler_degree, own_degree);
     const V largest = greater(abs(plain(a.high)), abs(plain(b.high))), size = modulus_of(z);
     const Mask<V> by_series = wanted & ((last < infinity()) | (size <= 0.125) |

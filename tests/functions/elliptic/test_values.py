@@ -65,3 +65,20 @@ def test_legendres_relation(m):
     m = np.array([1 - (1 - m), 1 - m])
     k, e = so.ellipk(m), so.ellipe(m)
     assert_allclose(e @ k[::-1] - k.prod(), pi / 2, rtol=2e-14)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "expected"),
+    [
+        ("elliprf", (0, 2.3e-308, 1), 355.5679441207354),
+        ("elliprf", (0, 2.3e-308, 1e300), 7.009557080698422e-148),
+        ("elliprc", (2.3e-308, 1), 1.5707963267948966),
+        ("elliprd", (0, 2.3e-308, 1), 1063.7038323622062),
+        ("elliprd", (1.7e308, 1.7e308, 2.3e-308), 1.1636126001102124e-154),
+        ("elliprg", (0, 2.3e-308, 1.7e308), 6.519202405202648e153),
+        ("elliprg", (1e-300, 3e306, 3e306), 1.3603495231756635e153),
+        ("elliprj", (0, 2.3e-308, 2.3e-308, 1), 3.107257276711147e154),
+    ],
+)
+def test_carlsons_integrals_at_the_ends_of_the_range(name, arguments, expected):
+    np.testing.assert_allclose(getattr(so, name)(*map(float, arguments)), expected, rtol=1e-14)

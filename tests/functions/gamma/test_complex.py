@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from mpmath import mp
 from support.catalog import WIDE_DTYPES
 from support.complex_entry import COMPLEX, plane
 from support.complex_errors import COMPLEX_ENTRY, compiled
@@ -40,3 +41,16 @@ def test_poles_and_zeros():
     np.testing.assert_array_equal(so.rgamma(poles), 0)
     np.testing.assert_allclose(compiled(COMPLEX_ENTRY["rgamma"], (1,))(poles[:3]), [1, -1, 24])
     np.testing.assert_array_equal(so.loggamma(np.array([1, 2], np.complex64)), 0)
+
+
+@pytest.mark.parametrize("dtype", WIDE_DTYPES)
+@pytest.mark.parametrize(
+    ("name", "zero"), [("loggamma", 1), ("loggamma", 2), ("digamma", 1.4616321449683622)]
+)
+def test_the_relative_accuracy_beside_a_zero(name, zero, dtype):
+    eps = np.finfo(dtype).eps
+    turns = np.array([1, -1, 1j, -1j, 0.6 + 0.8j, -0.8 - 0.6j])
+    z = (zero + np.outer(np.geomspace(2 * eps, 0.4, 40), turns).ravel()).astype(COMPLEX[dtype])
+    with mp.workdps(60):
+        expected = [complex(getattr(mp, name)(complex(each))) for each in z]
+    np.testing.assert_allclose(getattr(so, name)(z), expected, rtol=32 * eps)

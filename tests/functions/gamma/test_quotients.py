@@ -121,3 +121,10 @@ def test_zeta_halves(s, q):
     halves = (so.zeta(s, q / 2) + so.zeta(s, (q + 1) / 2)) * 2.0**-s
     assert_allclose(so.zeta(s, q), halves, rtol=2e-14)
     assert_allclose(so.zeta(s), so.zeta(s, 1.0), rtol=1e-14)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_single_factor_keeps_its_digits_beside_one(dtype):
+    x = 1 + np.finfo(dtype).eps * np.array([0, 1, -1, 300, -5000], dtype)
+    for got in -so.betaln(1, x), -so.betaln(x, 1), so.log_poch(x, 1):
+        np.testing.assert_allclose(got, np.log(x), rtol=4 * np.finfo(dtype).eps)

@@ -142,3 +142,11 @@ def test_they_agree_with_the_functions_that_they_generalise():
 
     for got, expected in pairs(x):
         assert_allclose(got, expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex128"])
+def test_a_polynomial_with_a_multiple_zero_that_ends_before_a_pole(dtype):
+    a, b, c = np.float32([[-2, -2, -2], [-3, -4, -5], [-4, -3, -4], [-7, -9, -9]]).T
+    z = np.array([[1], [1.5]], dtype)
+    expected = [[0] * 4, [0.25, -0.5 * -0.5 * (1 - 0.4 * 1.5), -0.125, -(0.5**7)]]
+    np.testing.assert_allclose(so.hyp2f1(a, b, c, z), expected, rtol=1e-6)

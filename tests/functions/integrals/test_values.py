@@ -2,10 +2,15 @@
 
 import math
 
+import jax
+import jax.numpy as jnp
+import numpy as np
 import pytest
 from functions.integrals.entries import EI_ZERO
 from support import unary
 from support.catalog import LABELLED, WIDE_DTYPES
+
+import jax_specialops as so
 
 inf, nan = math.inf, math.nan
 
@@ -40,3 +45,17 @@ def test_the_first_six_derivatives(label, x):
 @pytest.mark.parametrize("dtype", WIDE_DTYPES)
 def test_the_numbers_beside_the_zero_of_expi(dtype):
     unary.assert_accurate_beside(LABELLED["expi"], EI_ZERO, dtype)
+
+
+@pytest.mark.parametrize("x64", [False, True])
+def test_expn_at_an_order_that_int32_does_not_hold(x64):
+    with jax.enable_x64(x64):
+        for n in 2**40, 10**30, np.array([2**30 + 1, 2**62]), jnp.uint32(2**32 - 1):
+            size = np.array(n, float)
+            value, slope = jax.jvp(lambda x, n=n: so.expn(n, x), [3.0], [1.0])
+            rtol = 1e-14 if x64 else 1e-6
+            np.testing.assert_allclose(value, math.exp(-3) / (size + 2), rtol=rtol)
+            np.testing.assert_allclose(slope, -math.exp(-3) / (size + 1), rtol=rtol)
+        assert so.expn(jnp.uint32(3), 0.5) == so.expn(3, 0.5)
+        assert so.expn(2**40, jnp.bfloat16(1)) == jnp.bfloat16(3.3458e-13)
+        assert so.expn(2**40, inf) == 0
