@@ -81,6 +81,14 @@ def vary_together(operands: Sequence[Array]) -> list[Array]:
     ]
 
 
+def sharded_as(whole: Any, x: Array) -> Array:
+    """An operand, with the result's sharding along the axes where it is not broadcast."""
+    if not x.ndim or whole.mesh.empty:
+        return x
+    spec = (None if is_one(size) else axis for size, axis in zip(x.shape, whole.spec, strict=True))
+    return jax.sharding.reshard(x, whole.update(spec=jax.P(*spec)))
+
+
 def shard_together(operands: Sequence[Array]) -> Sequence[Array]:
     """On an Explicit mesh, shard every array as jax.numpy would shard the result."""
     arrays = [x for x in operands if x.ndim]
@@ -88,14 +96,7 @@ def shard_together(operands: Sequence[Array]) -> Sequence[Array]:
         return operands
     # Only this value's type is used, so it is never computed.
     common = jax.typeof(reduce(jnp.logical_or, arrays)).sharding
-
-    def resharded(x: Array) -> Array:
-        spec = (
-            None if is_one(size) else axis for size, axis in zip(x.shape, common.spec, strict=True)
-        )
-        return jax.sharding.reshard(x, common.update(spec=jax.P(*spec)))
-
-    return [resharded(x) if x.ndim else x for x in operands]
+    return [sharded_as(common, x) for x in operands]
 
 
 def placed_like(x: Array, aval: Any) -> Array:

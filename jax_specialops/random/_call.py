@@ -6,13 +6,13 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from jax_specialops._core.arguments import FLOATS, real_argument
-from jax_specialops._core.broadcast import at_rank_of
 from jax_specialops._core.signature import wide_dtype
 from jax_specialops.random import _draws
-from jax_specialops.random._uniform import uniform
+from jax_specialops.random._uniform import uniform_beside
 
 Draw = Callable[..., Array]
 
@@ -31,7 +31,10 @@ def _result_shape(name: str, shape: Any, parameters: dict[str, Any], rank: int) 
     if shape is None:
         return common
     try:
-        wanted = (*jnp.broadcast_shapes(shape), *event)
+        wanted = (
+            *jax.core.ShapedArray(shape if np.iterable(shape) else [shape], bool).shape,
+            *event,
+        )
         if jnp.broadcast_shapes(wanted, common) == wanted:
             return wanted
     except (TypeError, ValueError):
@@ -44,8 +47,9 @@ def _run(
     draw: Draw, shape: tuple[int, ...], dtype: Any, out_sharding: Any, key: Any, *parameters: Any
 ) -> Array:
     working = wide_dtype(dtype)
-    operands = (at_rank_of(shape, jnp.asarray(x, working)) for x in parameters)
-    x = draw(uniform(key, shape, working, out_sharding), *operands)
+    given = [jnp.asarray(x, working) for x in parameters]
+    u, operands = uniform_beside(f"random.{draw.__name__}", key, shape, given, out_sharding)
+    x = draw(u, *operands)
     if dtype == working:
         return x
     return jnp.where(jnp.isinf(x), x, _draws.finite(x, dtype)).astype(dtype)
@@ -64,7 +68,8 @@ def sample(
     name = f"random.{draw.__name__}"
     if method not in ("exact", "approximate"):
         raise ValueError(f"{name}: method must be 'exact' or 'approximate'; got {method!r}")
-    dtype = jax.dtypes.canonicalize_dtype(float if dtype is None else dtype)
+    # An array, since making one brings JAX's warning for a type that is not enabled.
+    dtype = jnp.result_type(float) if dtype is None else jnp.zeros((), dtype).dtype
     if dtype not in FLOATS:
         raise ValueError(
             f"{name}: dtype must be float16, bfloat16, float32 or float64; got {dtype}"

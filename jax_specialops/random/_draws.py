@@ -1,8 +1,10 @@
 """The samplers' mathematics. Each draw is a quantile of one uniform number."""
 
+import math
+
 import jax
 import jax.numpy as jnp
-from jax import Array
+from jax import Array, lax
 
 from jax_specialops._core.quotient import quotient
 from jax_specialops.gamma import log_poch
@@ -25,7 +27,8 @@ def gamma(u: Probability, a: Array) -> Array:
     return gammaincinv_exp(a, jnp.where(_is_zero(a), -jnp.inf, u.log()))
 
 
-def loggamma(u: Probability, a: Array) -> Array:
+def _gamma_with_log(u: Probability, a: Array) -> tuple[Array, Array, Array]:
+    """A draw, its logarithm, and whether it is so small that only the logarithm may be right."""
     positive = jnp.where(_is_zero(a), 1, a)
     x = gamma(u, positive)
     # Near 0 the cdf is x**a / gamma(1 + a) to rounding (DLMF 8.7.1), whose logarithm is linear.
@@ -34,7 +37,11 @@ def loggamma(u: Probability, a: Array) -> Array:
     is_beyond = jnp.isinf(log_power / positive)
     near_zero = jnp.where(is_beyond, lowest, quotient(jnp.where(is_beyond, 0, log_power), positive))
     log_x = jnp.where(is_small, near_zero, jnp.log(jnp.where(is_small, 1, x)))
-    return jnp.where(_is_zero(a), -jnp.inf, log_x)
+    return x, jnp.where(_is_zero(a), -jnp.inf, log_x), is_small | _is_zero(a)
+
+
+def loggamma(u: Probability, a: Array) -> Array:
+    return _gamma_with_log(u, a)[1]
 
 
 def chisquare(u: Probability, df: Array) -> Array:
@@ -46,7 +53,14 @@ def beta(u: Probability, a: Array, b: Array) -> Array:
 
 
 def dirichlet(u: Probability, alpha: Array) -> Array:
-    return jax.nn.softmax(loggamma(u, alpha))
+    x, log_x, is_small = _gamma_with_log(u, alpha)
+    # The logarithm of a large draw is rounded by more than the draws differ.
+    log_most = lax.stop_gradient(log_x).max(-1, keepdims=True)
+    # Any scale near the largest draw will do, if it stays a normal number.
+    log_scale = jnp.minimum(log_most, -math.log(jnp.finfo(x.dtype).tiny) - 1)
+    scale = jnp.exp(-jnp.maximum(log_scale, math.log(jnp.finfo(x.dtype).eps) - 1))
+    weights = jnp.where(is_small, jnp.exp(log_x - log_scale), x * scale)
+    return weights / weights.sum(-1, keepdims=True)
 
 
 def t(u: Probability, df: Array) -> Array:

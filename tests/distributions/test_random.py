@@ -229,3 +229,51 @@ def test_signature_is_jaxs(name):
 def test_bad_call(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_shape_may_hold_arrays_and_a_missing_dtype_warns_as_in_jax():
+    assert so.random.gamma(KEY, 2.0, (jnp.array(3), np.int8(2))).shape == (3, 2)
+    with jax.enable_x64(False), pytest.warns(UserWarning, match="float64.* is not available"):
+        assert so.random.t(KEY, 2.0, dtype=np.float64).dtype == np.float32
+
+
+@pytest.mark.parametrize("alpha", [(1e10, 1e10), (1e10, 3e11), (1e10, 1e30), (4.0, 1e30)])
+def test_dirichlet_at_vast_concentrations(alpha):
+    x = so.random.dirichlet(KEY, np.float32(alpha), (COUNT,), np.float32)[:, 0]
+    a, b = np.float64(np.float32(alpha))
+    mean = a / (a + b)
+    # These are the limits, to far below what the test can see.
+    law = stats.norm(mean, mean * (b / a / (a + b)) ** 0.5) if a > 9 else stats.gamma(a, 0, 1 / b)
+    assert_uniform(law.cdf(np.float64(x)))
+
+
+@pytest.mark.parametrize("name", SAMPLERS)
+def test_draws_lie_on_an_explicit_mesh_as_their_parameters_do_or_as_asked(name):
+    mesh = jax.make_mesh((4,), ("a",), (AxisType.Explicit,), devices=jax.devices("cpu"))
+    given = [np.tile(p, (8, 1)) for p in SAMPLERS[name][0]]
+    sampler = getattr(so.random, name)
+    expected = sampler(KEY, *given)
+    with jax.set_mesh(mesh):
+        key, given[0] = jax.random.key(7), jax.device_put(given[0], jax.P("a"))
+        draws = sampler(key, *given), sampler(key, *given, out_sharding=jax.P())
+    for x, rows in zip(draws, (2, 8), strict=True):
+        assert x.sharding.shard_shape(x.shape) == (rows, 5)
+        np.testing.assert_allclose(x, expected, rtol=1e-11)
+
+
+def test_under_shard_map_devices_never_share_their_noise():
+    mesh = jax.make_mesh((4,), ("a",), devices=jax.devices("cpu"))
+
+    def draws(own):
+        sampler = jax.shard_map(
+            lambda key, a: so.random.gamma(own(key), a),
+            in_specs=(jax.P(), jax.P("a")),
+            out_specs=jax.P("a"),
+        )
+        return sampler(jax.random.key(7), jax.device_put(np.ones(8), jax.P("a")))
+
+    with jax.set_mesh(mesh):
+        x = draws(lambda key: jax.random.fold_in(key, jax.lax.axis_index("a")))
+        with pytest.raises(TypeError, match=r"random.gamma: .* axis 'a' and the key does not"):
+            draws(lambda key: key)
+    assert len(set(np.asarray(x))) == 8
