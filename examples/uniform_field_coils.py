@@ -17,10 +17,14 @@ ANGLES = jnp.linspace(0, jnp.pi / 2, 24)
 def loop_field(rho: jax.Array, z: jax.Array) -> jax.Array:
     """Radial and axial, of a unit loop at z = 0, in units of the field at its centre."""
     far, near = (1 + rho) ** 2 + z**2, (1 - rho) ** 2 + z**2
-    toward, away = so.elliprd(0.0, far, near), so.elliprd(0.0, near, far)
-    return (
-        2 / (3 * jnp.pi) * jnp.stack([z * (toward - away), (1 - rho) * toward + (1 + rho) * away])
-    )
+    ratio = jnp.sqrt(near / far)
+    # R_D(0, far, near) - R_D(0, near, far), which vanishes on the axis, after Landen's
+    # transformation (DLMF 19.8.12) has taken the factor rho out.
+    y = 4 * ratio / (1 + ratio) ** 2
+    rest = 3 * (1 + ratio) ** 2 * so.elliprg(0.0, y, 1.0) - ratio * so.elliprd(0.0, y, 1.0)
+    difference = 8 * rho / near * rest / (jnp.sqrt(far) * (1 + ratio)) ** 3
+    axial = (1 - rho) * difference + 2 * so.elliprd(0.0, near, far)
+    return 2 / (3 * jnp.pi) * jnp.stack([z * difference, axial])
 
 
 def field(design: jax.Array, rho: jax.Array, z: jax.Array) -> jax.Array:
@@ -71,7 +75,9 @@ def main() -> None:
     # At a distance d from the wire the field is that of a straight one, 1 / (pi d).
     beside_wire = loop_field(jnp.array(1.0), jnp.array(1e-5))[0] * jnp.pi * 1e-5
     on_axis = loop_field(jnp.array(0.0), jnp.array(2.0))[1] * 5**1.5
-    if not jnp.allclose(jnp.array([beside_wire, on_axis]), 1, rtol=1e-5):
+    # Beside the axis, the radial field follows from the axial one, since it has no divergence.
+    beside_axis = loop_field(jnp.array(1e-8), jnp.array(2.0))[0] * 5**2.5 / 3e-8
+    if not jnp.allclose(jnp.array([beside_wire, on_axis, beside_axis]), 1, rtol=1e-5):
         raise SystemExit("the field of one loop misses its limits")
     if not worst < helmholtz / 30:
         raise SystemExit("four coils are not thirty times as uniform as Helmholtz's two")

@@ -75,11 +75,14 @@ class Signature:
                 yield from (value.raised(*chosen) for value in self.values)
 
     def real_dtype(self, operands: Sequence[Any]) -> np.dtype:
-        """The type of a call's real arrays. Its operands must agree on it."""
+        """The type of a call's real results. Beside 16 bits, an operand may have float32."""
         dtypes = [np.dtype(x.dtype) for x in operands]
         inexact = (dtype for dtype in dtypes if jnp.issubdtype(dtype, jnp.inexact))
         real = min((jnp.finfo(dtype).dtype for dtype in inexact), key=lambda dtype: dtype.itemsize)
-        if dtypes != [dtype_of(kind, real) for kind in self.arguments.values()]:
+        expected = [dtype_of(kind, wide_dtype(real)) for kind in self.arguments.values()]
+        if list(map(wide_dtype, dtypes)) != expected or {"float16", "bfloat16"} <= {
+            *map(str, dtypes)
+        }:
             raise TypeError(f"{self.name}: operands of the types {dtypes} do not go together")
         return real
 

@@ -2,11 +2,12 @@
 
 import math
 
+import jax.numpy as jnp
 import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
-from jax_specialops._core.arguments import call, option
+from jax_specialops._core.arguments import call, exact_integer_type, option
 from jax_specialops.activations import _declarations
 
 
@@ -180,7 +181,7 @@ def maximum(x: ArrayLike, y: ArrayLike) -> Array:
         `x` if `x > y`, and otherwise `y`; +0 counts as larger than -0.
 
     Domain:
-        Any real `x` and `y`.
+        Any real `x` and `y`. Two integers give an integer.
 
     Edge values:
         - `maximum(nan, y) = nan` and `maximum(x, nan) = nan`
@@ -197,6 +198,8 @@ def maximum(x: ArrayLike, y: ArrayLike) -> Array:
         >>> print(jax.grad(so.maximum)(3.0, 3.0))
         0.5
     """
+    if (dtype := exact_integer_type(x, y)) is not None:
+        return jnp.maximum(jnp.asarray(x, dtype), jnp.asarray(y, dtype))
     return call(_declarations.maximum, x, y)
 
 

@@ -34,7 +34,14 @@ def eval_legendre(n: ArrayLike, x: ArrayLike) -> Array:
     return call(_declarations.eval_legendre, n, x)
 
 
-def sph_harm_y(n: ArrayLike, m: ArrayLike, theta: ArrayLike, phi: ArrayLike) -> Array:
+def sph_harm_y(
+    n: ArrayLike,
+    m: ArrayLike,
+    theta: ArrayLike,
+    phi: ArrayLike,
+    diff_n: None = None,
+    n_max: int | None = None,
+) -> Array:
     """The spherical harmonic of degree `n` and order `m`, which is complex.
 
     Definition:
@@ -43,7 +50,8 @@ def sph_harm_y(n: ArrayLike, m: ArrayLike, theta: ArrayLike, phi: ArrayLike) -> 
 
     Domain:
         Integers with `0 <= n <= 20_000`, and finite angles. Outside `0 <= theta <= pi` it goes on
-        smoothly over the poles. The time grows with the degree.
+        smoothly over the poles. The time grows with the degree. `diff_n` and `n_max` are JAX's: the
+        first must be None, and the second is ignored, since a traced degree needs no bound here.
 
     Edge values:
         - `sph_harm_y(0, 0, theta, phi) = 1 / sqrt(4 * pi)`
@@ -61,4 +69,6 @@ def sph_harm_y(n: ArrayLike, m: ArrayLike, theta: ArrayLike, phi: ArrayLike) -> 
         >>> print(f"{so.sph_harm_y(1, 1, 1.0, 0.5):.5f}")
         -0.25513-0.13938j
     """
+    if diff_n is not None:
+        raise ValueError(f"sph_harm_y: diff_n must be None; got {diff_n!r}. Use jax.jacfwd")
     return call(_declarations.sph_harm_y, n, m, theta, phi)

@@ -3,7 +3,7 @@
 from jax import Array
 from jax.typing import ArrayLike
 
-from jax_specialops._core.arguments import call
+from jax_specialops._core.arguments import call, option
 from jax_specialops.normal import _declarations
 from jax_specialops.normal._bivariate import bivariate_ndtr as bivariate_ndtr
 from jax_specialops.normal._bivariate import log_bivariate_ndtr as log_bivariate_ndtr
@@ -192,14 +192,14 @@ def ndtr(x: ArrayLike) -> Array:
     return call(_declarations.ndtr, x)
 
 
-def log_ndtr(x: ArrayLike) -> Array:
+def log_ndtr(x: ArrayLike, series_order: int = 3) -> Array:
     """The logarithm of the standard normal distribution function.
 
     Definition:
         `log(ndtr(x))`, accurate both where `ndtr` underflows and where it rounds to 1.
 
     Domain:
-        Every real `x`.
+        Every real `x`. JAX's `series_order` is ignored, since every call has the full accuracy.
 
     Edge values:
         - `log_ndtr(±0.0) = log(0.5)`
@@ -215,6 +215,7 @@ def log_ndtr(x: ArrayLike) -> Array:
         >>> print(f"{so.log_ndtr(-100.0):.2f}")
         -5005.52
     """
+    option("log_ndtr", "series_order", series_order, "at least 0", lambda order: order >= 0)
     return call(_declarations.log_ndtr, x)
 
 

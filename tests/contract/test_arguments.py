@@ -8,6 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 from support.catalog import DTYPES, FUNCTIONS
+from support.contract import error_in_ulps
 
 import jax_specialops as so
 from jax_specialops._core.registry import COMPLEX_FUNCTIONS
@@ -119,3 +120,36 @@ def test_an_object_with_jax_array_is_an_array():
             return jnp.array(2.0)
 
     assert so.softplus(0.5, Parameter()) == so.softplus(0.5, 2.0)
+
+
+@pytest.mark.parametrize("dtype", [jnp.float16, jnp.bfloat16])
+@pytest.mark.parametrize("entry", [entry for entry in FUNCTIONS if len(entry.reals) > 1])
+def test_a_python_number_beside_16_bits_is_not_rounded_to_them(entry, dtype):
+    numbers = [a.item() for a in entry.arguments(())]
+    for i in entry.reals:
+        x = np.asarray(entry.arguments(64, dtype)[i])
+        got, wide = (entry(*numbers[:i], own, *numbers[i + 1 :]) for own in (x, np.float32(x)))
+        assert got.dtype == dtype
+        assert error_in_ulps(np.float64(got), np.float64(wide), dtype).max() <= 1
+
+
+def test_a_python_number_or_an_integer_beside_16_bits_under_transformations():
+    assert so.stdtrit(jnp.bfloat16(5), 0.999) == jnp.bfloat16(5.893)
+    assert so.kv(np.array([257]), jnp.bfloat16(170)) == jnp.bfloat16(so.kv(257.0, 170.0))
+    for function in so.kv, so.fuse(so.kv), so.tabulate(so.kv):
+        x = jnp.full(2, 60, jnp.bfloat16)
+        with jax.numpy_dtype_promotion("strict"):
+            value, pull_back = jax.vjp(function, 100.3, x)
+            in_order, in_x = pull_back(jnp.ones_like(x))
+        np.testing.assert_array_equal(value, jnp.full_like(x, 21841), strict=True)
+        assert in_x.dtype == x.dtype
+        np.testing.assert_allclose(in_order, 2 * jax.grad(so.kv)(100.3, 60.0), rtol=1e-4)
+
+
+def test_maximum_of_integers_is_exact():
+    odd = np.int32(2**24 + 1)
+    for function in so.maximum, jax.jit(so.maximum), so.fuse(so.maximum):
+        with jax.enable_x64(False):
+            np.testing.assert_array_equal(function(odd, 0), odd, strict=True)
+    assert so.maximum(np.int64(2**60 + 1), 2**60).item() == 2**60 + 1
+    assert so.maximum(np.int8(1), 300) == jax.jit(so.maximum)(np.int8(1), 300) == 300

@@ -8,6 +8,7 @@ import re
 import jax
 import numpy as np
 import pytest
+from mpmath import mp
 from scipy import special, stats
 from support.catalog import ENTRIES, FUNCTIONS, LABELLED
 from support.programs import ROOT, run_python
@@ -96,3 +97,19 @@ def test_error_plots_are_drawn(tmp_path, capsys, monkeypatch):
     shares = re.findall(r"at most (\S+) of the bound", capsys.readouterr().out)
     assert [0 < float(share) <= 1 for share in shares] == [True] * 4
     assert (tmp_path / "plot.png").stat().st_size
+
+
+@pytest.mark.parametrize("m", [-3.0, 2.0**-20, 0.5, 1 - 2.0**-20])
+@pytest.mark.parametrize(
+    ("case", "characteristics"),
+    [("0 ≤", [0, 0.5, 1 - 2.0**-20]), ("n < 0", [-1e-8, -3, -1e12]), ("n > 1", [1.25, 2.0**40])],
+)
+def test_the_formulas_for_the_third_elliptic_integral_hold_in_float32(case, characteristics, m):
+    page = (ROOT / "docs" / "elliptic.md").read_text()
+    formula = re.search(rf"^\| Π\(n, m\) for {case}.*`(.*)` \|$", page, re.MULTILINE)[1]
+    n = np.float32(characteristics)
+    got = eval(formula, vars(so) | {"n": jax.numpy.asarray(n), "m": jax.numpy.float32(m)})
+    with mp.workdps(60):
+        expected = [float(mp.ellippi(float(each), m).real) for each in n]
+    assert got.dtype == np.float32
+    np.testing.assert_allclose(got, expected, rtol=1e-6)
