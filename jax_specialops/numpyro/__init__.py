@@ -1,6 +1,6 @@
 """NumPyro distributions whose draws, cdfs and quantiles are differentiable in every parameter.
 
-They need the `numpyro` extra: `pip install ".[numpyro]"`. Nothing of NumPyro's is patched.
+They need the `numpyro` extra: `pip install ".[numpyro]"`. NumPyro's own classes do not change.
 """
 
 from jax_specialops.numpyro._distributions import Beta, Gamma, Normal, StudentT

@@ -11,29 +11,27 @@ from numpyro.distributions import Distribution, constraints
 from numpyro.distributions.util import promote_shapes, validate_sample
 
 from jax_specialops.numpyro import _truncation
+from jax_specialops.numpyro._batches import WithTails
 from jax_specialops.numpyro._distributions import OnLaw
-from jax_specialops.numpyro._laws import off_the_ends
-from jax_specialops.random._uniform import Probability, uniform
+from jax_specialops.numpyro._support import Between
+from jax_specialops.random._uniform import Probability, uniform_beside
 
 
-def _is_known(*values: Any) -> bool:
-    return not any(isinstance(x, jax.core.Tracer) for x in values)
+def _within(ends: tuple[float, float], low: Any, high: Any) -> list[Array]:
+    """The bounds within the support.
+
+    A JAX array is not checked, since NumPyro first runs a model on arbitrary latent values.
+    """
+    is_fixed = not any(isinstance(x, Array) for x in (low, high))
+    if is_fixed and not np.all(np.maximum(low, ends[0]) < np.minimum(high, ends[1])):
+        raise ValueError(
+            f"Truncated: low must be below high, with some of the support {ends} between them; "
+            f"got {low} and {high}"
+        )
+    return [_truncation.clipped(x * 1.0, *ends) for x in (low, high)]
 
 
-def _bounds(ends: tuple[float, float], low: Any, high: Any) -> tuple[list[Array], tuple[bool, ...]]:
-    """The bounds within the support, and whether each may be finite."""
-    # Bounds that are known stay so under jit, and can be checked.
-    with jax.ensure_compile_time_eval():
-        bounds = [_truncation.clipped(x * 1.0, *ends) for x in (low, high)]
-        if _is_known(*bounds) and not (bounds[0] < bounds[1]).all():
-            raise ValueError(
-                f"Truncated: low must be below high, with some of the support {ends} between them; "
-                f"got {low} and {high}"
-            )
-        return bounds, tuple(not (_is_known(x) and jnp.isinf(x).all()) for x in bounds)
-
-
-class Truncated(Distribution):
+class Truncated(WithTails, Distribution):
     """One of this module's four distributions, restricted to `low <= x <= high`.
 
     The density, the draws and their gradients stay accurate however far out in a tail the bounds
@@ -45,7 +43,6 @@ class Truncated(Distribution):
     )
     reparametrized_params: ClassVar[Any] = ["low", "high"]
     pytree_data_fields = ("base_dist", "low", "high")
-    pytree_aux_fields = ("_is_bounded",)
 
     def __init__(
         self,
@@ -69,51 +66,36 @@ class Truncated(Distribution):
                 f"Truncated: the shapes of base {base.batch_shape}, low {jnp.shape(given[0])} and "
                 f"high {jnp.shape(given[1])} must broadcast together"
             ) from None
-        bounds, self._is_bounded = _bounds(base._law_type.ends, *given)
-        self.base_dist = jax.tree.map(lambda x: promote_shapes(x, shape=shape)[0], base)
+        bounds, missing = _within(base._law_type.ends, *given), len(shape) - len(base.batch_shape)
+        # So that an axis which vmap or scan puts in front is the same one in every array.
+        self.base_dist = jax.tree.map(lambda x: jnp.reshape(x, (1,) * missing + jnp.shape(x)), base)
         self.low, self.high = promote_shapes(*bounds, shape=shape)
         super().__init__(shape, validate_args=validate_args)
 
     @constraints.dependent_property(is_discrete=False, event_dim=0)
     def support(self) -> constraints.Constraint:
-        has_low, has_high = self._is_bounded
-        if has_low and has_high:
-            return constraints.interval(self.low, self.high)
-        if has_low:
-            return constraints.greater_than_eq(self.low)
-        return constraints.less_than_eq(self.high) if has_high else constraints.real
+        return Between(self.low, self.high)
 
     def _law_with(self, *values: Any) -> tuple[Any, ...]:
         return self.base_dist.law_with(self.low, self.high, *values)
 
     def sample(self, key: Any, sample_shape: tuple[int, ...] = ()) -> Array:
-        """Draws that are reparameterised in the base's parameters and in the bounds."""
-        law, low, high, default = self._law_with(jnp.zeros(()))
-        u = uniform(key, (*sample_shape, *self.batch_shape), default.dtype)
-        return off_the_ends(law, _truncation.quantile(law, low, high, u))
+        """Draws strictly inside the bounds, differentiable in them and in the parameters."""
+        *given, _ = self._law_with(jnp.zeros(()))
+        shape = (*sample_shape, *self.batch_shape)
+        u, (law, low, high) = uniform_beside("Truncated.sample", key, shape, given)
+        return _truncation.draw(law, low, high, u)
 
     @validate_sample
     def log_prob(self, value: ArrayLike) -> Array:
         """The log density, which is -inf outside the bounds."""
         return _truncation.log_prob(*self._law_with(value))
 
-    def cdf(self, value: ArrayLike) -> Array:
-        """The probability of at most `value`."""
-        return jnp.exp(self.log_cdf(value))
-
-    def log_cdf(self, value: ArrayLike) -> Array:
-        """The logarithm of `cdf`, finite where that underflows."""
-        return self.log_interval(-np.inf, value)
-
-    def log_sf(self, value: ArrayLike) -> Array:
-        """The log probability of more than `value`, finite where that underflows."""
-        return self.log_interval(value, np.inf)
-
-    def log_interval(self, low: ArrayLike, high: ArrayLike) -> Array:
-        """The log probability between two bounds, which may be infinite. NaN if `low > high`."""
-        return _truncation.log_interval(*self._law_with(low, high))
-
-    def icdf(self, q: ArrayLike) -> Array:
-        """The quantile."""
-        law, low, high, probability = self._law_with(q)
-        return _truncation.quantile(law, low, high, Probability.of(probability))
+    def _evaluate(self, method: str, *values: ArrayLike) -> Array:
+        law, low, high, *given = self._law_with(*values)
+        if method == "icdf":
+            return _truncation.quantile(law, low, high, Probability.of(*given))
+        start = None if method in ("cdf", "logcdf") else given[0]
+        end = None if method == "log_sf" else given[-1]
+        result = _truncation.log_interval(law, low, high, start, end)
+        return jnp.exp(result) if method == "cdf" else result

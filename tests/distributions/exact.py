@@ -8,7 +8,7 @@ def _log_beta(a, b):
     return mp.loggamma(a) + mp.loggamma(b) - mp.loggamma(a + b)
 
 
-def _log_density(name, p, x):
+def log_density(name, p, x):
     if name == "Normal":
         return -(((x - p[0]) / p[1]) ** 2) / 2 - mp.log(p[1] * mp.sqrt(2 * mp.pi))
     if name == "Gamma":
@@ -57,13 +57,13 @@ def _rows(name, given, xs):
     *p, low, high = given
     start, end, *points = (_tails(name, p, x) for x in (low, high, *xs))
     rows = [
-        [_log_density(name, p, x), mp.log(_mass(start, at)), mp.log(_mass(at, end))]
+        [log_density(name, p, x), mp.log(_mass(start, at)), mp.log(_mass(at, end))]
         for x, at in zip(xs, points, strict=True)
     ]
     return np.array(rows) - mp.log(_mass(start, end))
 
 
-@mp.workdps(110)
+@mp.workdps(160)
 def exact(name, given, xs):
     """`_rows`, and its partials in each of `given`: the parameters, then the two bounds."""
     given, xs = ([mpf(float(v)) for v in values] for values in (given, xs))
@@ -76,3 +76,40 @@ def exact(name, given, xs):
         moved = rows if is_fixed else _rows(name, [*given[:i], value + step, *given[i + 1 :]], xs)
         partials.append((moved - rows) / step)
     return rows.astype(float), np.stack(partials, 1).astype(float)
+
+
+def _expected_log_density(name, p, q):
+    """Of the law with the parameters q, under that with p."""
+    if name == "Normal":
+        return log_density(name, q, p[0]) - (p[1] / q[1]) ** 2 / 2
+    if name == "Gamma":
+        mean_log = mp.digamma(p[0]) - mp.log(p[1])
+        return q[0] * mp.log(q[1]) - mp.loggamma(q[0]) + (q[0] - 1) * mean_log - q[1] * p[0] / p[1]
+    if name == "Beta":
+        pairs = zip(p, q, strict=True)
+        return sum((b - 1) * (mp.digamma(a) - mp.digamma(sum(p))) for a, b in pairs) - _log_beta(*q)
+    rise = mp.digamma((p[0] + 1) / 2) - mp.digamma(p[0] / 2)
+    return log_density(name, p, p[1]) - (p[0] + 1) / 2 * rise
+
+
+def entropy(name, p):
+    return -_expected_log_density(name, p, p)
+
+
+def divergence(name, p, q):
+    return -entropy(name, p) - _expected_log_density(name, p, q)
+
+
+def log_interval(name, p, low, high):
+    return mp.log(_mass(_tails(name, p, low), _tails(name, p, high)))
+
+
+@mp.workdps(110)
+def with_partials(function, point):
+    """Its value, and then its partial in each argument."""
+    point = [mpf(float(x)) for x in point]
+    value, partials = function(*point), []
+    for i, x in enumerate(point):
+        step = 1e-30 * (abs(x) or 1)
+        partials.append((function(*point[:i], x + step, *point[i + 1 :]) - value) / step)
+    return np.array([value, *partials], float)

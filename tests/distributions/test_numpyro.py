@@ -33,7 +33,7 @@ def test_methods_are_scipys_inside_the_support_and_outside(name):
 
     @jax.jit
     def methods(d):
-        tails = d.cdf(x), d.log_cdf(x), d.log_sf(x), jnp.exp(d.log_interval(x[:, None], x))
+        tails = d.cdf(x), d.logcdf(x), d.log_sf(x), jnp.exp(d.log_interval(x[:, None], x))
         return *tails, d.icdf(q), d.sample(KEY, (5000,))
 
     distribution = getattr(ours, name)(*parameters)
@@ -185,3 +185,125 @@ import jax_specialops.numpyro
 assert names() == before
 """,
     )
+
+
+def run_nuts(model, key=KEY, draws=500, **options):
+    sampler = MCMC(NUTS(model, **options), num_warmup=300, num_samples=draws, progress_bar=False)
+    with jax.enable_x64(False):
+        sampler.run(key)
+        return jax.device_get((sampler.get_samples(), sampler.get_extra_fields()["diverging"]))
+
+
+def test_nuts_finds_the_spread_of_a_large_shape():
+    data = np.random.default_rng(0).gamma(1e4, 1e-4, 200).astype(np.float32)
+
+    def model():
+        shape = jnp.exp(numpyro.sample("log_shape", Normal(9.0, 3.0)))
+        numpyro.sample("x", Gamma(shape, shape), obs=data)
+
+    found = run_nuts(model)[0]["log_shape"]
+    np.testing.assert_allclose([found.mean(), found.std()], [-np.log(data.var()), 0.1], atol=0.025)
+
+
+def test_nuts_finds_a_small_shape_with_units_censored_at_once():
+    rng = np.random.default_rng(0)
+    seen, censored = np.float32(rng.gamma(0.6, 1, 400)), np.zeros(10, np.float32)
+
+    def model():
+        shape, rate = numpyro.sample("p", dist.LogNormal(0, 1).expand([2]))
+        numpyro.sample("seen", Gamma(shape, rate), obs=seen)
+        numpyro.factor("censored", Gamma(shape, rate).log_sf(censored).sum())
+
+    found, diverging = run_nuts(model)
+    assert not diverging.any()
+    assert abs(found["p"][:, 0].mean() - 0.6) < 0.1
+
+
+def test_nuts_follows_latent_bounds_that_are_infinite_in_places():
+    def model():
+        h = numpyro.sample("h", Normal(10.0, 3.0))
+        low, high = jnp.array([-inf, h, h - 1, -inf]), jnp.array([h, inf, h + 1, inf])
+        numpyro.sample("x", Truncated(Normal(h, 1.0), low, high))
+
+    found, _ = run_nuts(model, draws=3000, dense_mass=True)
+    shift = (2 / np.pi) ** 0.5
+    assert abs(found["h"].mean() - 10) < 0.5
+    np.testing.assert_allclose((found["x"].T - found["h"]).mean(1), [-shift, shift, 0, 0], atol=0.1)
+
+
+# NumPyro first tries arbitrary bounds, and warns if the data lie outside them.
+@pytest.mark.filterwarnings("ignore:Out-of-support")
+def test_a_model_with_two_latent_bounds_starts_from_any_seed():
+    data = np.array([-0.1, 0.1])
+
+    def model():
+        low, high = numpyro.sample("bounds", Normal(np.array([-1.0, 1.0]), 1.0))
+        numpyro.sample("x", Truncated(Normal(), low, high))
+        numpyro.sample("y", Truncated(Normal(np.zeros(2), 1.0), low, high), obs=data)
+
+    for seed in range(4):
+        start = numpyro.infer.util.initialize_model(jax.random.key(seed), model).param_info
+        assert np.isfinite(start.potential_energy)
+
+
+def test_the_map_onto_the_support_inverts_and_has_its_slope():
+    low, high, x = np.array([-inf, 1, 1, -inf]), np.array([2, inf, 4, inf]), np.full(4, 0.3)
+    support = Truncated(Normal(), low, high).support
+    onto = jax.jit(lambda transform: transform)(dist.biject_to(support))
+    y, slope = jax.jvp(onto, (x,), (np.ones(4),))
+    assert support(y).all()
+    assert support(support.feasible_like(x)).all()
+    np.testing.assert_allclose(onto.inv(y), x, rtol=1e-13)
+    np.testing.assert_allclose(onto.sign * np.exp(onto.log_abs_det_jacobian(x, y)), slope)
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_batched_parameters_take_numpy_observations_under_jit(name):
+    (first, *rest), _, _ = FAMILIES[name]
+    x = np.linspace(0.5, 0.9, 100)
+
+    def log_prob(p, x):
+        return Truncated(getattr(ours, name)(p, *rest), low=0.5).log_prob(x)
+
+    got = jax.jit(lambda p: log_prob(p, x))(first + x)
+    np.testing.assert_allclose(got, jax.jit(jax.vmap(log_prob))(first + x, x), rtol=1e-12)
+
+
+def test_numpyros_own_truncation_is_no_worse_on_our_classes():
+    with jax.enable_x64(False):
+        got = dist.TruncatedDistribution(StudentT(4.0), low=100.0, high=200.0).log_prob(150.0)
+    np.testing.assert_allclose(got, -5.1817, rtol=1e-4)
+
+
+@pytest.mark.parametrize("base", [Gamma(2.5, 1.5), Truncated(Normal(), 0.1)], ids=type)
+def test_expand_mask_and_to_event_keep_our_methods(base):
+    x, mask = np.array([[0.2, 0.4, 0.7], [0.3, 0.5, 0.9]]), np.array([True, False, True])
+    expanded = base.expand([3]).expand_by([2])
+    masked, hostile = expanded.mask(mask), np.where(mask, x, np.nan)
+    joint = jax.jit(lambda d: d)(masked.to_event(1).expand([4, 2]))
+    for method, count in ("logcdf", 1), ("log_sf", 1), ("log_interval", 2):
+        plain = getattr(base, method)(*[x, 2 * x][:count])
+        np.testing.assert_array_equal(getattr(expanded, method)(*[x, 2 * x][:count]), plain)
+        given = [hostile, 2 * hostile][:count]
+        np.testing.assert_array_equal(getattr(masked, method)(*given), plain * mask)
+        np.testing.assert_allclose(getattr(joint, method)(*given), [plain @ mask] * 4)
+    assert expanded.cdf(x[:1]).shape == (2, 3)
+    np.testing.assert_allclose(expanded.to_event(1).cdf(x), base.cdf(x).prod(1))
+    np.testing.assert_allclose(joint.icdf(x), [base.icdf(x)] * 4)
+
+
+def test_draws_follow_their_parameters_on_an_explicit_mesh():
+    mesh = jax.make_mesh(
+        (4,), ("a",), (jax.sharding.AxisType.Explicit,), devices=jax.devices("cpu")
+    )
+
+    def draws(key, a):
+        return [d.sample(key, (3,)) for d in (StudentT(a), Truncated(Gamma(a), low=0.5))]
+
+    a = np.linspace(1, 5, 8)
+    expected = jax.jit(draws)(KEY, a)
+    with jax.set_mesh(mesh):
+        results = jax.jit(draws)(jax.random.key(3), jax.device_put(a, jax.P("a")))
+    for x, true in zip(results, expected, strict=True):
+        assert x.sharding.shard_shape(x.shape) == (3, 2)
+        np.testing.assert_allclose(x, true, rtol=1e-11)

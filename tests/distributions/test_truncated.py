@@ -3,8 +3,10 @@
 from functools import cache
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 import pytest
+from distributions import draws
 from distributions.exact import exact
 from numpy import inf
 
@@ -27,7 +29,7 @@ CASES = {
                  (5, 0.3, 1, 0, 1e-6), (4, 0, 1, -inf, inf), (0.5, 1, 2, 5, 1e4)],
 }  # fmt: skip
 QUANTILES = np.array([2**-10, 0.4, 1 - 2**-9])
-EPSILONS = 256
+EPSILONS, SEEDS = 256, 12
 
 
 def truncated(name, given):
@@ -39,7 +41,8 @@ def program(name):
     def at(given, q):
         x, x_partials = jax.value_and_grad(lambda g: truncated(name, g).icdf(q))(given)
         density, partials = jax.value_and_grad(lambda g: truncated(name, g).log_prob(x))(given)
-        return x, x_partials, density, partials, truncated(name, given).log_sf(x)
+        distribution = truncated(name, given)
+        return x, x_partials, density, partials, distribution.logcdf(x), distribution.log_sf(x)
 
     return jax.jit(jax.vmap(at, (None, 0)))
 
@@ -57,10 +60,11 @@ def test_against_mpmath(name, case, dtype):
     given = np.array(case, dtype)
     results = program(name)(given, QUANTILES.astype(dtype))
     assert {r.dtype for r in results} == {np.dtype(dtype)}
-    x, x_partials, density, partials, log_sf = (np.asarray(r, np.float64) for r in results)
+    x, x_partials, density, partials, *tails = (np.asarray(r, np.float64) for r in results)
     true, true_partials = exact(name, given, x)
     assert_within(density, true[:, 0], 1 + abs(density), dtype)
-    assert_within(log_sf, true[:, 2], 1 + abs(log_sf), dtype)
+    for got, expected in zip(tails, true[:, 1:].T, strict=True):
+        assert_within(got, expected, 1 + abs(expected), dtype)
     # A partial may be far below its terms, whose size is that of one over the parameter.
     floor = np.array([1 / abs(p) if p > 0 else 0 for p in case[:-2]] + [1 / np.ptp(x)] * 2)
     assert_within(partials, true_partials[..., 0], abs(true_partials[..., 0]).max(0) + floor, dtype)
@@ -74,3 +78,77 @@ def test_against_mpmath(name, case, dtype):
     # These are taken at the rounded x.
     scale = (abs(expected).max(0) + floor * np.ptp(x)) * (1 + abs(x[:, None]) / np.ptp(x) / 8)
     assert_within(x_partials, expected, scale, dtype)
+
+
+@cache
+def tails_program(name):
+    def at(given, q):
+        distribution = truncated(name, given)
+        x = distribution.icdf(q)
+        tails = lambda g: jnp.stack([truncated(name, g).logcdf(x), truncated(name, g).log_sf(x)])  # noqa: E731
+        return x, tails(given), jax.jacfwd(tails)(given), jax.jacrev(tails)(given)
+
+    return jax.jit(jax.vmap(at, (None, 0)))
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("name", draws.NAMES)
+def test_relative_accuracy_beside_the_bounds_of_generated_intervals(name, seed):
+    rng, eps = np.random.default_rng(seed), np.finfo(np.float32).eps
+    p = draws.parameters(rng, name, 300)
+    bounds, ends = draws.interval(rng, name, p), draws.in_scipy(name, p).support()
+    open_side = rng.integers(4)
+    given = np.float32([*p, *(ends[i] if i == open_side else bounds[i] for i in range(2))])
+    q = np.float32(
+        [10 ** rng.uniform(-20, -5), 10 ** rng.uniform(-5, -0.3), 1 - 10 ** -rng.uniform(0.3, 7)]
+    )
+    x, tails, *modes = (np.float64(r) for r in tails_program(name)(given, q))
+    assert ((given[-2] <= x) & (x <= given[-1])).all()
+    # One that has rounded onto a bound, or left the range, must be due to lie past its neighbour.
+    inner = np.float64(np.nextafter(given[-2:], given[:-3:-1]))
+    least = 1e-30 if ends[0] == 0 else -1e30
+    at = np.clip(x, max(inner[0], least, 1e-30 if given[-2] == 0 else -inf), min(inner[1], 1e30))
+    true, true_partials = exact(name, given, at)
+    side, rows = np.where(q < 0.5, 1, 2), np.arange(len(q))
+    log_tail = np.log(np.minimum(np.float64(q), 1 - np.float64(q)))
+    miss, slope = true[rows, side] - log_tail, np.exp(true[:, 0] - true[rows, side])
+    # What rounding the parameters costs.
+    cost = abs(true_partials[:, :-2] * given[:-2, None]).sum(1)
+    allowed = eps * (2 * EPSILONS + 8 * (abs(at) * slope + cost[rows, side] + abs(log_tail)))
+    is_inside = at == x
+    toward_bulk = np.where((at > x) == (side == 1), -miss, miss)
+    np.testing.assert_array_less(np.where(is_inside, abs(miss), toward_bulk), allowed)
+
+    true, true_partials, cost = (a[is_inside][..., 1:] for a in (true, true_partials, cost))
+    # A partial is a difference of terms as large as those of the base's log density.
+    base = draws.in_scipy(name, p)
+    reach = p[0] * (1 + abs(np.log(at))) if ends[0] == 0 else 1 + (abs(at) + abs(p[-2])) / p[-1]
+    terms = np.minimum(reach, 1e4 + abs(p[-2] / p[-1])).max() * (
+        1 + abs(base.logpdf(at)).max() ** 0.5
+    )
+    size = abs(true) * (1 + abs(log_tail[is_inside, None]) / 16) + cost / 64
+    assert_within(tails[is_inside], true, size, np.float32)
+    for mode in modes:
+        got, expected = mode[is_inside][..., :-2], true_partials.transpose(0, 2, 1)[..., :-2]
+        scale = abs(expected * given[:-2]) + 8 * np.minimum(abs(true), 1)[..., None] * terms
+        assert_within(got * given[:-2], expected * given[:-2], scale, np.float32)
+
+
+def test_the_half_normal_beside_its_bound_and_far_from_it():
+    with jax.enable_x64(False):
+        for sign, bounds in (1, (0.0, None)), (-1, (None, 0.0)):
+            half = ours.Truncated(ours.Normal(), *bounds)
+            tail = half.logcdf if sign > 0 else half.log_sf
+            np.testing.assert_allclose(tail(sign * 6.0), -1.9731753e-9, rtol=3e-6)
+        half = ours.Truncated(ours.Normal(), 0.0)
+        np.testing.assert_allclose(
+            half.icdf(np.r_[1e-8, 1e-30]), np.r_[1, 1e-22] * 1.2533141e-8, 1e-6
+        )
+        np.testing.assert_allclose(half.log_interval(1e-9, 6.0), -2.7710599e-9, rtol=3e-6)
+
+
+def test_no_draw_lands_on_a_bound():
+    low, high = np.float32([[1e4, 1, 0, -1e-3], [inf, 1 + 2**-21, 1e-36, 0]])
+    with jax.enable_x64(False):
+        x = ours.Truncated(ours.Normal(), low, high).sample(jax.random.key(0), (2000,))
+    assert ((low < x) & (x < high)).all()
