@@ -11,18 +11,17 @@ import jax
 from jax import Array
 
 from jax_specialops._core import registry
-from jax_specialops._core.broadcast import placed_like
-from jax_specialops._core.primitive import Function
-from jax_specialops._core.signature import Partial
+from jax_specialops._core.broadcast import is_single, placed_like
 from jax_specialops._fuse import custom_vjp, primitive
-from jax_specialops._fuse.graph import Graph, Literal, Steps, Value, is_real, pruned, splice
+from jax_specialops._fuse.graph import Graph
 from jax_specialops._fuse.jitted import Jitted
 from jax_specialops._fuse.outputs import Output
 from jax_specialops._fuse.places import own_axes
 from jax_specialops._fuse.refusals import NotFusableError
-from jax_specialops._fuse.scalars import captures, closed, expanded, to_scalars, trace_scalars
+from jax_specialops._fuse.scalars import captures, to_scalars
 from jax_specialops._fuse.short_sums import is_sum, with_short_sums_unrolled
-from jax_specialops._fuse.tables.primitive import require_scalar, tabulated, without_tables
+from jax_specialops._fuse.tables.choice import with_tabulated_steps
+from jax_specialops._fuse.tables.primitive import without_tables
 from jax_specialops._fuse.tracing import flatten
 
 Parameters = ParamSpec("Parameters")
@@ -37,19 +36,20 @@ def tabulate(
     argnum: int = -1,
     domain: tuple[float, float] = (-math.inf, math.inf),
 ) -> Callable[Parameters, Result]:
-    """Make a function of scalars and one large array read a table, which it builds at each call.
+    """Make this package's functions read tables, in a function of scalars and one large array.
 
     `fn` is one of this package's functions, or any elementwise function that `fuse` takes. Its
     positional argument `argnum` is the array, and the others are scalars, which may be traced and
-    differentiated. `domain` has the array's ends, such as (0, 1) for a probability, toward which
-    the table's cells shrink. Each cell is checked when it is built. An element in a cell that fails
-    or outside the table gets `fn` itself, and so does all of a small array. The result works under
-    jit, vmap, sharding, differentiation and `fuse`. On CUDA it needs NVRTC, as `fuse` does.
+    differentiated. Each costly function of ours in it, if just one argument varies, reads a table
+    that is built at each call. The rest of `fn` is computed as under `fuse`. `domain` has the
+    array's ends, toward which the table's cells shrink. Each cell is checked when it is built. An
+    element in a cell that fails or outside the table gets the function itself, and so does all of
+    a small array. The result works under jit, vmap, sharding, differentiation and `fuse`.
 
     Example:
         >>> import jax.numpy as jnp
         >>> import jax_specialops as so
-        >>> quantile = so.tabulate(so.stdtrit, domain=(0, 1))
+        >>> quantile = so.tabulate(so.stdtrit)
         >>> print(f"{quantile(4.5, jnp.linspace(0.5, 0.975, 10**6))[-1]:.4f}")
         2.6589
     """
@@ -131,51 +131,16 @@ def _on_one_element(graph: Graph) -> Graph:
     if any(where != axes for _, where in sources):
         raise NotFusableError(f"{_NOT_ELEMENTWISE} moves or mixes its elements")
     for value in captures(scalars):
-        require_scalar(value)
+        if not is_single(shape := jax.eval_shape(value.array).shape):
+            raise ValueError(
+                f"tabulate: fn uses an array of shape {shape} beside the one that it is tabulated "
+                "in. Only scalars can go into a table: map over them with jax.vmap, or use fuse"
+            )
     return without_tables(scalars)
 
 
-def _is_strict(graph: Graph) -> bool:
-    """Unless the variable goes into a function whose own bound allows for its rounding."""
-    steps = expanded(graph).steps
-    loose = {
-        step
-        for step in steps
-        if (function := Function.by_primitive.get(step.equation.primitive))
-        if len(function.arguments) > 1 and function.family != "activations"
-    }
-    readers = (step for step in steps if graph.inputs[0] in step.inputs)
-    return not (loose and all(step in loose or step.name in ("mul", "div") for step in readers))
-
-
-def _with_table(graph: Graph, domain: tuple[float, float]) -> Graph:
-    """One step stands for all that is made from the variable."""
-    varying = graph.dependents(graph.inputs)
-    results = [
-        value for value in dict.fromkeys(graph.outputs) if value in varying and is_real(value)
-    ]
-    if not results or not is_real(graph.inputs[0]):
-        return graph
-    own_steps = [step for step in graph.steps if step.outputs[0] in varying]
-    own = pruned(graph.inputs, own_steps, results)
-    # The samples cannot watch for the crossing of a cut.
-    if any(step.has_complex for step in expanded(own).steps):
-        return graph
-    leaves = own.leaves()
-    operands = [
-        *graph.inputs,
-        *(v for v in leaves if v not in varying and not isinstance(v, Literal)),
-    ]
-    inner, _ = closed(pruned(operands, own_steps, results))
-    values = tuple(Partial(i, (0,) * len(operands)) for i in range(len(results)))
-    options = {"graph": inner, "partials": values, "domain": domain, "is_strict": _is_strict(inner)}
-    steps, step = Steps(graph.steps), trace_scalars(partial(tabulated.bind, **options), operands)
-    found: dict[Value, Value] = dict(zip(results, splice(step, operands, steps.add), strict=True))
-    return pruned(graph.inputs, steps, (found.get(value, value) for value in graph.outputs))
-
-
 def _run(domain: tuple[float, float], graph: Graph, arrays: Sequence[Array]) -> list[Array]:
-    scalars = _with_table(_on_one_element(graph), domain)
+    scalars = with_tabulated_steps(_on_one_element(graph), domain)
     outputs = (Output((), value.aval.weak_type) for value in graph.outputs)
     results = primitive.apply(scalars, arrays[: len(scalars.inputs)], arrays[0].shape, (), outputs)
     return [placed_like(x, value.aval) for x, value in zip(results, graph.outputs, strict=True)]

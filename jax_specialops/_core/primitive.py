@@ -24,8 +24,10 @@ from jax_specialops._core.broadcast import (
     shard_together,
     vary_together,
 )
+from jax_specialops._core.launch import describe
 from jax_specialops._core.product import times_tangent
 from jax_specialops._core.signature import Kind, Options, Partial, Signature
+from jax_specialops._core.singularities import NONE_DECLARED, Singularities
 from jax_specialops._core.sources import Formula, Row, Site, Source, Use
 
 Partials = tuple[Partial, ...]
@@ -47,7 +49,7 @@ def _push_forward(value: Array, slopes: Sequence[Array], tangents: Sequence[Arra
     return sum(terms[1:], terms[0]).astype(value.dtype) if terms else jnp.zeros_like(value)
 
 
-def _drop_unused(used: Sequence[bool], *rest: Any) -> tuple[list[bool], Any]:
+def drop_unused(used: Sequence[bool], *rest: Any) -> tuple[list[bool], Any]:
     equation = rest[-1]  # From JAX 0.12 another argument comes before it.
     if not any(used):
         return [False] * len(equation.invars), None
@@ -63,6 +65,7 @@ class Function:
         sources: what gives its partials. The first that gives one is used.
         scaling: for a holomorphic function times a factor that is not. Its partials are then those
             of the function, times the factor.
+        singularities: what a table of it must know.
 
     Attributes:
         of_complex: the function that takes over when the variable is complex, if there is one.
@@ -76,25 +79,26 @@ class Function:
         signature: Signature,
         sources: Sequence[Source],
         scaling: Scaling | None = None,
+        singularities: Singularities = NONE_DECLARED,
     ) -> None:
         self.family, self.signature, self.sources = family, signature, sources
         self.name, self.arguments = signature.name, signature.arguments
         self.of_complex: Function | None = None
-        self._scaling = scaling
+        self._scaling, self.singularities = scaling, singularities
 
         prefix = "complex_" * (Kind.COMPLEX in self.arguments.values())
         self.primitive = primitive = Primitive(f"specialops_{prefix}{self.name}")
         self.by_primitive[primitive] = self
         primitive.multiple_results = True
         primitive.def_impl(partial(xla.apply_primitive, primitive))
-        primitive.def_abstract_eval(self._abstract_eval)
+        primitive.def_abstract_eval(self.result_types)
         batching.primitive_batchers[primitive] = self._batch
-        partial_eval.dce_rules[primitive] = _drop_unused
+        partial_eval.dce_rules[primitive] = drop_unused
 
         self._differentiable = jax.custom_jvp(self._values, nondiff_argnums=(0,))
         self._differentiable.defjvp(self._values_jvp, symbolic_zeros=True)
         # For higher derivatives, and since JAX before 0.12 drops a custom_jvp inside a scan.
-        ad.primitive_jvps[primitive] = self._jvp
+        ad.primitive_jvps[primitive] = partial(self.jvp, primitive)
 
         mlir.register_lowering(primitive, self._lower_without_kernels)
         platforms: tuple[Site, ...] = "cpu", "cuda"
@@ -106,6 +110,17 @@ class Function:
         alike = shard_together(vary_together(operands))
         results = self._differentiable(tuple(options.items()), *alike)
         return tuple(results) if results[1:] else results[0]
+
+    @property
+    def is_streaming(self) -> bool:
+        """Whether its value costs no more than moving its arrays does."""
+        row = plan.find_source(self.signature, self.sources, self.signature.values[0])
+        return isinstance(row, Row) and describe(row.name).is_streaming
+
+    @classmethod
+    def is_call(cls, body: Any) -> bool:
+        """Whether a `custom_jvp` with this jaxpr is a function's own, and no user's around one."""
+        return getattr(body, "jaxpr", body).debug_info.func_filename == __file__
 
     def derivative(self, order: int, *operands: Array, **options: float) -> Array:
         """The first result's derivative in the variable, for another function's formula."""
@@ -140,7 +155,7 @@ class Function:
 
         return mlir.lower_fun(in_plain_jax)(ctx, *operands)
 
-    def _abstract_eval(self, *avals: Any, partials: Partials, options: Options) -> list[Any]:
+    def result_types(self, *avals: Any, partials: Partials, **_: Any) -> list[Any]:
         real, result = self.signature.real_dtype(avals), broadcast_aval(self.name, avals)
         is_weak = all(avals[i].weak_type for i in self.signature.differentiable)
         return [
@@ -157,22 +172,25 @@ class Function:
         return self.primitive.bind(*operands, partials=self.signature.values, options=options)
 
     def _values_jvp(self, options: Options, operands: Sequence[Array], tangents: Any) -> Any:
-        return self._jvp(operands, tangents, partials=self.signature.values, options=options)
+        values = self.signature.values
+        return self.jvp(self.primitive, operands, tangents, partials=values, options=options)
 
-    def _jvp(
+    def jvp(
         self,
+        primitive: Primitive,
         operands: Sequence[Array],
         tangents: Sequence[Any],
         *,
         partials: Partials,
-        options: Options,
+        **parameters: Any,
     ) -> tuple[list[Array], list[Array]]:
+        """The rule of its own primitive, or of another that gives its partials."""
         moving = moving_operands(tangents)
         slopes = [[each.raised(i) for i in moving] for each in partials]
         wanted = tuple(sorted({*partials}.union(*slopes)))
         for each in wanted:
             plan.require_source(self.signature, self.sources, each)
-        arrays = self.primitive.bind(*operands, partials=wanted, options=options)
+        arrays = primitive.bind(*operands, partials=wanted, **parameters)
         known = dict(zip(wanted, arrays, strict=True))
         moved = [tangents[i] for i in moving]
         if self._scaling and len(operands) - 1 in moving:

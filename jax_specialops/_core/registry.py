@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from jax_specialops._core.primitive import Function, Scaling
 from jax_specialops._core.signature import Kind, Signature
+from jax_specialops._core.singularities import Singularities
 from jax_specialops._core.sources import Source
 
 # Those that give real results for real arguments.
@@ -29,10 +31,13 @@ class Family:
         arguments: Mapping[str, Kind],
         *sources: Source,
         results: tuple[Kind, ...] = (Kind.REAL,),
+        **singularities: Any,
     ) -> Function:
+        """The further keywords are the fields of Singularities."""
         signature = Signature(name, arguments, results)
         functions = COMPLEX_FUNCTIONS if set(results) == {Kind.COMPLEX} else FUNCTIONS
-        return _registered(functions, Function(self.name, signature, sources))
+        function = Function(self.name, signature, sources, None, Singularities(**singularities))
+        return _registered(functions, function)
 
     def declare_complex(
         self, name: str, arguments: str, *sources: Source, scaling: Scaling | None = None

@@ -16,13 +16,12 @@ from jax_specialops._core.primitive import moving_operands
 from jax_specialops._fuse import stages
 from jax_specialops._fuse.derivatives import differentiated_steps
 from jax_specialops._fuse.graph import Graph, Step, Steps, splice
-from jax_specialops._fuse.operations import TABULATED
 from jax_specialops._fuse.scalars import captures
 from jax_specialops._fuse.tracing import body_of, captured, flatten
 
 
 def _has_rule(step: Step) -> bool:
-    if step.name in ("specialops_fused", TABULATED):
+    if step.name == "specialops_fused":
         return any(map(_has_rule, step.equation.params["graph"].steps))
     if step.name == "custom_jvp_call":
         return any(map(_has_rule, flatten(body_of(step.equation)).steps))

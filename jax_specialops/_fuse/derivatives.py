@@ -11,6 +11,7 @@ from jax import Array
 from jax.interpreters import ad
 
 from jax_specialops._core.launch import describe, launch
+from jax_specialops._core.product import product
 from jax_specialops._core.signature import wide_dtype, widen
 from jax_specialops._fuse.graph import (
     Graph,
@@ -206,6 +207,40 @@ def with_slopes(graph: Graph, moving: tuple[int, ...]) -> tuple[Graph, list[tupl
         outputs += [one if value is cotangent else value for value in backward.outputs]
         slopes += [(output, moving[i - count]) for i in reached]
     return pruned(graph.inputs, list(steps), outputs), slopes
+
+
+def _unless_nan(first: Array, second: Array) -> Array:
+    return jnp.where(first == first, first, second.astype(first.dtype))
+
+
+@once_per_graph
+def with_forward_slopes(graph: Graph, moving: tuple[int, ...]) -> tuple[Graph, list[int]]:
+    """`with_slopes`' graph with yet more outputs, and for each the number of the slope that it is.
+
+    They come from forward mode where reverse mode has NaN. That takes a step that masks a tangent.
+    """
+    (raised, slopes), parts = with_slopes(graph, moving), linearize(graph, moving, False)
+    seeds = parts.tangent.inputs[len(graph.inputs) :]
+    linear = parts.tangent.dependents(seeds)
+    own = [step for step in parts.tangent.steps if step.outputs[0] in linear]
+    steps, outputs, numbers = Steps(dict.fromkeys([*raised.steps, *parts.tangent.steps])), [], []
+    for seed, operand in zip(seeds, moving, strict=True):
+        reached = parts.tangent.dependents([seed])
+        path = expanded(
+            Graph((), tuple(s for s in own if s.outputs[0] in reached), parts.tangent.outputs)
+        )
+        if is_complex(seed) or all(
+            step.name not in ("select_n", product.name) for step in path.steps
+        ):
+            continue
+        units = [Literal(s.aval, np.array(s is seed, s.aval.dtype)) for s in seeds]
+        tangents = splice(Graph(seeds, tuple(own), parts.tangent.outputs), units, steps.add)
+        for output, tangent in zip(parts.moved, tangents, strict=True):
+            if (output, operand) in slopes:
+                numbers.append(slopes.index((output, operand)))
+                both = [raised.outputs[len(graph.outputs) + numbers[-1]], tangent]
+                outputs += splice(trace_scalars(_unless_nan, both), both, steps.add)
+    return pruned(graph.inputs, steps, [*raised.outputs, *outputs]), numbers
 
 
 def _as_type(x: Array, dtype: Any) -> Array:

@@ -9,10 +9,14 @@ from jax_specialops._core.broadcast import Shape, broadcast_aval
 
 
 class Output(NamedTuple):
-    """`summed` axes stay, with size 1. A sum is taken in the type of its terms."""
+    """`summed` axes stay, with size 1. A sum is taken in the type of its terms.
+
+    One that `is_forward_only` is a slope that only forward mode reads: see modes.py.
+    """
 
     summed: tuple[int, ...] = ()
     is_weak: bool = False
+    is_forward_only: bool = False
 
     def shape(self, whole: Shape) -> Shape:
         return tuple(1 if axis in self.summed else size for axis, size in enumerate(whole))

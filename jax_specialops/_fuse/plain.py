@@ -1,7 +1,7 @@
 """Applies a graph on one element to whole arrays in ordinary JAX, with large sums in blocks."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax.numpy as jnp
@@ -57,8 +57,27 @@ def in_blocks(
 ) -> list[Array]:
     """The outputs, which are all sums, from a loop over slices of the longest axis."""
     axis = max(range(whole.ndim), key=whole.shape.__getitem__)
+    rows = max(1, BLOCK_ELEMENTS * whole.shape[axis] // math.prod(whole.shape))
+
+    def sums(sliced: Sequence[Array], block: Any, is_new: Array) -> list[Array]:
+        pairs = zip(elements(graph, sliced, block), outputs, strict=True)
+        placed = ((placed_like(terms, block), output) for terms, output in pairs)
+        return [summed(jnp.where(is_new, x, 0) if axis in o.summed else x, o) for x, o in placed]
+
+    return over_blocks(sums, graph, whole, outputs, axis, rows, operands)
+
+
+def over_blocks(
+    compute: Callable[[Sequence[Array], Any, Array], Sequence[Array]],
+    graph: Graph,
+    whole: Any,
+    outputs: Sequence[Output],
+    axis: int,
+    rows: int,
+    operands: Sequence[Array],
+) -> list[Array]:
+    """Joins compute(operands, type, which elements are new) over blocks of so many rows."""
     length = whole.shape[axis]
-    rows = max(1, BLOCK_ELEMENTS * length // math.prod(whole.shape))
     block = whole.update(shape=(*whole.shape[:axis], rows, *whole.shape[axis + 1 :]))
 
     def step(i: Array, totals: Sequence[Any]) -> list[Any]:
@@ -72,22 +91,17 @@ def in_blocks(
             for x, value in zip(operands, graph.inputs, strict=True)
         ]
         updated = []
-        for terms, output, pair in zip(
-            elements(graph, sliced, block), outputs, totals, strict=True
-        ):
-            terms = placed_like(terms, block)
+        for x, output, pair in zip(compute(sliced, block, is_new), outputs, totals, strict=True):
             if axis in output.summed:
-                pair = _add_exactly(pair, summed(jnp.where(is_new, terms, 0), output))
+                pair = _add_exactly(pair, x)
             else:
-                pair = (
-                    lax.dynamic_update_slice_in_dim(pair[0], summed(terms, output), start, axis),
-                    pair[1],
-                )
+                pair = lax.dynamic_update_slice_in_dim(pair[0], x, start, axis), pair[1]
             updated.append(pair)
         return updated
 
     avals = [o.aval(whole, v.aval.dtype) for o, v in zip(outputs, graph.outputs, strict=True)]
     zeros = [placed_like(jnp.zeros(aval.shape, aval.dtype), aval) for aval in avals]
-    totals = lax.fori_loop(0, math.ceil(length / rows), step, [(zero, zero) for zero in zeros])
+    pairs = [(x, x if axis in o.summed else None) for x, o in zip(zeros, outputs, strict=True)]
+    totals = lax.fori_loop(0, math.ceil(length / rows), step, pairs)
     # What an infinite total lost is NaN.
-    return [jnp.where(jnp.isnan(lost), total, total + lost) for total, lost in totals]
+    return [x if lost is None else jnp.where(jnp.isnan(lost), x, x + lost) for x, lost in totals]

@@ -29,10 +29,12 @@ from jax_specialops._core.broadcast import (
 from jax_specialops._core.primitive import moving_operands
 from jax_specialops._core.product import times_tangent
 from jax_specialops._core.signature import widen
-from jax_specialops._fuse import derivatives, lowering
+from jax_specialops._fuse import derivatives, hoisting, lowering, plain
 from jax_specialops._fuse.graph import Graph, is_complex, part_of
+from jax_specialops._fuse.modes import by_mode
+from jax_specialops._fuse.operations import TABULATED
 from jax_specialops._fuse.outputs import Output, whole_aval
-from jax_specialops._fuse.scalars import closed
+from jax_specialops._fuse.scalars import RuleStep, closed
 from jax_specialops._fuse.tables.lowering import with_tables
 
 fused = Primitive("specialops_fused")
@@ -148,10 +150,47 @@ def _factored_out(
     if not all(output.summed for output in outputs) or not all(spreads.values()):
         return ()
     chosen = tuple(i for i in moving if all(spreads[i].issuperset(o.summed) for o in outputs))
-    return chosen if len(outputs) == 1 or len(outputs) * len(chosen) <= _MOST_SLOPES else ()
+    count = sum(not output.is_forward_only for output in outputs)
+    return chosen if count <= 1 or count * len(chosen) <= _MOST_SLOPES else ()
 
 
-def _jvp(
+def _on_axes(
+    graph: Graph, axes: hoisting.Axes, operands: Sequence[Array], shape: Shape, mapped: Any
+) -> list[Array]:
+    """The outputs of a graph that reads only operands which are broadcast along the other axes."""
+    leaves = set(graph.leaves())
+    given = tuple(value in leaves for value in graph.inputs)
+    graph = part_of(graph, given, tuple(range(len(graph.outputs))))
+    arrays = list(compress(operands, given))
+    own = tuple(size if axis in axes else 1 for axis, size in enumerate(shape))
+    if any(isinstance(step, RuleStep) or step.name == TABULATED for step in graph.steps):
+        return apply(graph, arrays, own, mapped, [Output()] * len(graph.outputs))
+    # XLA joins these few steps to those around the kernel.
+    return plain.elements(graph, arrays, whole_aval(list(map(jax.typeof, arrays)), own))
+
+
+def _jvp(operands: Sequence[Array], tangents: Sequence[Any], **parameters: Any) -> Any:
+    graph, shape, mapped, outputs = (parameters[k] for k in ("graph", "shape", "mapped", "outputs"))
+    moving = tuple(moving_operands(tangents))
+    whole = frozenset(axis for axis, size in enumerate(shape) if not is_one(size))
+    spans = tuple(whole - {*spread_axes(jax.typeof(x), shape)} for x in operands)
+    sums = tuple(whole <= {*output.summed, *mapped} for output in outputs)
+    rest, parts = hoisting.hoisted(graph, spans, whole, moving, sums)
+    if not parts:
+        return _jvp_in_kernels(operands, tangents, **parameters)
+
+    def of_moving(moved: dict[int, Array]) -> list[Array]:
+        arrays = [jnp.asarray(moved.get(i, x)) for i, x in enumerate(operands)]
+        found = [x for axes, part in parts for x in _on_axes(part, axes, arrays, shape, mapped)]
+        return apply(rest, [*arrays, *found], shape, mapped, outputs)
+
+    at, along = ({i: xs[i] for i in moving} for xs in (operands, tangents))
+    results, moved = jax.jvp(of_moving, [at], [along])
+    pairs = zip(results, moved, strict=True)
+    return results, [derivatives.added([t] * (t.dtype != jax.dtypes.float0), x) for x, t in pairs]
+
+
+def _jvp_in_kernels(
     operands: Sequence[Array],
     tangents: Sequence[Any],
     *,
@@ -168,19 +207,26 @@ def _jvp(
     # Sums may run over far more elements than memory holds.
     parts = derivatives.linearize(graph, others, not any(output.summed for output in outputs))
     if factored:
-        forward, slopes = derivatives.with_slopes(graph, factored)
+        _, slopes = derivatives.with_slopes(graph, factored)
+        forward, doubled = derivatives.with_forward_slopes(graph, factored)
         extra = [outputs[output] for output, _ in slopes]
+        extra += [extra[number]._replace(is_forward_only=True) for number in doubled]
     else:
-        forward, slopes = parts.forward, []
+        forward, slopes, doubled = parts.forward, [], []
         extra = [Output()] * (len(forward.outputs) - count)
     results = apply(forward, operands, shape, mapped, [*outputs, *extra])
     results, saved = results[:count], results[count:]
 
     terms: list[list[Array]] = [[] for _ in outputs]
-    for (output, operand), slope in zip(slopes, saved, strict=False):
-        terms[output].append(times_tangent(slope, widen(jnp.asarray(tangents[operand]))).real)
+    in_forward_mode = dict(zip(doubled, saved[len(slopes) :], strict=False))
+    for number, (output, operand) in enumerate(slopes):
+        tangent = widen(jnp.asarray(tangents[operand]))
+        term = times_tangent(saved[number], tangent).real
+        if number in in_forward_mode:
+            term = by_mode(times_tangent(in_forward_mode[number], tangent), term)
+        terms[output].append(term)
     if parts.moved:
-        arrays = [*operands, *saved[len(slopes) :], *(tangents[i] for i in others)]
+        arrays = [*operands, *saved[len(slopes) + len(doubled) :], *(tangents[i] for i in others)]
         moved = apply(parts.tangent, arrays, shape, mapped, (outputs[i] for i in parts.moved))
         for i, tangent in zip(parts.moved, moved, strict=True):
             terms[i].append(tangent)
@@ -223,7 +269,7 @@ def _drop_unused_results(used: Sequence[bool], *rest: Any) -> tuple[list[bool], 
 
 
 def register_lowering(lower: Callable[..., Any], platform: str | None) -> None:
-    rule = partial(lowering.shard_by_shard, fused, partial(with_tables, lower))
+    rule = partial(lowering.shard_by_shard, fused, partial(with_tables, fused, lower))
     mlir.register_lowering(fused, rule, platform)
 
 

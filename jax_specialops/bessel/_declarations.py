@@ -10,6 +10,7 @@ from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import COMPLEX_FUNCTIONS, Family
 from jax_specialops._core.signature import Kind, Partial, Signature
+from jax_specialops._core.singularities import Quantities
 from jax_specialops._core.sources import Formula, Row, closed_rows, in_float64_for_16_bits
 from jax_specialops.bessel._complex import Form, Solution, by_imaginary_part, rows
 
@@ -21,10 +22,10 @@ _V_AND_Z = {"v": Kind.REAL, "z": Kind.REAL}
 CLOSED_ORDERS = range(4)
 
 
-def _of_real_order(name: str, kind: Solution) -> Function:
+def _of_real_order(name: str, kind: Solution, poles: Quantities) -> Function:
     parts = "with_slope", "with_partials", "hessian", "derivative", "third_derivative"
     shared = (Row(f"cylinder_{part}", function=kind) for part in parts)
-    function = _family.declare(name, _V_AND_X, Row(name), *shared)
+    function = _family.declare(name, _V_AND_X, Row(name), *shared, poles=poles)
     _family.extend(function, *rows(kind))
     return function
 
@@ -32,7 +33,7 @@ def _of_real_order(name: str, kind: Solution) -> Function:
 def _scaled(plain: Function, kind: Solution) -> Function:
     """On the real axis the scale is 1, so there it is not a function of its own."""
     signature = Signature(f"{plain.name}e", _V_AND_Z, (Kind.REAL,))
-    function = Function(_family.name, signature, plain.sources)
+    function = Function(_family.name, signature, plain.sources, None, plain.singularities)
     _family.extend(function, *rows(kind, Form.SCALED), scaling=by_imaginary_part)
     return function
 
@@ -61,7 +62,9 @@ def _hankel(name: str, kind: Solution, sign: int) -> Function:
 
 def _ratio() -> Function:
     own = Row("jv_ratio"), Row("jv_ratio_with_partials"), _on_the_axis("jv_ratio", is_real=True)
-    function = _family.declare("jv_ratio", _V_AND_Z, in_float64_for_16_bits("jv_ratio"), *own)
+    function = _family.declare(
+        "jv_ratio", _V_AND_Z, in_float64_for_16_bits("jv_ratio"), *own, poles=lambda v, z: [v + 1]
+    )
     parts = "", "_with_partials", "_derivative", "_third_derivative"
     _family.extend(
         function, *(Row(f"complex_jv_ratio{part}", highest=HIGHEST_DERIVATIVE) for part in parts)
@@ -113,8 +116,9 @@ j1 = _of_one_argument("j1", partial(_at_order, jn, 1))
 y0 = _of_one_argument("y0", partial(_at_order, yn, 0))
 y1 = _of_one_argument("y1", partial(_at_order, yn, 1))
 jinc = _of_one_argument("jinc", _jinc_derivative)
-jv = _of_real_order("jv", Solution.J)
-yv = _of_real_order("yv", Solution.Y)
+# At these negative orders, the part that is vast near x = 0 drops out.
+jv = _of_real_order("jv", Solution.J, lambda v, x: [v + 1])
+yv = _of_real_order("yv", Solution.Y, lambda v, x: [v + 0.5])
 spherical_jn = _spherical("spherical_jn", Solution.J)
 spherical_yn = _spherical("spherical_yn", Solution.Y)
 jve = _scaled(jv, Solution.J)

@@ -9,6 +9,7 @@ from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import Family
 from jax_specialops._core.signature import Kind, Partial, Signature
+from jax_specialops._core.singularities import Quantities, Singularities, first
 from jax_specialops._core.sources import Formula, Row
 
 _family = Family("gamma")
@@ -31,16 +32,21 @@ def _digamma_derivative(wanted: Partial, x: Array) -> Array:
     return polygamma(jnp.int32(wanted.order), x)
 
 
-gammaln = _family.declare("gammaln", {"x": Kind.REAL}, Row("gammaln"), Formula(_gammaln_derivative))
+gammaln = _family.declare(
+    "gammaln", {"x": Kind.REAL}, Row("gammaln"), Formula(_gammaln_derivative), poles=first
+)
 loggamma = _family.declare(
     "loggamma", {"z": Kind.REAL}, Row("loggamma"), Formula(_loggamma_derivative)
 )
-digamma = _family.declare("digamma", {"x": Kind.REAL}, Row("digamma"), Formula(_digamma_derivative))
+digamma = _family.declare(
+    "digamma", {"x": Kind.REAL}, Row("digamma"), Formula(_digamma_derivative), poles=first
+)
 polygamma = _family.declare(
     "polygamma",
     {"n": Kind.INTEGER, "x": Kind.REAL},
     Row("polygamma"),
     Formula(_polygamma_derivative),
+    poles=lambda n, x: [x],
 )
 
 
@@ -63,10 +69,11 @@ def _declare_power(form: Form) -> Function:
         Row(name),
         Row(f"{name}_with_slope"),
         Row("gamma_power_derivative", highest=HIGHEST_DERIVATIVE, form=form),
+        poles=first,
     )
 
 
-def _declare_quotient(form: Form, arguments: str) -> Function:
+def _declare_quotient(form: Form, arguments: str, poles: Quantities) -> Function:
     name = form.name.lower()
     return _family.declare(
         name,
@@ -74,21 +81,24 @@ def _declare_quotient(form: Form, arguments: str) -> Function:
         Row(name),
         Row(f"{name}_with_partials"),
         Row("gamma_quotient_derivative", highest=HIGHEST_DERIVATIVE, form=form),
+        poles=poles,
     )
 
 
 gamma = _declare_power(Form.GAMMA)
 rgamma = _declare_power(Form.RGAMMA)
-beta = _declare_quotient(Form.BETA, "a b")
-betaln = _declare_quotient(Form.BETALN, "a b")
-poch = _declare_quotient(Form.POCH, "x m")
-log_poch = _declare_quotient(Form.LOG_POCH, "x m")
+beta = _declare_quotient(Form.BETA, "a b", lambda a, b: [a, b, a + b])
+betaln = _declare_quotient(Form.BETALN, "a b", lambda a, b: [a, b, a + b])
+poch = _declare_quotient(Form.POCH, "x m", lambda x, m: [x, x + m])
+log_poch = _declare_quotient(Form.LOG_POCH, "x m", lambda x, m: [x, x + m])
 zeta = _family.declare(
     "zeta",
     {"s": Kind.REAL, "q": Kind.REAL},
     Row("zeta"),
     Row("zeta_with_partials"),
     Row("zeta_derivative"),
+    poles=lambda s, q: [q],
+    breaks=lambda s, q: [s - 1],
 )
 # It is not in the registry, since its public name is zeta too.
 riemann_zeta = Function(
@@ -99,6 +109,7 @@ riemann_zeta = Function(
         Row("riemann_zeta_with_slope"),
         Row("riemann_zeta_derivative", highest=HIGHEST_DERIVATIVE),
     ],
+    singularities=Singularities(poles=lambda s: [s / 2], breaks=lambda s: [s - 1]),
 )
 
 

@@ -6,6 +6,7 @@ from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import Family
 from jax_specialops._core.signature import Kind
+from jax_specialops._core.singularities import UNIT_INTERVAL, WHOLE_LINE
 from jax_specialops._core.sources import Row
 
 _family = Family("incomplete")
@@ -28,6 +29,8 @@ def _declare(name: str, distribution: str, form: Form, arguments: str) -> Functi
     shared = f"{distribution}_{'cdf' if form < Form.LOWER_INVERSE else 'quantile'}"
     # Three orders go to moving a quantile of a logarithm with the shapes.
     highest = HIGHEST_DERIVATIVE - (3 if form >= Form.LOWER_INVERSE_EXP else 0)
+    is_quantile = form in (Form.LOWER_INVERSE, Form.UPPER_INVERSE)
+    is_probability = is_quantile or (distribution == "beta" and form < Form.LOWER_INVERSE)
     return _family.declare(
         name,
         dict.fromkeys(arguments.split(), Kind.REAL),
@@ -37,6 +40,7 @@ def _declare(name: str, distribution: str, form: Form, arguments: str) -> Functi
         *([Row(f"{shared}_hessian", form=form)] if form < Form.LOWER_INVERSE else []),
         Row(f"{distribution}_derivative", highest=highest, form=form),
         Row(f"{distribution}_third_derivative", highest=highest, form=form),
+        domain=UNIT_INTERVAL if is_probability else WHOLE_LINE,
     )
 
 

@@ -28,6 +28,8 @@ def _of_real_order(name: str, code: int, highest: float = HIGHEST_DERIVATIVE) ->
         Row("modified_hessian", function=code),
         Row("modified_derivative", highest=highest, function=code),
         Row("modified_third_derivative", highest=highest, function=code),
+        # At these negative orders I has no part of K, which is vast near x = 0.
+        poles=lambda v, x: [] if code % 2 else [v + 1],
     )
 
 

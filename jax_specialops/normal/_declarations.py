@@ -9,6 +9,7 @@ from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import Family
 from jax_specialops._core.signature import Kind, Partial
+from jax_specialops._core.singularities import UNIT_INTERVAL, first
 from jax_specialops._core.sources import Formula, Row
 from jax_specialops.normal import _formulas
 
@@ -83,7 +84,9 @@ log_ndtr = _family.declare(
     Row("log_ndtr_with_hessian"),
     _in_float64(_LOG_NDTR, 3),
 )
-ndtri = _family.declare("ndtri", _X, Row("ndtri"), Row("ndtri_with_slope"), _beyond_the_slope(1))
+ndtri = _family.declare(
+    "ndtri", _X, Row("ndtri"), Row("ndtri_with_slope"), _beyond_the_slope(1), domain=UNIT_INTERVAL
+)
 ndtri_exp = _family.declare(
     "ndtri_exp", _X, Row("ndtri_exp"), Row("ndtri_exp_with_slope"), _in_float64(_NDTRI_EXP, 2)
 )
@@ -105,6 +108,7 @@ voigt_profile = _family.declare(
     Row("voigt_profile"),
     Row("voigt_profile_with_partials"),
     Row("voigt_profile_derivative", highest=HIGHEST_DERIVATIVE),
+    breaks=first,
 )
 
 

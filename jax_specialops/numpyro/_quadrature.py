@@ -7,13 +7,13 @@ one end, and the density relative to that end is integrated by Gauss-Legendre qu
 
 import math
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
-from jax.typing import ArrayLike
 
 from jax_specialops.numpyro._laws import Law
 from jax_specialops.random._uniform import Probability
@@ -21,8 +21,8 @@ from jax_specialops.random._uniform import Probability
 # An interval is narrow if it is this share of the law's span.
 NARROW = 1 / 16
 # The nodes that integrate a fall of the log density to rounding: of SHALLOW, and of `_depth`.
-SHALLOW = 3.5
-FEW_NODES, MANY_NODES = {"float32": 5, "float64": 9}, {"float32": 14, "float64": 26}
+SHALLOW = 0.75
+FEW_NODES, MANY_NODES = {"float32": 3, "float64": 6}, {"float32": 14, "float64": 26}
 _MOST_STEPS = 50
 
 
@@ -84,16 +84,20 @@ class Interval(NamedTuple):
         fixed, offset = lax.stop_gradient((self, offset))
         return -jax.jvp(fixed.fall, (offset,), (jnp.ones_like(offset),))[1]
 
-    def _mean(
-        self, start: ArrayLike, length: Array, level: ArrayLike, count: dict[str, int]
-    ) -> Array:
+    def _mean(self, start: Any, length: Array, level: Any, count: dict[str, int]) -> Array:
         """Of the density over that at the anchor, and over exp(level)."""
 
-        def term(node: ArrayLike, weight: ArrayLike) -> Array:
+        def term(node: Any, weight: Any) -> Array:
             return jnp.exp(self.fall(start + length * node) - level) * weight
 
         nodes, weights = np.polynomial.legendre.leggauss(count[length.dtype.name])
-        return jax.vmap(term)(*np.array([(nodes + 1) / 2, weights / 2], length.dtype)).sum(0)
+        rule = np.array([(nodes + 1) / 2, weights / 2], length.dtype)
+        # Written out, a short sum keeps no array of its terms for the backward pass.
+        return (
+            reduce(jnp.add, map(term, *rule))
+            if count is FEW_NODES
+            else jax.vmap(term)(*rule).sum(0)
+        )
 
     def _reach(self, start: Array) -> Array:
         decay, depth, rest = self.decay(start), _depth(start.dtype), self.width - start

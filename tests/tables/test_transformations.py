@@ -72,16 +72,35 @@ def test_a_parameter_that_is_closed_over():
     assert_all_close(got, expected)
 
 
-def test_a_slope_has_no_nan_that_either_mode_lacks():
+def test_a_masked_slope_is_finite_in_the_mode_in_which_the_functions_is():
     def masked(x):
-        return jnp.where(x > 1, jnp.sqrt(x - 1), 0)
+        return jnp.where(x > 1, jnp.sqrt(x - 1), 0) * so.erfcx(x)
 
     def guarded(x):
-        return jnp.sqrt(jnp.where(x > 1, x - 1, 0))
+        return jnp.sqrt(jnp.where(x > 1, x - 1, 0)) * so.erfcx(x)
 
-    expected = jax.vmap(jax.jacfwd(masked))(X[0])
-    for f in masked, guarded:
-        assert_all_close(jax.grad(summed(so.tabulate(f)))(X[0]), expected)
+    expected, ones = jax.vmap(jax.jacfwd(masked))(X[0]), np.ones(250)
+    assert_all_close(jax.jvp(so.tabulate(masked), [X[0]], [ones])[1], expected)
+    assert_all_close(jax.grad(summed(so.tabulate(guarded)))(X[0]), expected)
+
+
+@pytest.mark.parametrize("sets", [10, 11])
+def test_many_tables_are_built_a_few_at_a_time(sets):
+    def results(f):
+        def loss(a, x):
+            return jax.vmap(f, (0, None))(a, x).sum()
+
+        return jax.jit(lambda a, x: (jax.grad(loss, (0, 1))(a, x), jax.vmap(f, (0, None))(a, x)))
+
+    a = np.linspace(0.5, 3, sets)
+    assert_all_close(results(so.tabulate(function))(a, X[0]), results(function)(a, X[0]), 1e-11)
+
+
+def test_memory_does_not_grow_with_the_number_of_tables():
+    slopes = jax.jit(jax.vmap(jax.grad(summed(so.tabulate(so.gammainc))), (0, None)))
+    a, x = (jax.ShapeDtypeStruct((size,), np.float32) for size in (1024, 2**18))
+    assert has_table(slopes, a, x)
+    assert slopes.lower(a, x).compile().memory_analysis().temp_size_in_bytes < 2**25
 
 
 def test_a_masked_element_adds_no_nan():

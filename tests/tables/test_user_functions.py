@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from fuse.host import in_kernels
 from support.bundles import assert_all_close
-from support.contract import error_in_ulps
 from tables.trials import has_table
 
 import jax_specialops as so
@@ -43,16 +42,13 @@ def features(x):
 
 
 @pytest.mark.parametrize("name", features(np.ones(1, "f4")))
-def test_a_feature_gets_the_function_itself(name):
+def test_the_users_arithmetic_is_exact_beside_a_table(name):
     def function(x):
-        return features(x)[name]
+        return features(x)[name], so.erfcx(x)
 
     table = so.tabulate(function)
     assert has_table(table, AROUND)
-    got, own = (np.float64(f(AROUND)) for f in (table, so.fuse(function)))
-    true = np.asarray(function(jnp.float64(AROUND)))
-    is_own = (got == own) | (np.isnan(got) & np.isnan(own))
-    assert np.where(is_own, 0, error_in_ulps(got, true, "float32")).max() <= 4
+    np.testing.assert_array_equal(table(AROUND)[0], so.fuse(function)(AROUND)[0])
 
 
 def test_a_period_that_is_a_power_of_two():
@@ -61,15 +57,76 @@ def test_a_period_that_is_a_power_of_two():
     np.testing.assert_allclose(got, 2 + np.cos(2 * np.pi * np.float64(x)), rtol=1e-8)
 
 
-def test_the_narrowest_bump_that_the_manual_promises_to_see():
-    x, width = np.linspace(1, 1.04, 4001, dtype="f4"), np.float32(1 / 300)
+def as_fn_does(transform, function, *arguments, rtol=2e-6, **options):
+    """In float32. It returns the table's results."""
+    with jax.enable_x64(False):
+        table, own = (jax.jit(transform(f)) for f in (so.tabulate(function, **options), function))
+        got, expected = table(*arguments), own(*arguments)
+    np.testing.assert_allclose(got, expected, rtol=rtol, atol=1e-37)
+    return np.asarray(got)
 
-    def bump(centre, x):
-        return 1 + jnp.exp(-16 * ((x - centre) / width * 2) ** 2)
 
-    centres = np.linspace(1, 1.04, 41, dtype="f4")
-    got, own = (jax.vmap(f, (0, None))(centres, x) for f in (so.tabulate(bump), bump))
-    np.testing.assert_allclose(got, own, rtol=1e-6)
+def plainly(function):
+    return function
+
+
+@pytest.mark.parametrize(
+    ("function", "peak"),
+    [
+        (lambda c, x: 1 - 0.8 * jnp.exp(-0.5 * ((x - c) / 0.5) ** 2), 0.2),
+        (lambda c, x: so.voigt_profile(x - c, 0.3, 0.0), 1.3298076),
+        (lambda c, x: jnp.maximum(0, 1 - (x - c) ** 2), 1),
+        (lambda c, x: so.matern(1.3, abs(x - c) * 50), 1),
+    ],
+)
+def test_a_narrow_feature_far_from_zero(function, peak):
+    x = np.float32(6563 + np.arange(-2048, 2048) / 16)
+    np.testing.assert_allclose(
+        as_fn_does(plainly, function, 6563.0, x, rtol=2e-5)[2048], peak, 1e-6
+    )
+
+
+@pytest.mark.parametrize(
+    ("function", "domain"),
+    [
+        (lambda x: so.voigt_profile(x, 1e-6, 0.0), (-1, 1.3)),
+        (lambda h: so.owens_t(h, 2.0), (-1e6, 3e6)),
+    ],
+)
+def test_a_peak_at_zero_in_the_middle_of_a_domain(function, domain):
+    x = np.float32(np.outer([-1, 1], np.r_[0, np.geomspace(1e-9, 1, 99)]))
+    assert as_fn_does(plainly, function, x, domain=domain).min() >= 0
+
+
+def test_a_slope_at_a_step_between_the_samples():
+    def mean_slope(f):
+        return jax.grad(lambda c, x: f(c, x).mean())
+
+    years = np.linspace(1990, 2025, 2**18, dtype="f4")
+    for step in so.expit, so.ndtr:
+        slope = as_fn_does(
+            mean_slope, lambda c, x, f=step: f((x - c) * 365), 2008.0, years, rtol=1e-4
+        )
+        np.testing.assert_allclose(slope, -1 / 35, rtol=2e-3)
+    x = np.full(64, 3.15e8, "f4")
+    np.testing.assert_allclose(as_fn_does(mean_slope, so.gammainc, 3.15e8, x), -2.2478e-5, 1e-4)
+
+
+def test_a_guard_sees_the_functions_own_digits():
+    def guards(x):
+        return jnp.where(so.ndtr(-x) > 0, 1.0, 0) + jnp.floor(so.gammainc(3.3, x) * 2**22)
+
+    assert as_fn_does(plainly, guards, np.linspace(1, 15, 4096, dtype="f4"), rtol=0)[0] % 1 == 0
+    assert as_fn_does(plainly, lambda x: jnp.where(so.ndtr(-x) > 0, 1.0, 0), X * 0 + 15).max() == 0
+
+
+def test_a_later_step_meets_0_and_1_just_where_it_does_without_tables():
+    def function(x):
+        return jnp.log(so.ndtr(-x)), so.stdtrit(4.5, so.gammainc(3.3, 2 * x))
+
+    x = np.linspace(8, 16, 2**14, dtype="f4")
+    assert has_table(so.tabulate(function), x)
+    np.testing.assert_array_equal(*(np.isinf(t(function)(x)) for t in (so.tabulate, so.fuse)))
 
 
 @pytest.mark.parametrize("domain", [(0.1, 0.9), (0.3, np.inf), (-np.inf, 0.7), (-1e-30, 1e-30)])
@@ -108,13 +165,13 @@ def test_a_small_array_has_no_table():
     np.testing.assert_array_equal(so.tabulate(so.kv)(1.3, X[:63]), so.kv(1.3, X[:63]))
 
 
-def test_a_composition_is_one_lookup():
+def test_each_function_of_a_composition_has_a_table():
     def function(df, a, x):
         return so.stdtrit(df, so.gammainc(a, x))
 
     with in_kernels() as sources:
         got = so.tabulate(function)(4.0, 2.5, X * 9)
-    assert [source.count("polynomial(") for source in sources] == [1]
+    assert [source.count("polynomial(") for source in sources] == [2]
     assert_all_close(got, function(4.0, 2.5, X * 9))
 
 

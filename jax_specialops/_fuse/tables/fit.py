@@ -13,7 +13,6 @@ import numpy as np
 from jax import Array
 from numpy.polynomial import chebyshev
 
-from jax_specialops._core.signature import Partial
 from jax_specialops._fuse.tables.cells import REACH
 
 # The error between the checks, over the worst at them.
@@ -36,9 +35,6 @@ class Precision(NamedTuple):
     strict: Tolerance
     loose: Tolerance
     derivative: Tolerance
-
-    def tolerance(self, partial: Partial, is_strict: bool) -> Tolerance:
-        return self.derivative if partial.order else self.strict if is_strict else self.loose
 
 
 # Each is within the bound of docs/accuracy.md: for one argument, for several, and for a partial.
@@ -86,15 +82,17 @@ def _least_between(rows: Array) -> Array:
 
 
 def coefficients(
-    samples: Array, stretch: Array, tolerances: Sequence[Tolerance], dtype: np.dtype
-) -> Array:
-    """A row for each power of the offset, with NaN where the check fails.
+    samples: Array, stretch: Array, tolerances: Sequence[Tolerance], dtype: np.dtype, is_final: bool
+) -> tuple[Array, Array]:
+    """A row for each power of the offset, with NaN where the check fails; and where the function
+    is resolved, which it may be though it has a zero or is out of range.
 
     Args:
         samples: a row for each offset, then an axis over the tolerances' functions.
         stretch: |x| over half the cell's width, at the least.
+        is_final: whether no further step reads the result.
     """
-    info, (terms, gain, *_) = np.finfo(dtype), PRECISIONS[dtype]
+    info, (terms, gain, *_, derivative) = np.finfo(dtype), PRECISIONS[dtype]
     eps, smallest = float(info.eps), float(info.smallest_subnormal) * gain
     values, (fitting, to_powers) = samples * gain, _matrices(terms)
     middle = values[terms]
@@ -115,12 +113,22 @@ def coefficients(
     passes &= largest + rounding / eps < float(info.max)
     # A probability must not round to more than 1.
     passes &= (largest > gain) | (misfit <= gain * (1 + eps / 8) - largest)
+    if not is_final:
+        # A further step may have a pole at 0 or 1, so only the function itself may round to those.
+        least = sizes.min(0)
+        passes &= least >= float(info.tiny) * gain
+        passes &= (
+            (least > gain * (1 - eps / 8)) | (largest < gain * (1 - 0.6 * eps)) | (largest > gain)
+        )
 
     rows = jnp.where(passes, jnp.concatenate([constant[None], powers[1:]]), np.nan)
     # What has underflowed is a zero, which keeps its sign.
     zero = jnp.copysign(smallest / 8, middle) * (np.arange(terms) == 0).reshape(
         -1, *[1] * middle.ndim
     )
-    rows = jnp.where(largest < smallest / 2, zero, rows)
+    has_underflowed = largest < smallest / 2
+    rows = jnp.where(has_underflowed, zero, rows)
     # XLA's max may pass over a NaN.
-    return jnp.where(jnp.isfinite(values).all(0), rows, np.nan).astype(dtype)
+    is_finite = jnp.isfinite(values).all(0)
+    is_resolved = passes | has_underflowed | (misfit <= eps * derivative.of_value * largest)
+    return jnp.where(is_finite, rows, np.nan).astype(dtype), is_finite & is_resolved

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 from typing import Any
 
@@ -17,14 +18,16 @@ from jax_specialops._core.broadcast import Shape
 from jax_specialops._fuse import plain
 from jax_specialops._fuse.graph import Graph, Step, Steps, Table, Value, pruned, splice
 from jax_specialops._fuse.operations import TABULATED
+from jax_specialops._fuse.outputs import whole_aval
 from jax_specialops._fuse.scalars import expanded, trace_scalars, without_dead_outputs
 from jax_specialops._fuse.tables.kinds import EveryValue, Polynomials, table_for
 from jax_specialops._fuse.tables.primitive import has_tables, without_tables
 
 # A table takes about as long to build as the function takes on this many elements.
 FEWEST_ELEMENTS = 2**18
-# Each takes a few MB while it is built.
-_MOST_SETS = 2**10
+# A set takes about this much for each of its tables while they are built. So many sets are built at
+# once that they take no more than the largest array does, and at least a few.
+_BYTES_TO_BUILD, _FEWEST_SETS_AT_ONCE = 3 * 2**20, 4
 
 
 @dataclass(frozen=True)
@@ -63,11 +66,12 @@ def _plan(graph: Graph, step: Step, shapes: Sequence[Shape]) -> _Plan | None:
         leaves = set(pruned(graph.inputs, graph.steps, values).leaves())
         return jnp.broadcast_shapes(*compress(shapes, (value in leaves for value in graph.inputs)))
 
-    sets = shape_of(step.inputs[1:])
+    given = [v for i, v in enumerate(step.inputs) if i != step.equation.params["variable"]]
+    sets = shape_of(given)
     count, elements = math.prod(sets), math.prod(shape_of(step.inputs))
-    if not 0 < count <= min(_MOST_SETS, elements // FEWEST_ELEMENTS):
+    if not 0 < count <= elements // FEWEST_ELEMENTS:
         return None
-    parameters = without_tables(pruned(graph.inputs, graph.steps, step.inputs[1:]))
+    parameters = without_tables(pruned(graph.inputs, graph.steps, given))
     table = table_for(step)
     return _Plan(table, parameters, sets if count > 1 else ()) if table else None
 
@@ -79,8 +83,31 @@ def _can_build(ctx: Any, shape: Shape) -> bool:
     return is_whole and set(platforms) <= {"cpu", "cuda"}
 
 
+def _in_turns(primitive: Any, ctx: Any, plans: Sequence[_Plan], **parameters: Any) -> Any:
+    """The call as a loop over a few sets at a time, if all at once would take too much memory."""
+    largest = max(aval.size * aval.dtype.itemsize for aval in (*ctx.avals_in, *ctx.avals_out))
+    plan = max(plans, key=lambda plan: math.prod(plan.sets))
+    each = _BYTES_TO_BUILD * sum(len(plan.table.dtypes) for plan in plans)
+    count, most = math.prod(plan.sets), max(_FEWEST_SETS_AT_ONCE, largest // each)
+    if count <= most:
+        return None
+    axis = int(np.argmax(plan.sets))
+    length, outputs = plan.sets[axis], parameters["outputs"]
+    rows = max(1, most * length // count)
+    # The last turn overlaps the one before, and must not add its terms twice.
+    while length % rows and any(axis in output.summed for output in outputs):
+        rows -= 1
+
+    def turn(operands: Sequence[Array], block: Any, _: Array) -> list[Array]:
+        return primitive.bind(*operands, **parameters | {"shape": block.shape})
+
+    whole, graph = whole_aval(ctx.avals_in, parameters["shape"]), parameters["graph"]
+    loop = partial(plain.over_blocks, turn, graph, whole, outputs, axis, rows)
+    return mlir.lower_fun(lambda *arrays: loop(arrays))
+
+
 def with_tables(
-    lower: Callable[..., Any], ctx: Any, *operands: Any, graph: Graph, **rest: Any
+    primitive: Any, lower: Callable[..., Any], ctx: Any, *operands: Any, graph: Graph, **rest: Any
 ) -> Any:
     """Lowers with `lower`, which gets lookups in place of tabulated steps, and their operands."""
     if not has_tables(graph):
@@ -97,7 +124,7 @@ def with_tables(
         if step.name == TABULATED and (plan := _plan(graph, original, shapes)):
             plans.append(plan)
             inputs.extend(own := plan.inputs())
-            return plan.lookups(step.inputs[0], own, steps)
+            return plan.lookups(step.inputs[step.equation.params["variable"]], own, steps)
         return steps.add(step)
 
     def build(*arrays: Array) -> list[Array]:
@@ -110,6 +137,8 @@ def with_tables(
         jax.numpy_rank_promotion("allow"),
     ):
         outputs = splice(graph, graph.inputs, add)
+        if plans and (loop := _in_turns(primitive, ctx, plans, graph=graph, **rest)):
+            return loop(ctx, *operands)
         # Under shard_map each device builds its own, so nothing here needs its varying axes.
         given = [jax.core.ShapedArray(aval.shape, aval.dtype) for aval in ctx.avals_in]
         built = jax.make_jaxpr(build)(*given).out_avals
