@@ -8,9 +8,9 @@ new_environment() {
   uv pip install --python "$scratch/$1/bin/python" "${@:3}"
 }
 
-# install_for_cpu NAME SOURCE
-install_for_cpu() {
-  SPECIALOPS_CUDA=OFF uv pip install --python "$scratch/$1/bin/python" "$2"
+# install_into NAME SOURCE
+install_into() {
+  uv pip install --python "$scratch/$1/bin/python" "$2"
 }
 
 # Prints the configuration to NAME/config too.
@@ -27,7 +27,6 @@ wheel_under_each_jax() {
   for jax in "jax==$oldest_jax" jax==0.11.2 jax; do
     new_environment "wheel-$jax" "$newest_python" "$jax" "$wheel"
     quick_start "wheel-$jax"
-    grep -q '^CUDA kernels:.*architectures 75' "$scratch/wheel-$jax/config"
   done
   # No library in the test extra may hold the suite back from the newest JAX.
   .venv/bin/python -P -m jax_specialops | grep -Fx "$(grep '^jax:' "$scratch/wheel-jax/config")"
@@ -44,17 +43,13 @@ flax_nnx_under_a_known_jax() {
 sdist_install() {
   uv build --python "$newest_python" --sdist --out-dir "$scratch/dist" .
   local sdist=("$scratch"/dist/*.tar.gz)
-  # The build below leaves out the CUDA sources, so look for them here.
-  tar --list --file "$sdist" | cut -d / -f 2- | sort > "$scratch/dist/files"
-  diff /dev/null <(git ls-files kernels cmake | sort | comm -23 - "$scratch/dist/files")
   new_environment sdist "$newest_python" jax
-  install_for_cpu sdist "$sdist"
+  install_into sdist "$sdist"
   quick_start sdist
 }
 
 # The README's two commands, each of which builds in an isolated environment of its own.
 second_install_compiles_no_kernel() (
-  export SPECIALOPS_CUDA=OFF
   git clone --quiet "$checkout" "$scratch/twice"
   cd "$scratch/twice"
   # The build folder is pyproject.toml's. It is as deep as the others, so ccache serves it too.
@@ -69,7 +64,7 @@ second_install_compiles_no_kernel() (
 
 git_install_on_the_oldest_python() {
   new_environment git "$oldest_python" "jax==$oldest_jax"
-  install_for_cpu git "git+file://$checkout@$(git rev-parse HEAD)"
+  install_into git "git+file://$checkout@$(git rev-parse HEAD)"
   quick_start git
   grep -q "^jax: *$oldest_jax$" "$scratch/git/config"
 }

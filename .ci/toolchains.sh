@@ -1,4 +1,4 @@
-# The steps of .ci/run that try other Pythons, compilers and JAX settings, with no full build.
+# The steps of .ci/run that try other Pythons, NVRTCs and JAX settings, with no full build.
 
 build_requirements() {
   "$newest_python" -c '
@@ -18,45 +18,25 @@ each_python_builds_on_its_oldest_jaxlib() {
   done
 }
 
-# One build of the CUDA module tries the oldest nvcc and nanobind, a new glibc and free threading.
-cuda_12_on_free_threaded_python() {
-  local cuda nanobind bin=$scratch/cuda12/bin build=$scratch/cuda12/build
-  local root=$scratch/cuda12/tables glibc=$scratch/cuda12/glibc
-  cuda=$(sed -n 's/^set(oldest_cuda \(.*\))/\1/p' cmake/FindCudaCompiler.cmake)
+# One build, of the tests' small family, tries the oldest nanobind and free threading.
+oldest_nanobind_on_free_threaded_python() {
+  local nanobind bin=$scratch/free/bin build=$scratch/free/build
   nanobind=$(build_requirements | sed -n 's/^nanobind>=//p')
   micromamba create --quiet --yes --override-channels --channel conda-forge \
-    --prefix "$scratch/conda" "cuda-nvcc-impl=$cuda" cuda-cudart-static python-freethreading=3.13
-  new_environment cuda12 "$scratch/conda/bin/python" --no-deps cmake \
+    --prefix "$scratch/conda" python-freethreading=3.13
+  new_environment free "$scratch/conda/bin/python" --no-deps cmake \
     "jaxlib==$oldest_jax" "nanobind==$nanobind"
-
-  # Between them these tables have every cost, kind of operand and storage type.
-  cp -r tests/runtime/probe "$root"
-  ln -s "$checkout/kernels/functions/activations" "$root/functions"
-  # What glibc 2.42 adds to this header and nvcc also declares.
-  mkdir -p "$glibc/bits"
-  cat > "$glibc/bits/mathcalls.h" << 'END'
-#include_next <bits/mathcalls.h>
-#ifndef __GLIBC_USE_IEC_60559_FUNCS_EXT_C23
-#define __GLIBC_USE_IEC_60559_FUNCS_EXT_C23 1
-#endif
-#if __GLIBC_USE(IEC_60559_FUNCS_EXT_C23)
-__MATHCALL(sinpi, , (_Mdouble_ __x));
-__MATHCALL(rsqrt, , (_Mdouble_ __x));
-#endif
-END
-  # With no build type the host's code is not optimised, which saves time.
-  SPECIALOPS_CUDA=ON CUDACXX=$scratch/conda/bin/nvcc CUDAFLAGS="-isystem $glibc -Xptxas=-O1" \
-    "$bin/cmake" -S . -B "$build" -DCMAKE_CUDA_ARCHITECTURES=80-real \
-    -DSPECIALOPS_TABLE_ROOT="$root" -DPython_EXECUTABLE="$bin/python" \
-    -Dnanobind_DIR="$("$bin/python" -m nanobind --cmake_dir)"
-  "$bin/cmake" --build "$build" --target _cuda
-  PYTHONPATH=$build "$bin/python" -c "import sys, _cuda
-assert _cuda.runtime_version == '$cuda'
+  # With no build type the code is not optimised, which saves time.
+  "$bin/cmake" -S . -B "$build" -DSPECIALOPS_TABLE_ROOT="$checkout/tests/runtime/probe" \
+    -DPython_EXECUTABLE="$bin/python" -Dnanobind_DIR="$("$bin/python" -m nanobind --cmake_dir)"
+  "$bin/cmake" --build "$build"
+  PYTHONPATH=$build "$bin/python" -c "import sys, _kernels
+assert _kernels.cuda.targets()
 assert not sys._is_gil_enabled()"
 }
 
 # In the environment of transformations_on_the_oldest_jax.
-fuse_with_the_oldest_nvrtc() {
+kernels_with_the_oldest_nvrtc() {
   local nvrtc
   uv pip compile --python "$newest_python" --extra cuda12 --output-file "$scratch/cuda12.txt" \
     pyproject.toml
@@ -65,7 +45,9 @@ fuse_with_the_oldest_nvrtc() {
   uv pip install --python "$scratch/git/bin/python" --resolution lowest "$nvrtc"
   "$scratch/git/bin/python" -P -m jax_specialops | grep '^NVRTC:.*libnvrtc.so.12$'
   "$scratch/git/bin/pytest" --quiet --numprocesses=0 tests/fuse/test_cuda.py \
-    -k "one_custom_call or every_family or exported_ptx"
+    tests/runtime/test_cuda_rows.py -k "one_custom_call or every_family or exported_ptx or card"
+  SPECIALOPS_CACHE_DIR=$scratch/kernels "$scratch/git/bin/python" -P -m jax_specialops precompile \
+    --arch sm_70 softplus airy j0 ellipk digamma hyp0f1 stdtr expn lambertw eval_legendre i0 erfcx
 }
 
 # These are to become JAX's defaults. They replace the primitives of custom rules and checkpoint.

@@ -1,8 +1,10 @@
-# A script: writes `headers`, which are under `root`, to `output` as SO_HEADER(path, text) lines.
+# A script: writes the headers under `roots` to `output`, as SO_HEADER(path, text) lines.
 set(lines "")
-foreach(header IN LISTS headers)
-  file(READ "${header}" text)
-  file(RELATIVE_PATH path "${root}" "${header}")
-  string(APPEND lines "SO_HEADER(\"${path}\", R\"embedded(${text})embedded\")\n")
+foreach(root IN LISTS roots)
+  file(GLOB_RECURSE paths RELATIVE "${root}" "${root}/*.h")
+  foreach(path IN LISTS paths)
+    file(READ "${root}/${path}" text)
+    string(APPEND lines "SO_HEADER(\"${path}\", R\"embedded(${text})embedded\")\n")
+  endforeach()
 endforeach()
 file(WRITE "${output}" "${lines}")

@@ -7,7 +7,7 @@ import jax
 import jaxlib
 
 from jax_specialops._core import backends
-from jax_specialops._fuse import nvrtc
+from jax_specialops._cuda import cache, nvrtc
 
 
 def _cpu_kernels() -> str:
@@ -16,17 +16,17 @@ def _cpu_kernels() -> str:
 
 
 def _cuda_kernels() -> str:
-    cuda = backends.cuda
-    if cuda is None:
-        return f"not built. {backends.ADD_CUDA}"
-    return f"CUDA {cuda.runtime_version}, architectures {cuda.architectures}"
+    try:
+        return f"compiled at first use, and cached in {cache.directory()}"
+    except RuntimeError:
+        return "compiled at first use, and not cached, since there is no home folder"
 
 
 def _nvrtc() -> str:
     try:
         return str(nvrtc.library_path())
     except RuntimeError:
-        return "not installed; the extras `fuse` and `cuda12` bring it"
+        return "not installed; the extras `cuda13` and `cuda12` bring it"
 
 
 def _describe_device(device: jax.Device) -> str:
@@ -44,7 +44,7 @@ def _devices() -> str:
 
 
 def show_config() -> None:
-    """Print the versions, back ends, CUDA architectures and vector instructions in use.
+    """Print the versions, devices, vector instructions and CUDA compiler in use.
 
     It starts JAX's backend to list the devices, so call it after jax.distributed.initialize.
     `python -m jax_specialops` prints the same.

@@ -28,28 +28,6 @@ function(add_for_each_table library source)
   endforeach()
 endfunction()
 
-if(build_cuda)
-  add_for_each_table(cuda_kernels runtime/cuda/driver.cu)
-  set_target_properties(cuda_kernels PROPERTIES
-    CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
-  # nvcc only warns when device code calls a host function, and then emits wrong code.
-  target_compile_options(cuda_kernels PRIVATE
-    --fmad=false --threads=0 --diag-error=20011,20013,20014)
-  foreach(name header IN ZIP_LISTS table_names table_headers)
-    file(STRINGS "${root}/${header}" cheap_rows REGEX "kStreaming|kCheap|kMiddling")
-    set(options "${cuda_targets_for_costly}")
-    if(cheap_rows)
-      set(options "${cuda_targets_for_cheap}")
-    endif()
-    # A table may add options of its own, one to a line.
-    file(STRINGS "${root}/${header}" own_options REGEX "^// nvcc: ")
-    list(TRANSFORM own_options REPLACE "^// nvcc: " "")
-    list(APPEND options ${own_options})
-    set_source_files_properties("${generated}/${name}_driver.cu" PROPERTIES
-      COMPILE_OPTIONS "${options}")
-  endforeach()
-endif()
-
 add_for_each_table(targets runtime/describe.cc runtime/targets.cc "${root}/runtime/released.cc")
 
 add_library(cpu_driver OBJECT runtime/cpu/driver.cc runtime/cpu/instruction_sets.cc)

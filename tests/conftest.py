@@ -29,7 +29,7 @@ settings.load_profile("seeded")
 
 # `python -m pytest` puts the source tree, which has no kernels, ahead of the installed package.
 _ROOT = Path(__file__).resolve().parent.parent
-if not any(_ROOT.glob("jax_specialops/_cpu*")):
+if not any(_ROOT.glob("jax_specialops/_kernels*")):
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != _ROOT]
 
 

@@ -1,4 +1,4 @@
-"""Loads the compiled modules and registers their FFI targets. This starts no JAX backend."""
+"""Loads the compiled module and registers its FFI targets. This starts no JAX backend."""
 
 import importlib
 import importlib.util
@@ -14,7 +14,6 @@ import jaxlib
 DIRECTORY = Path(__file__).parent.parent
 # Without --no-cache-dir, pip may reuse the wheel that it built last time.
 _REINSTALL = "pip install --force-reinstall --no-deps --no-cache-dir ."
-ADD_CUDA = f"Reinstall it from source: SPECIALOPS_CUDA=ON {_REINSTALL}"
 FUSED_TARGET = "jax_specialops_fused"
 FUSED_SUMS_TARGET = "jax_specialops_fused_sums"
 LOOKUP_TARGET = "jax_specialops_lookup"
@@ -26,56 +25,42 @@ def _release(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", version)[:3]]
 
 
-def _import(name: str) -> ModuleType | None:
-    """The compiled module, or None if the build left it out. A broken one raises."""
-    qualified = f"jax_specialops.{name}"
+def _import() -> ModuleType:
+    qualified = "jax_specialops._kernels"
     if importlib.util.find_spec(qualified) is None:
-        if foreign := next(DIRECTORY.glob(f"{name}.*.so"), None):
+        if foreign := next(DIRECTORY.glob("_kernels.*.so"), None):
             raise ImportError(
                 f"jax_specialops has {foreign}, which was built for another Python or machine "
                 f"than this one ({platform.python_version()}, {platform.machine()}). {_REBUILD}"
             )
-        return None
+        raise ImportError(
+            f"jax_specialops has no compiled kernels in {DIRECTORY}. If that is the "
+            "source tree, it hides the installed package: start Python in another directory, or "
+            "install with `pip install -e .`. Otherwise reinstall the package."
+        )
     try:
         return importlib.import_module(qualified)
     except ImportError as error:
-        raise ImportError(f"jax_specialops cannot load {name}: {error}. {_REBUILD}") from error
+        raise ImportError(f"jax_specialops cannot load its kernels: {error}. {_REBUILD}") from error
 
 
-def _load(name: str, xla_platform: str) -> ModuleType | None:
-    module = _import(name)
-    if module is None:
-        return None
+def _load() -> ModuleType:
+    module = _import()
     # Registering a handler that is too new would break JAX's whole backend.
     if _release(module.jaxlib_headers) > _release(jaxlib.__version__):
         raise ImportError(
             f"jax_specialops was built against jaxlib {module.jaxlib_headers} and cannot run on "
             f"the older {jaxlib.__version__}. Upgrade jaxlib, or reinstall jax_specialops."
         )
-    for target, handler in module.targets().items():
-        jax.ffi.register_ffi_target(target, handler, platform=xla_platform)
-    return module
-
-
-def _load_cpu() -> ModuleType:
-    module = _load("_cpu", "cpu")
-    if module is None:
-        raise ImportError(
-            f"jax_specialops has no compiled kernels in {DIRECTORY}. If that is the "
-            "source tree, it hides the installed package: start Python in another directory, or "
-            "install with `pip install -e .`. Otherwise reinstall the package."
-        )
-    for target, handler in module.lookup_handlers().items():
-        jax.ffi.register_ffi_target(target, handler, platform="cpu")
+    handlers = {
+        "cpu": module.targets() | module.lookup_handlers(),
+        "CUDA": module.cuda.targets() | module.cuda.fused_handlers(),
+    }
+    for xla_platform, own in handlers.items():
+        for target, handler in own.items():
+            jax.ffi.register_ffi_target(target, handler, platform=xla_platform)
     for target in [*module.targets(), FUSED_TARGET]:
         jax.ffi.register_ffi_target_as_batch_partitionable(target)
-    return module
-
-
-def _load_cuda() -> ModuleType | None:
-    module = _load("_cuda", "CUDA")
-    for target, stages in module.fused_handlers().items() if module else ():
-        jax.ffi.register_ffi_target(target, stages, platform="CUDA")
     return module
 
 
@@ -88,25 +73,17 @@ def targets(module: ModuleType) -> frozenset[str]:
     return frozenset(module.targets())
 
 
-def require_module(user: str, back_end: str, module: ModuleType | None) -> ModuleType:
-    if module is None:
-        raise RuntimeError(
-            f"{user}: this build of jax_specialops has no {back_end} kernels. {ADD_CUDA}"
-        )
-    return module
-
-
-def require_kernel(kernel: str, back_end: str, module: ModuleType | None) -> None:
+def require_kernel(kernel: str) -> None:
     """Say why a kernel is missing, where XLA would only say that it has no such handler."""
-    if target_name(kernel) not in targets(require_module(kernel, back_end, module)):
+    if target_name(kernel) not in targets(cpu):
         raise RuntimeError(
-            f"{kernel}: the compiled {back_end} module of jax_specialops lacks this kernel, so it "
+            f"{kernel}: the compiled module of jax_specialops lacks this kernel, so it "
             "is older than the Python source. Build it again: pip install -e ."
         )
 
 
-cpu = _load_cpu()
-cuda = _load_cuda()
+cpu = _load()
+cuda: ModuleType = cpu.cuda
 VERSION: str = cpu.version
 # For the kernels that keep a series of fixed length.
 HIGHEST_DERIVATIVE: int = cpu.highest_derivative

@@ -1,5 +1,6 @@
 """The primitive that runs one row of a kernel table. It lives only while a program is lowered."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -10,8 +11,10 @@ from jax.interpreters import mlir
 
 from jax_specialops._core import backends, lowering
 from jax_specialops._core.broadcast import broadcast_aval
-from jax_specialops._core.layout import find_layout
+from jax_specialops._core.layout import Layout, find_layout
 from jax_specialops._core.signature import Options
+from jax_specialops._cuda import compiling, rows
+from jax_specialops._cuda.source import THREADS
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Description:
     results: str
     options: tuple[str, ...]
     is_streaming: bool
+    is_middling: bool
     is_costly: bool
     is_seldom: bool
     is_counted: bool
@@ -34,7 +38,7 @@ class Description:
 
 @cache
 def describe(row: str) -> Description:
-    backends.require_kernel(row, "CPU", backends.cpu)
+    backends.require_kernel(row)
     return Description(**backends.cpu.describe(row))
 
 
@@ -56,13 +60,33 @@ def _must_expand(ctx: Any) -> bool:
     return lowering.is_partitioned(ctx) or may_be_partitioned or groups > backends.cpu.most_groups
 
 
+def _start_compiling(ctx: Any, row: str) -> None:
+    """So that a program's kernels compile side by side, and while XLA compiles the rest."""
+    shape = ctx.avals_out[0].shape
+    if (architectures := compiling.architectures()) and all(shape):
+        layout = find_layout(shape, [aval.shape for aval in ctx.avals_in])
+        dtypes = [aval.dtype for aval in (*ctx.avals_in, *ctx.avals_out)]
+        kernel = rows.write_kernel(row, describe(row), dtypes, layout)
+        for architecture in architectures:
+            compiling.start(kernel.source, architecture)
+
+
+def _compile(
+    row: str, dtypes: Sequence[str], spans: Sequence[int], extents: Sequence[int], capability: int
+) -> tuple[bytes, int, int]:
+    """For kernels/runtime/cuda/row_targets.cc, before a program first runs."""
+    layout = Layout(tuple(range(len(extents))), tuple(spans), extents[-1], math.prod(extents))
+    kernel = rows.write_kernel(row, describe(row), dtypes, layout)
+    return compiling.image(kernel.source, f"sm_{capability}"), THREADS, kernel.tile
+
+
 def _lower(is_cuda: bool, ctx: Any, *operands: Any, row: str, options: Options, dtypes: Any) -> Any:
-    # An exported program may run under another build.
-    if is_cuda and not lowering.is_export(ctx):
-        backends.require_kernel(row, "CUDA", backends.cuda)
     ctx, prepared = lowering.prepared(ctx, operands, _must_expand(ctx))
+    if is_cuda and not lowering.is_export(ctx):
+        _start_compiling(ctx, row)
     return lowering.custom_call(backends.target_name(row), ctx, *prepared, **dict(options))
 
 
+backends.cuda.set_compiler(_compile)
 mlir.register_lowering(launch, partial(_lower, False), "cpu")
 mlir.register_lowering(launch, partial(_lower, True), "cuda")

@@ -26,8 +26,7 @@ def fuse(
     slices, short loops, `jit`, custom derivatives, and arrays that it closes over. It is traced as
     `jax.jit` would trace it, with the same static arguments, and any other operation raises a
     TypeError that names it and its line. The result works under jit, vmap, sharding and
-    differentiation. On CUDA it needs NVRTC, from the extra `fuse`. Elsewhere it runs as ordinary
-    JAX, with large sums taken in blocks.
+    differentiation. Without CUDA it runs as ordinary JAX, with large sums taken in blocks.
 
     Example:
         >>> import jax

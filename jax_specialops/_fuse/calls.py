@@ -1,4 +1,4 @@
-"""Compiles a graph's kernel, and emits the custom call that kernels/fuse/handler.cc runs."""
+"""Compiles a graph's kernel, and emits the custom call that runtime/cuda/fused_targets.cc runs."""
 
 import hashlib
 import re
@@ -14,31 +14,26 @@ from jax.interpreters import mlir
 
 from jax_specialops._core import backends, lowering
 from jax_specialops._core.layout import find_layout
-from jax_specialops._fuse import cache
+from jax_specialops._cuda import compiling
+from jax_specialops._cuda.source import THREADS
 from jax_specialops._fuse.graph import Graph, Table
 from jax_specialops._fuse.outputs import Output
-from jax_specialops._fuse.source import THREADS, write_kernel
+from jax_specialops._fuse.source import write_kernel
 from jax_specialops._fuse.summing_source import Buffer, write_summing_kernel
 
 # The oldest architecture that CUDA 13 has. Any later card's driver compiles its PTX.
 _PORTABLE = "compute_75"
-# As in kernels/fuse/handler.cc.
+# As in runtime/cuda/fused_targets.cc.
 _TABLE_SPAN = -1
 
 
 def _architectures(is_export: bool) -> list[str]:
-    try:
-        devices = jax.devices("cuda")
-    except RuntimeError:
-        devices = []
-    capabilities = {getattr(device, "compute_capability", None) for device in devices} - {None}
-    # Newest first, since a card also loads the cubins of its own generation's earlier cards.
-    numbers = sorted((int(str(c).replace(".", "")) for c in capabilities), reverse=True)
-    return [f"sm_{number}" for number in numbers] + [_PORTABLE] * (is_export or not numbers)
+    seen = compiling.architectures()
+    return seen + [_PORTABLE] * (is_export or not seen)
 
 
 def _image(source: str, architecture: str) -> bytes:
-    image = cache.compiled(source, architecture)
+    image = compiling.image(source, architecture)
     # A driver refuses PTX that a later NVRTC has stamped, though for so old an architecture it
     # holds nothing new. Every CUDA 12 driver reads 8.0, and every CUDA 13 driver 9.0.
     if architecture == _PORTABLE:
@@ -47,10 +42,7 @@ def _image(source: str, architecture: str) -> bytes:
 
 
 def _kernel_attributes(ctx: Any, source: str) -> dict[str, Any]:
-    is_export = lowering.is_export(ctx)
-    if not is_export:
-        backends.require_module("fuse", "CUDA", backends.cuda)
-    images = [_image(source, name) for name in _architectures(is_export)]
+    images = [_image(source, name) for name in _architectures(lowering.is_export(ctx))]
     return {
         "digest": hashlib.sha256(b"".join(images)).hexdigest(),
         "images": b"".join(images),

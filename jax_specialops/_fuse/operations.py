@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import jax.numpy as jnp
-import numpy as np
 from jax import Array, lax
 from jax.extend.core import Primitive
 
@@ -13,24 +12,6 @@ from jax_specialops._core import product
 from jax_specialops._core.signature import widen
 from jax_specialops.gamma import digamma, polygamma
 from jax_specialops.modified_bessel import i0e, i1e
-
-TYPES = {
-    np.dtype(bool): "bool",
-    np.dtype(np.int8): "signed char",
-    np.dtype(np.int16): "short",
-    np.dtype(np.int32): "int",
-    np.dtype(np.int64): "long long",
-    np.dtype(np.uint8): "unsigned char",
-    np.dtype(np.uint16): "unsigned short",
-    np.dtype(np.uint32): "Uint32",
-    np.dtype(np.uint64): "Uint64",
-    np.dtype(np.float16): "Float16",
-    np.dtype(jnp.bfloat16): "Bfloat16",
-    np.dtype(np.float32): "float",
-    np.dtype(np.float64): "double",
-    np.dtype(np.complex64): "Complex64",
-    np.dtype(np.complex128): "Complex128",
-}
 
 # Stands for jnp.hypot on the way to the source.
 hypot = Primitive("hypot")

@@ -12,6 +12,7 @@ from jax.interpreters import partial_eval
 
 from jax_specialops._core.launch import launch
 from jax_specialops._core.primitive import Function
+from jax_specialops._cuda.source import TYPES
 from jax_specialops._fuse import complex_parts, moves, operations
 from jax_specialops._fuse.expansions import LONGEST_LOOP, REDUCTIONS, SHORT
 from jax_specialops._fuse.graph import (
@@ -115,7 +116,7 @@ def plan(step: Step, axes: Axes) -> tuple[Step | Graph | None, Mapping[int, Axes
     is_move = moves.is_move(step)
     if is_move or step.name in _WITH_RULE or step.name in operations.FUSABLE:
         for value in (*step.inputs, *step.outputs):
-            if value.aval.dtype not in operations.TYPES:
+            if value.aval.dtype not in TYPES:
                 raise refuse(step, f"has the type {value.aval.dtype}, which cannot be fused")
     if step.name == "specialops_fused":
         return _nested_graph(step, axes), _operand_axes(step, axes)
@@ -177,7 +178,7 @@ def to_scalars(
     varying = graph.dependents(graph.inputs)
     demands: dict[Value, dict[Axes, None]] = defaultdict(dict)
     for value, axes in wanted:
-        if value.aval.dtype not in operations.TYPES:
+        if value.aval.dtype not in TYPES:
             raise NotFusableError(
                 f"fuse: a result has the type {value.aval.dtype}, which cannot be fused"
             )

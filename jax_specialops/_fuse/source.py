@@ -1,4 +1,4 @@
-"""Writes the CUDA source of an elementwise kernel, for kernels/fuse/tile.h."""
+"""Writes the CUDA source of an elementwise kernel, for kernels/runtime/cuda/tile.h."""
 
 from collections.abc import Iterable
 from itertools import compress
@@ -6,12 +6,12 @@ from itertools import compress
 import numpy as np
 
 from jax_specialops._core.layout import Layout
+from jax_specialops._cuda import source
+from jax_specialops._cuda.source import THREADS, VECTOR_BYTES, indented
 from jax_specialops._fuse.graph import Graph, Value
 from jax_specialops._fuse.operations import POLYNOMIAL
 from jax_specialops._fuse.statements import Writer, type_name
 
-THREADS = 128
-VECTOR_BYTES = 16
 MOST_LANES = 4
 # The most statements for which a thread takes four vectors, and two. More vectors share the work
 # on scalars, until the code outgrows the instruction cache and takes long to compile.
@@ -37,30 +37,14 @@ def most_lanes(writer: Writer, arrays: Iterable[Value]) -> int:
     return 1 if writer.is_costly or writer.is_long else min(MOST_LANES, VECTOR_BYTES // widest)
 
 
-def indented(texts: Iterable[str], indent: int) -> str:
-    return "\n".join(" " * indent + text for text in texts)
-
-
 def _fewest_blocks(graph: Graph, writer: Writer) -> int:
     tables = [step.outputs[0].aval.dtype for step in graph.steps if step.name == POLYNOMIAL]
     return _BLOCKS_WITH_ONE_TABLE if tables == ["float32"] and not writer.is_costly else 0
 
 
 def whole_file(header: str, writer: Writer, is_small: bool, members: str, kernel: str) -> str:
-    return f"""\
-#include "fuse/{header}"
-{"".join(map(include_table, writer.tables))}
-
-namespace specialops::fuse {{
-
-{writer.functions()}struct Program {{
-  using Index = {"Uint32" if is_small else "Uint64"};
-{members}}};
-
-{kernel}(Program)
-
-}}  // namespace specialops::fuse
-"""
+    includes = f'#include "fuse/{header}"\n' + "".join(map(include_table, writer.tables))
+    return source.whole_file(includes, writer.functions(), is_small, members, kernel)
 
 
 def write_kernel(graph: Graph, layout: Layout) -> tuple[str, int]:
@@ -71,18 +55,12 @@ def write_kernel(graph: Graph, layout: Layout) -> tuple[str, int]:
         f"tile.store({len(graph.inputs) + i}, k, {writer.name(value)});"
         for i, value in enumerate(graph.outputs)
     ]
-    loads = [
-        f"const auto in{i} = tile.template load<{type_name(value)}, {span}>({i});"
-        for i, (value, span) in enumerate(zip(graph.inputs, layout.spans, strict=True))
-    ]
+    loads = source.loads(list(map(type_name, graph.inputs)), layout.spans)
     lanes = most_lanes(writer, [*compress(graph.inputs, layout.spans), *graph.outputs])
     vectors = _vectors(writer)
+    buffers, blocks = len(loads) + len(stores), _fewest_blocks(graph, writer)
     members = f"""\
-  static constexpr int kThreads = {THREADS}, kLanes = {lanes}, kVectors = {vectors};
-  static constexpr int kGroups = {len(layout.group_starts)}, kBuffers = {len(loads) + len(stores)};
-  static constexpr int kFewestBlocks = {_fewest_blocks(graph, writer)};
-  static constexpr bool kWholeRows = {int(layout.has_rows_of(lanes))};
-
+{source.tile_constants(layout, lanes, vectors, buffers, blocks)}
   template <class Tile>
   SO_INLINE void run(const Tile tile) {{
 {indented(loads, 4)}
@@ -92,5 +70,5 @@ def write_kernel(graph: Graph, layout: Layout) -> tuple[str, int]:
     }}
   }}
 """
-    source = whole_file("tile.h", writer, layout.is_small, members, "SO_FUSED_KERNEL")
-    return source, THREADS * lanes * vectors
+    text = whole_file("elementwise.h", writer, layout.is_small, members, "SO_FUSED_KERNEL")
+    return text, THREADS * lanes * vectors

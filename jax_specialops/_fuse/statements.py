@@ -10,6 +10,7 @@ import numpy as np
 
 from jax_specialops._core import backends
 from jax_specialops._core.launch import Description, describe, launch
+from jax_specialops._cuda.source import TYPES, row_functor
 from jax_specialops._fuse import complex_parts, operations
 from jax_specialops._fuse.graph import (
     Graph,
@@ -70,7 +71,7 @@ def rows_of(steps: Iterable[Step]) -> list[Description]:
 
 
 def type_name(value: Value) -> str:
-    name = operations.TYPES[value.aval.dtype]
+    name = TYPES[value.aval.dtype]
     return f"Table<{name}>" if isinstance(value, Table) else name
 
 
@@ -204,9 +205,7 @@ class Writer:
     def _write_launch(self, step: Step, operands: str) -> None:
         name, options = step.equation.params["row"], dict(step.equation.params["options"])
         row, storages = describe(name), list(map(type_name, step.outputs))
-        real = "double" if {"double", "Complex128"} & {*storages} or row.is_seldom else "float"
-        is_rough = row.is_streaming and set(storages) == {"Bfloat16"}
-        functor = f"RoughOnCuda<rows::{name}>" if is_rough else f"FunctorOf<rows::{name}, {real}>"
+        real, functor = row_functor(name, row.is_streaming, row.is_seldom, storages)
         made = _from_bytes(functor, backends.cpu.functor_bytes(name, real == "double", options))
         call = "call_outlined" if row.is_costly and not self._inlines else "call"
         count = len(storages) + sum(map(is_complex, step.outputs))

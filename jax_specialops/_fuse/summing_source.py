@@ -5,17 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 
+from jax_specialops._cuda.source import THREADS, VECTOR_BYTES, indented
 from jax_specialops._fuse.graph import Graph, is_real
 from jax_specialops._fuse.loops import shortened
 from jax_specialops._fuse.outputs import Output
-from jax_specialops._fuse.source import (
-    MOST_LANES,
-    THREADS,
-    VECTOR_BYTES,
-    indented,
-    most_lanes,
-    whole_file,
-)
+from jax_specialops._fuse.source import MOST_LANES, most_lanes, whole_file
 from jax_specialops._fuse.statements import Writer, rows_of, type_name
 from jax_specialops._fuse.walks import Walk, plan_walk
 

@@ -37,7 +37,11 @@ SO_INLINE V rough_log1p(V x) {
 
 template <class V>
 SO_INLINE V rough_tanh(V x) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
+  for (auto& part : x.part) part = tanhf(part);
+#else
   SO_ESTIMATE("tanh.approx.f32", x);
+#endif
   return x;
 }
 

@@ -6,7 +6,7 @@
 
 #include "elementary/elementary.h"
 
-namespace specialops::fuse {
+namespace specialops::cuda {
 
 template <class T>
 SO_OUTLINE T ieee_quotient(T a, T b) {
@@ -76,4 +76,4 @@ struct Hypot {
   }
 };
 
-}  // namespace specialops::fuse
+}  // namespace specialops::cuda

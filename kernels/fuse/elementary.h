@@ -7,7 +7,7 @@
 #include "fuse/arithmetic.h"
 #include "fuse/operations.h"
 
-namespace specialops::fuse {
+namespace specialops::cuda {
 
 template <class Operation, class T>
 SO_OUTLINE T outlined(T x) {
@@ -81,4 +81,4 @@ struct RoughCosine {
   }
 };
 
-}  // namespace specialops::fuse
+}  // namespace specialops::cuda

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "functions/activations/activations.h"
-#include "fuse/values.h"
+#include "runtime/cuda/values.h"
 
-namespace specialops::fuse::lax {
+namespace specialops::cuda::lax {
 
 // Integer arithmetic wraps, which C++ promises only for unsigned types.
 template <class T>
@@ -219,4 +219,4 @@ SO_INLINE Values<To, N> bitcast(Values<From, N> x) {
   return result;
 }
 
-}  // namespace specialops::fuse::lax
+}  // namespace specialops::cuda::lax

@@ -13,16 +13,16 @@
 #pragma once
 
 #include "fuse/arithmetic.h"
-#include "fuse/calls.h"
 #include "fuse/elementary.h"
 #include "fuse/operations.h"
 #include "fuse/tables.h"
 #include "numbers/extended.h"
 #include "runtime/broadcast.h"
+#include "runtime/cuda/calls.h"
 
-namespace specialops::fuse {
+namespace specialops::cuda {
 
-// fuse/launch.h fills this in.
+// runtime/cuda/launch.h fills this in.
 template <class Program>
 struct SumArguments {
   Extent groups[Program::kGroups];
@@ -247,4 +247,4 @@ SO_INLINE void sum_in_thread(const SumArguments<Program>& arguments, Uint32 bloc
   }
 #endif
 
-}  // namespace specialops::fuse
+}  // namespace specialops::cuda

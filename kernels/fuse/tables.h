@@ -4,7 +4,7 @@
 #include "fuse/operations.h"
 #include "runtime/cells.h"
 
-namespace specialops::fuse {
+namespace specialops::cuda {
 
 template <class T>
 using TableRow = Vector<T, 16 / sizeof(T)>;
@@ -93,4 +93,4 @@ SO_INLINE auto patched(Values<Values<T, kFound>, K> found, Values<Operand, kLane
   return results;
 }
 
-}  // namespace specialops::fuse
+}  // namespace specialops::cuda

@@ -26,6 +26,7 @@ nb::dict describe(const char* name) {
   result["results"] = signature.results.letters;
   result["options"] = nb::tuple(options);
   result["is_streaming"] = row.cost == Cost::kStreaming;
+  result["is_middling"] = row.cost == Cost::kMiddling;
   result["is_costly"] = row.cost >= Cost::kCostly;
   result["is_seldom"] = row.cost == Cost::kSeldom;
   result["is_counted"] = row.is_counted;

@@ -1,13 +1,21 @@
-// One call of a kernel, free of XLA's types.
+// One call of a kernel, free of XLA's types. NVRTC reads this too.
 #pragma once
 
+#if !defined(__CUDACC_RTC__)
 #include <cstddef>
 #include <cstdint>
+#endif
 
 #include "runtime/broadcast.h"
 #include "runtime/signature.h"
 
 namespace specialops {
+
+#if defined(__CUDACC_RTC__)
+using Int64 = long long;
+#else
+using Int64 = int64_t;
+#endif
 
 // Python expands the operands of a call that has more.
 constexpr int kMaxGroups = 8;
@@ -29,7 +37,7 @@ struct Output {
 struct Call {
   bool is_float64;  // Then so is every buffer but the integers, and otherwise none is.
   int groups;       // At least 1.
-  int64_t size;
+  Int64 size;
   Operand operands[kMaxOperands];
   Output outputs[kMaxOutputs];
   Extent extents[kMaxGroups];
@@ -39,10 +47,10 @@ struct Call {
   SO_MEMBER bool is_whole(int i) const { return operands[i].spans == (1 << groups) - 1; }
   // A row is the elements of the last group.
   SO_MEMBER bool spans_rows(int i) const { return operands[i].spans >> (groups - 1); }
-  SO_MEMBER int64_t row_length() const { return extents[groups - 1].size; }
+  SO_MEMBER Int64 row_length() const { return extents[groups - 1].size; }
 
   // Where operand i holds this element of the result.
-  SO_MEMBER int64_t offset(int i, int64_t element) const {
+  SO_MEMBER Int64 offset(int i, Int64 element) const {
     if (is_whole(i)) return element;
     if (is_scalar(i)) return 0;
     const Uint64 spans = operands[i].spans;

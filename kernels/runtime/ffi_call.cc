@@ -127,23 +127,24 @@ XLA_FFI_Error* call_handler(const void* handler, XLA_FFI_CallFrame* frame) {
       ->Call(frame);
 }
 
-void define_module(nanobind::module_& module, Handlers (*bind)(const FfiTarget& target)) {
+void define_targets(nanobind::module_& module, Platform platform,
+                    Handlers (*bind)(const FfiTarget& target)) {
   static const std::vector<FfiTarget> targets = all_targets();
-  for (const FfiTarget& target : targets) *target.entry_point.handler = new Handlers(bind(target));
-  module.def("targets", [] {
+  for (const FfiTarget& target : targets)
+    target.entry_point.handlers[platform] = new Handlers(bind(target));
+  module.def("targets", [platform] {
     nanobind::dict result;
     for (const FfiTarget& target : targets) {
-      const nanobind::capsule function(reinterpret_cast<void*>(target.entry_point.function));
+      const auto [functions, handlers] = target.entry_point;
+      const nanobind::capsule function(reinterpret_cast<void*>(functions[platform]));
       nanobind::dict stages;
       stages["execute"] = function;
-      if (static_cast<const Handlers*>(*target.entry_point.handler)->initialize)
+      if (static_cast<const Handlers*>(handlers[platform])->initialize)
         stages["initialize"] = function;
       result[target_name(target.signature).c_str()] = stages;
     }
     return result;
   });
-  module.attr("version") = SPECIALOPS_VERSION;
-  module.attr("jaxlib_headers") = SPECIALOPS_JAXLIB_HEADERS;
 }
 
 }  // namespace specialops

@@ -22,7 +22,8 @@ struct Handlers {
   const ffi::Ffi *initialize, *execute;
 };
 
-// What every back end's module offers. bind(target) makes a target's handlers.
-void define_module(nanobind::module_& module, Handlers (*bind)(const FfiTarget& target));
+// Adds `targets` to a back end's module. bind(target) makes a target's handlers.
+void define_targets(nanobind::module_& module, Platform platform,
+                    Handlers (*bind)(const FfiTarget& target));
 
 }  // namespace specialops

@@ -6,8 +6,7 @@
 //   Function   a struct, made from the options. It may name T, which is float or double.
 //   Wanted     what the row gives of it: see methods/partials.h
 //   cost       see signature.h
-//   operands   a letter each: x is real, z is complex, p is a real parameter and n an int32 one. A
-//              cheap row has a second CUDA kernel for calls in which every p and n is a scalar.
+//   operands   a letter each: x is real, z is complex, p is a real parameter and n an int32 one.
 //   results    x or z for each of the function's own results
 //   options    the names of its float64 attributes. A Derivative's last ones, one for each operand
 //              that is not an integer, say how often to differentiate in it.

@@ -9,7 +9,7 @@ constexpr int kMaxOutputs = 16;
 constexpr int kMaxOptions = 6;
 
 enum class Cost {
-  kStreaming,  // Bound by memory even in 16 bits, so CUDA has a kernel for each type.
+  kStreaming,  // Bound by memory even in 16 bits, so CUDA may use its estimates for those.
   kCheap,      // A CUDA thread takes several elements.
   kMiddling,   // So it does in float32, and in float64 it is costly.
   kCostly,     // It takes one, which saves registers and most of the compile time.

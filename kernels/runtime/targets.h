@@ -11,11 +11,13 @@ struct XLA_FFI_Error;
 
 namespace specialops {
 
-// XLA wants a plain function for each target. That passes the frame on to a handler, which the
-// module sets when it loads.
+enum Platform { kCpu, kCuda, kPlatforms };
+
+// XLA wants a plain function for each target and platform. That passes the frame on to a handler,
+// which the module sets when it loads.
 struct EntryPoint {
-  XLA_FFI_Error* (*function)(XLA_FFI_CallFrame*);
-  const void** handler;
+  XLA_FFI_Error* (*functions[kPlatforms])(XLA_FFI_CallFrame*);
+  const void** handlers;
 };
 
 XLA_FFI_Error* call_handler(const void* handler, XLA_FFI_CallFrame* frame);
@@ -23,14 +25,17 @@ XLA_FFI_Error* call_handler(const void* handler, XLA_FFI_CallFrame* frame);
 // Each Key has its own.
 template <class Key>
 class EntryPointOf {
-  static inline const void* handler;
-  static XLA_FFI_Error* function(XLA_FFI_CallFrame* frame) { return call_handler(handler, frame); }
+  static inline const void* handlers[kPlatforms];
+  template <Platform kPlatform>
+  static XLA_FFI_Error* function(XLA_FFI_CallFrame* frame) {
+    return call_handler(handlers[kPlatform], frame);
+  }
 
  public:
-  static constexpr EntryPoint kValue{function, &handler};
+  static constexpr EntryPoint kValue{{function<kCpu>, function<kCuda>}, handlers};
 };
 
-// The bytes of the functor that these options make, for `fuse`.
+// The bytes of the functor that these options make, for a CUDA kernel.
 using FunctorBytes = std::string (*)(const double* options);
 
 struct Description {

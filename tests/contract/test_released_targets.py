@@ -27,7 +27,7 @@ def test_every_released_target_is_listed():
 
 
 def test_every_listed_target_is_still_built():
-    for module in filter(None, [backends.cpu, backends.cuda]):
+    for module in backends.cpu, backends.cuda:
         assert set(module.targets()) >= LISTED
 
 

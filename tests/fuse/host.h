@@ -1,9 +1,9 @@
-// Included before a fused kernel's source, this makes it a host function that runs every thread.
+// Included before a kernel's source, this makes it a host function that runs every thread.
 #pragma once
 
 #include <math.h>
 
-#include "fuse/launch.h"
+#include "runtime/cuda/launch.h"
 
 // The functions that CUDA has and C lacks.
 inline double erfinv_by_bisection(double y) {
@@ -48,28 +48,34 @@ T __shfl_down_sync(unsigned, T value, int distance, int width) {
   return value;
 }
 
-template <class Arguments>
-void run_grid(void (*kernel)(const Arguments&, unsigned, unsigned), int threads,
-              const specialops::fuse::Launch& launch) {
+template <class Arguments, class... Further>
+void run_grid(void (*kernel)(const Arguments&, unsigned, unsigned, const Further&...), int threads,
+              const specialops::cuda::Launch& launch, const Further&... further) {
   Arguments arguments;
   if (sizeof(arguments) != 8 * launch.arguments.size()) __builtin_trap();
   __builtin_memcpy(&arguments, launch.arguments.data(), sizeof(arguments));
   for (uint64_t block = 0; block < launch.blocks; ++block) {
     for (int thread = threads - 1; thread >= 0; --thread) {
       lane = thread % 32, shuffles = 0;
-      kernel(arguments, block, thread);
+      kernel(arguments, block, thread, further...);
     }
   }
 }
 
 // `count` is the attribute `tile` or `blocks`.
-#define SO_ON_THE_HOST(Program, kernel, launch)                                                   \
-  extern "C" void run(const uint64_t* first, int groups, void* const* pointers, uint64_t count) { \
-    const std::vector<uint64_t> extents(first, first + groups);                                   \
-    const std::vector<void*> buffers(pointers, pointers + Program::kBuffers);                     \
-    run_grid(kernel<Program>, Program::kThreads, launch);                                         \
+#define SO_ON_THE_HOST(Program, ...)                                                            \
+  extern "C" void run(const uint64_t* first, int groups, void* const* pointers, uint64_t count, \
+                      const void* functor) {                                                    \
+    const std::vector<uint64_t> extents(first, first + groups);                                 \
+    const std::vector<void*> buffers(pointers, pointers + Program::kBuffers);                   \
+    run_grid(__VA_ARGS__);                                                                      \
   }
-#define SO_FUSED_KERNEL(Program) \
-  SO_ON_THE_HOST(Program, run_thread, plan_launch(extents, buffers, Program::kThreads, count))
-#define SO_SUMMING_KERNEL(Program) \
-  SO_ON_THE_HOST(Program, sum_in_thread, with_arguments({count, {}}, extents, buffers))
+#define SO_IN_TILES(Program) \
+  Program::kThreads, plan_launch(extents, buffers, Program::kThreads, count)
+#define SO_FUSED_KERNEL(Program) SO_ON_THE_HOST(Program, run_thread<Program>, SO_IN_TILES(Program))
+#define SO_ROW_KERNEL(Program)                                                         \
+  SO_ON_THE_HOST(Program, run_thread<Program, Program::Functor>, SO_IN_TILES(Program), \
+                 *static_cast<const Program::Functor*>(functor))
+#define SO_SUMMING_KERNEL(Program)                                   \
+  SO_ON_THE_HOST(Program, sum_in_thread<Program>, Program::kThreads, \
+                 with_arguments({count, {}}, extents, buffers))

@@ -18,7 +18,8 @@ from jax.interpreters import mlir
 from support.programs import ROOT
 
 from jax_specialops._core import backends
-from jax_specialops._fuse import cache, calls, lowering
+from jax_specialops._cuda import cache
+from jax_specialops._fuse import calls, lowering
 from jax_specialops._fuse.primitive import register_lowering
 
 ON_GPU = jax.default_backend() == "gpu"
@@ -31,7 +32,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 @lru_cache
-def _load(source):
+def load_on_the_host(source):
     with tempfile.TemporaryDirectory() as directory:
         library = Path(directory, "kernel.so")
         command = [os.environ.get("CXX", "c++"), *_FLAGS, "-o", library, "-x", "c++", "-"]
@@ -40,7 +41,7 @@ def _load(source):
 
 
 def _run(results, *operands, source, tile=None, group_starts=(), blocks=None, extents=None, **_):
-    """What kernels/fuse/handler.cc does with a call's attributes."""
+    """What kernels/runtime/cuda/fused_targets.cc does with a call's attributes."""
     shape = results[-1].shape
     if tile:
         extents = [math.prod(shape[a:b]) for a, b in pairwise([*group_starts, len(shape)])]
@@ -48,11 +49,12 @@ def _run(results, *operands, source, tile=None, group_starts=(), blocks=None, ex
     untouched = [output[-_GUARD:].tobytes() for output in outputs]
     buffers = [*map(np.array, operands), *outputs]
     if math.prod(shape):
-        _load(source).run(
+        load_on_the_host(source).run(
             (ctypes.c_uint64 * len(extents))(*extents),
             len(extents),
             (ctypes.c_void_p * len(buffers))(*(buffer.ctypes.data for buffer in buffers)),
             ctypes.c_uint64(tile or blocks),
+            None,
         )
     assert [output[-_GUARD:].tobytes() for output in outputs] == untouched
     return [x[:-_GUARD].reshape(result.shape) for x, result in zip(outputs, results, strict=True)]
@@ -60,7 +62,7 @@ def _run(results, *operands, source, tile=None, group_starts=(), blocks=None, ex
 
 def _call_the_host(ctx, *operands, **attributes):
     results = [jax.ShapeDtypeStruct(aval.shape, aval.dtype) for aval in ctx.avals_out]
-    _load(attributes["source"])
+    load_on_the_host(attributes["source"])
 
     def run(*arrays):
         with _ONE_AT_A_TIME:
@@ -93,13 +95,13 @@ def _on_the_host(sources):
 
 
 def _on_the_gpu(sources):
-    compiled = cache.compiled
+    attributes = calls._kernel_attributes
 
-    def record(source, architecture):
+    def record(ctx, source):
         sources.append(source)
-        return compiled(source, architecture)
+        return attributes(ctx, source)
 
-    return mock.patch.object(cache, "compiled", record)
+    return mock.patch.object(calls, "_kernel_attributes", record)
 
 
 @contextmanager

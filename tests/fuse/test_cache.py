@@ -1,11 +1,14 @@
 """The cache of compiled kernels, with a stand-in for the compiler that counts its calls."""
 
+import os
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from support.programs import run_python
 
-from jax_specialops._fuse import cache, nvrtc
+from jax_specialops._cuda import cache, compiling, nvrtc
 
 
 @pytest.fixture
@@ -99,3 +102,45 @@ def test_where_the_files_go(compiles, monkeypatch, tmp_path, variable, value, fo
     monkeypatch.setenv(variable, value.format(tmp_path))
     as_a_new_process()
     assert [path.parent for path in tmp_path.rglob("*") if path.is_file()] == [tmp_path / folder]
+
+
+def test_the_files_used_longest_ago_make_room_and_no_other_file_does(compiles, monkeypatch):
+    monkeypatch.setenv("SPECIALOPS_CACHE_MB", "0.0001")
+    for age, source in enumerate("ab"):
+        as_a_new_process(source)
+        os.utime(cache.directory() / cache._key(source, "sm_90"), (age, age))
+    (cache.directory() / "notes.txt").write_text("x" * 1000)
+    as_a_new_process("a")
+    as_a_new_process("c")
+    assert [cache.is_stored(source, "sm_90") for source in "abc"] == [True, False, True]
+    assert (cache.directory() / "notes.txt").exists()
+    monkeypatch.setenv("SPECIALOPS_CACHE_MB", "1GB")
+    with pytest.raises(ValueError, match="SPECIALOPS_CACHE_MB must be a number"):
+        as_a_new_process("d")
+
+
+def test_a_long_wait_is_announced_once(compiles, monkeypatch, caplog):
+    monkeypatch.setattr(compiling, "_unsaid", threading.Lock())
+    monkeypatch.setattr(compiling, "_SECONDS_BEFORE_A_WORD", 60)
+    compiling.image("quick", "sm_90")
+    assert not caplog.records
+    monkeypatch.setattr(compiling, "_SECONDS_BEFORE_A_WORD", 0)
+    assert [compiling.image(source, "sm_90") for source in "ab"] == [b"a for sm_90", b"b for sm_90"]
+    assert ["precompile" in record.message for record in caplog.records] == [True]
+
+
+def test_many_processes_fill_and_evict_one_folder_together(tmp_path):
+    program = """
+import os
+from jax_specialops._cuda import cache, nvrtc
+nvrtc.compile_source = lambda source, *_: source.encode() * 10_000
+cache.compiled("", "sm_90")
+for _ in range(100):
+    if not os.fork():
+        sources = [str(i % 10) for i in range(os.getpid(), os.getpid() + 10)]
+        os._exit(any(cache.compiled(s, "sm_90") != s.encode() * 10_000 for s in sources))
+assert not any(os.wait()[1] for _ in range(100))
+"""
+    settings = {"SPECIALOPS_CACHE_DIR": str(tmp_path), "SPECIALOPS_CACHE_MB": "0.05"}
+    run_python("-c", program, env=os.environ | settings)
+    assert 0 < sum(path.stat().st_size for path in tmp_path.iterdir()) <= 0.05 * 2**20

@@ -15,7 +15,7 @@ from support.programs import run_python
 
 import jax_specialops as so
 from jax_specialops._core import backends
-from jax_specialops._fuse import cache, nvrtc
+from jax_specialops._cuda import cache, nvrtc
 from jax_specialops._fuse.source import include_table
 
 GRID = np.linspace(0.1, 9, 64 * 48, dtype=np.float32).reshape(64, 48)
@@ -170,13 +170,15 @@ def test_an_export_with_symbolic_shapes_runs_in_a_new_process_without_nvrtc(tmp_
     )
     program = """
 import sys, jax, numpy as np, jax_specialops as so
-so._fuse.nvrtc.compile_source = so._fuse.cache.compiled = None
+compiled = so._cuda.cache.compiled
+so._cuda.cache.compiled = None
 restored = jax.export.deserialize(bytearray(open(sys.argv[1], "rb").read())).call
 x, beta = np.linspace(-3, 3, 50, dtype="f4")[:, None], np.linspace(1, 2, 33, dtype="f4")
 plain = lambda x, beta: x * so.tanh(so.softplus(x, beta))
 for f in (restored, plain):
     value, pull_back = jax.vjp(f, x, beta)
     print("result %.4g %.4g" % (value.sum(), pull_back(value)[1].sum()))
+    so._cuda.cache.compiled = compiled
 """
     first, second = re.findall("result .*", run_python("-c", program, saved))
     assert first == second

@@ -7,8 +7,7 @@ import pytest
 from jax import lax
 
 import jax_specialops as so
-from jax_specialops._core import backends
-from jax_specialops._fuse import nvrtc
+from jax_specialops._cuda import nvrtc
 
 X = np.ones((40, 40), np.float32)
 
@@ -77,16 +76,9 @@ def lower_for_cuda():
     return jax.jit(so.fuse(lambda x: x + 1)).trace(X).lower(lowering_platforms=("cuda",))
 
 
-def test_a_build_without_cuda_names_the_cure(monkeypatch):
-    monkeypatch.setattr(backends, "cuda", None)
-    with pytest.raises(RuntimeError, match=r"fuse: .*no CUDA kernels.*SPECIALOPS_CUDA=ON"):
-        lower_for_cuda()
-
-
 def test_a_missing_nvrtc_names_the_cure(monkeypatch):
-    monkeypatch.setattr(backends, "cuda", backends.cpu)
     monkeypatch.setattr(nvrtc, "_directories", list)
     monkeypatch.setattr(nvrtc, "library_path", nvrtc.library_path.__wrapped__)
-    with pytest.raises(RuntimeError, match=r"needs NVRTC.*jax_specialops\[(fuse|cuda12)\]"):
+    with pytest.raises(RuntimeError, match=r"needs NVRTC.*jax_specialops\[cuda1[23]\]"):
         lower_for_cuda()
     assert so.fuse(jnp.negative)(jax.device_put(1.0, jax.devices("cpu")[0])) == -1

@@ -26,7 +26,8 @@ from support.bundles import assert_all_close
 from support.hlo import collectives
 
 import jax_specialops as so
-from jax_specialops._fuse import cache, plain, summing_source
+from jax_specialops._cuda import cache
+from jax_specialops._fuse import plain, summing_source
 
 both_ways = pytest.mark.parametrize("way", [nullcontext, in_kernels], ids=["default", "kernel"])
 

@@ -16,6 +16,7 @@ from jax_specialops._core import backends
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.signature import Kind, Signature
 from jax_specialops._core.sources import Row
+from jax_specialops._cuda import nvrtc
 
 
 def parse(report):
@@ -30,13 +31,6 @@ def config(capsys):
         return parse(capsys.readouterr().out)
 
     return read
-
-
-@pytest.fixture
-def cuda():
-    if backends.cuda is None:
-        pytest.skip("built without CUDA")
-    return backends.cuda
 
 
 def test_the_command_prints_versions_and_devices():
@@ -57,14 +51,11 @@ def test_show_config_follows_the_vector_instructions_in_use(config):
         backends.cpu.use_instruction_set(backends.cpu.instruction_sets()[0])
 
 
-def test_show_config_names_the_cuda_architectures(config, cuda):
-    assert cuda.architectures
-    assert config()["CUDA kernels"].endswith(f"architectures {cuda.architectures}")
-
-
-def test_show_config_says_how_to_get_cuda_kernels(config, monkeypatch):
-    monkeypatch.setattr(backends, "cuda", None)
-    assert "SPECIALOPS_CUDA=ON pip install" in config()["CUDA kernels"]
+def test_show_config_names_the_cache_and_says_how_to_get_nvrtc(config, monkeypatch):
+    assert config()["CUDA kernels"].endswith(os.environ["SPECIALOPS_CACHE_DIR"])
+    monkeypatch.setattr(nvrtc, "_directories", list)
+    monkeypatch.setattr(nvrtc, "library_path", nvrtc.library_path.__wrapped__)
+    assert "`cuda13`" in config()["NVRTC"]
 
 
 def test_show_config_survives_a_backend_that_cannot_start():
@@ -77,8 +68,16 @@ def test_show_config_survives_a_backend_that_cannot_start():
     ("extension", "cause", "cure"),
     [
         (None, "no compiled kernels", "start Python in another directory"),
-        ("_cpu.cpython-39-x86_64-linux-gnu.so", "built for another Python", "--force-reinstall"),
-        (f"_cpu{importlib.machinery.EXTENSION_SUFFIXES[0]}", "cannot load", "--force-reinstall"),
+        (
+            "_kernels.cpython-39-x86_64-linux-gnu.so",
+            "built for another Python",
+            "--force-reinstall",
+        ),
+        (
+            f"_kernels{importlib.machinery.EXTENSION_SUFFIXES[0]}",
+            "cannot load",
+            "--force-reinstall",
+        ),
     ],
     ids=["source tree", "another Python", "damaged"],
 )
@@ -109,31 +108,3 @@ def test_an_extension_older_than_the_source_names_the_cure():
     function = Function("none", signature, [Row("unbuilt")])
     with pytest.raises(RuntimeError, match=r"unbuilt: .* older than the Python source.* pip"):
         jax.jit(function).trace(np.ones(3)).lower(lowering_platforms=("cpu",))
-
-
-def test_cuda_without_its_kernels_names_the_cure(monkeypatch):
-    monkeypatch.setattr(backends, "cuda", None)
-    with pytest.raises(RuntimeError, match=r"tanh: .*no CUDA kernels.*SPECIALOPS_CUDA=ON"):
-        jax.jit(so.tanh).trace(np.ones(11)).lower(lowering_platforms=("cuda",))
-
-
-def test_a_build_without_cuda_still_exports_for_it(monkeypatch):
-    monkeypatch.setattr(backends, "cuda", None)
-    export = jax.export.export(
-        jax.jit(so.tanh), platforms=["cuda"], disabled_checks=so.custom_call_checks()
-    )
-    assert "@jax_specialops_tanh" in export(np.ones(13)).mlir_module()
-
-
-@pytest.mark.parametrize(
-    ("status", "name", "cure"),
-    [
-        (209, "cudaErrorNoKernelImageForDevice", "CMAKE_CUDA_ARCHITECTURES"),
-        (222, "cudaErrorUnsupportedPtxVersion", "CMAKE_CUDA_ARCHITECTURES"),
-        (35, "cudaErrorInsufficientDriver", "Update the NVIDIA driver"),
-    ],
-)
-def test_an_unsupported_card_or_driver_names_the_cure(cuda, status, name, cure):
-    message = cuda.explain_launch_failure(status)
-    assert name in message
-    assert cure in message

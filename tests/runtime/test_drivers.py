@@ -1,14 +1,10 @@
 """The loops around the mathematics: sizes, threads, instruction sets and the FFI boundary."""
 
-import shutil
-import subprocess
-
 import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
 from support.catalog import DTYPES, FUNCTIONS
-from support.programs import ROOT
 
 import jax_specialops as so
 from jax_specialops._core import backends
@@ -137,13 +133,3 @@ def test_inside_a_cuda_graph(gpu):
     for seed in range(3):
         x = jax.random.normal(jax.random.key(seed), (5001,))
         np.testing.assert_array_equal(jax.jit(chain, compiler_options=options)(x), chain(x))
-
-
-def test_cuda_driver_on_buffers_that_xla_would_not_make(gpu, tmp_path):
-    if shutil.which("nvcc") is None:
-        pytest.skip("needs nvcc")
-    program = tmp_path / "check"
-    source = ROOT / "tests" / "runtime" / "cuda_driver_check.cu"
-    flags = ["-std=c++17", "--fmad=false", "-arch=native", f"-I{ROOT / 'kernels'}"]
-    subprocess.run(["nvcc", *flags, source, "-o", program], check=True)
-    subprocess.run([program], check=True)

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 
-import jax
 import pytest
 from support.programs import ROOT, run_python
 
@@ -15,15 +14,13 @@ PROBE = ROOT / "tests" / "runtime" / "probe"
 def test_a_family_with_five_operands_complex_numbers_and_third_derivatives(tmp_path):
     nanobind = pytest.importorskip("nanobind")
     build, package = tmp_path / "build", tmp_path / "jax_specialops"
-    on_gpu = jax.default_backend() == "gpu"
     run_python(
         *("-m", "cmake", "-S", ROOT, "-B", build, f"-DSPECIALOPS_TABLE_ROOT={PROBE}"),
         *(f"-DPython_EXECUTABLE={sys.executable}", f"-Dnanobind_DIR={nanobind.cmake_dir()}"),
-        env=os.environ
-        | {"SPECIALOPS_CUDA": "ON" if on_gpu else "OFF", "CMAKE_CUDA_ARCHITECTURES": "native"},
     )
     run_python("-m", "cmake", "--build", build, "--parallel", os.cpu_count())
-    shutil.copytree(ROOT / package.name / "_core", package / "_core")
+    for folder in "_core", "_cuda":
+        shutil.copytree(ROOT / package.name / folder, package / folder)
     (package / "__init__.py").touch()
     run_python("-m", "cmake", "--install", build, "--prefix", tmp_path)
     shutil.copy(PROBE / "checks.py", tmp_path)

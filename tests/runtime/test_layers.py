@@ -8,8 +8,6 @@ from jax_specialops._core import registry
 
 KERNELS = ROOT / "kernels"
 LAYERS = ["numbers", "elementary", "methods", "functions", "runtime", "fuse"]
-# The one place where the CUDA module takes in the handler of fused kernels.
-UPWARD = {("runtime/cuda/module.cc", "fuse/handler.h")}
 
 
 def includes():
@@ -27,7 +25,7 @@ def test_includes_point_down():
     def layer(path):
         return LAYERS.index(path.split("/")[0])
 
-    assert {pair for pair in includes() if layer(pair[0]) < layer(pair[1])} == UPWARD
+    assert not [pair for pair in includes() if layer(pair[0]) < layer(pair[1])]
 
 
 def test_a_family_is_used_only_through_its_top_header():

@@ -23,8 +23,6 @@ def lower_for(platform, function, *arguments):
 
 @pytest.mark.parametrize("entry", FUNCTIONS)
 def test_cuda_lowers_to_our_custom_call(entry):
-    if backends.cuda is None:
-        pytest.skip("built without CUDA")
     target = f"jax_specialops_{entry.kernel}"
     assert f"custom_call @{target}(" in lower_for("cuda", entry, *entry.arguments(3))
     assert target in backends.cuda.targets()
@@ -77,8 +75,6 @@ print("devices:", len(jax.devices("cpu")))
 
 
 def test_every_cuda_target_has_a_stage_that_loads_its_kernel():
-    if backends.cuda is None:
-        pytest.skip("built without CUDA")
     assert {frozenset(s) for s in backends.cuda.targets().values()} == {
         frozenset(["initialize", "execute"])
     }

@@ -3,9 +3,8 @@
 
 #include "functions/bessel/integer_order.h"
 
-// Their rare float64 path would otherwise claim 72 to 88 registers; see runtime/cuda/element.cuh.
+// Their rare float64 path would otherwise claim 72 to 88 registers; see runtime/cuda/any_element.h.
 #define SPECIALOPS_BLOCKS {10, 10}
-// nvcc: -Xptxas=--disable-warnings
 
 #define SPECIALOPS_ROWS(ROW)                                                                       \
   ROW(jn, IntegerOrder<Bessel::J>, Derivative<0>, kCostly, "nx->x", "derivative")                  \

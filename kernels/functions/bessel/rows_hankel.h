@@ -5,7 +5,6 @@
 
 // As for J and Y.
 #define SPECIALOPS_BLOCKS {10, 10}
-// nvcc: -Xptxas=--disable-warnings
 
 #define SPECIALOPS_ROWS(ROW)                                              \
   ROW(hankel, RealHankel, Value, kCostly, "px->z", "sign")                \

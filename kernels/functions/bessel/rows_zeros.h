@@ -5,7 +5,6 @@
 
 // As for J itself.
 #define SPECIALOPS_BLOCKS {10, 10}
-// nvcc: -Xptxas=--disable-warnings
 
 #define SPECIALOPS_ROWS(ROW)                                   \
   ROW(jv_zero, JvZero, Value, kCostly, "xn->x")                \

@@ -3,7 +3,7 @@
 
 #include "functions/elliptic/carlson.h"
 
-// Their rare float64 path would otherwise claim far more registers; see runtime/cuda/element.cuh.
+// Their rare float64 path would otherwise claim far more registers; see runtime/cuda/any_element.h.
 #define SPECIALOPS_BLOCKS {6, 6}
 
 #define SPECIALOPS_ROWS(ROW)                                                                       \

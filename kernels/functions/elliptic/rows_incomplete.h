@@ -4,7 +4,7 @@
 #include "functions/elliptic/incomplete.h"
 #include "functions/elliptic/jacobi.h"
 
-// Their rare float64 path would otherwise claim far more registers; see runtime/cuda/element.cuh.
+// Their rare float64 path would otherwise claim far more registers; see runtime/cuda/any_element.h.
 #define SPECIALOPS_BLOCKS {8, 8}
 
 #define SPECIALOPS_ROWS(ROW)                                                                    \

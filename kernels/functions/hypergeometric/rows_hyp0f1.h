@@ -3,11 +3,9 @@
 
 #include "functions/hypergeometric/hyp0f1.h"
 
-// The wide sums would otherwise claim every register; see runtime/cuda/element.cuh.
+// The wide sums would otherwise claim every register; see runtime/cuda/any_element.h.
 #define SPECIALOPS_BLOCKS {5, 4}, {5, 4}
 
-// Kernels share the outlined functions: a copy for each takes four times as long to compile.
-// nvcc: -Xptxas=-cloning=no
 
 #define SPECIALOPS_ROWS(ROW)                                                            \
   ROW(hyp0f1, Hyp0f1, Value, kCostly, "px->x")                                          \

@@ -4,9 +4,8 @@
 #include "functions/modified_bessel/matern_function.h"
 #include "functions/modified_bessel/matern_sqdist.h"
 
-// Its rare float64 path would otherwise claim up to 72 registers; see runtime/cuda/element.cuh.
+// Its rare float64 path would otherwise claim up to 72 registers; see runtime/cuda/any_element.h.
 #define SPECIALOPS_BLOCKS {9, 9}
-// nvcc: -Xptxas=--disable-warnings
 
 #define SPECIALOPS_ROWS(ROW)                                                                       \
   ROW(matern, Matern, Value, kCostly, "px->x")                                                     \

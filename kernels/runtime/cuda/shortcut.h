@@ -10,8 +10,8 @@ namespace specialops::cuda {
 struct Shortcut {
   static constexpr int kGroups = 3;
 
-  int finds_offsets;
-  int is_native;  // It finds them, and every real buffer has the type that the kernel computes in.
+  int is_native;  // It finds the offsets, and every real buffer has the type that the kernel
+                  // computes in.
   Uint32 size;
   ShortDivisor divisors[kGroups - 1];
   Uint32 weights[kMaxOperands][kGroups];  // Modulo 2^32.
@@ -27,11 +27,18 @@ struct Shortcut {
   }
 };
 
-static inline Shortcut make_shortcut(const Call& call, int operands, bool is_native) {
+#if !defined(__CUDACC_RTC__)
+static inline Shortcut make_shortcut(const Call& call, const Signature& row, Dtype real) {
+  const int operands = row.operands.count;
   Shortcut shortcut{};
   if (call.size >> 31 || call.groups > Shortcut::kGroups) return shortcut;
-  shortcut.finds_offsets = true;
-  shortcut.is_native = is_native;
+  for (int i = 0; i < operands; ++i) {
+    if (call.operands[i].dtype != real && call.operands[i].dtype != Dtype::kInt32) return shortcut;
+  }
+  for (int k = 0; k < row.outputs(); ++k) {
+    if (call.outputs[k].dtype != real) return shortcut;
+  }
+  shortcut.is_native = true;
   shortcut.size = static_cast<Uint32>(call.size);
   Uint64 inner = 1;  // The elements in the groups so far, counted from the last.
   Uint32 strides[kMaxOperands] = {};
@@ -51,9 +58,10 @@ static inline Shortcut make_shortcut(const Call& call, int operands, bool is_nat
   }
   return shortcut;
 }
+#endif
 
-// A kernel's argument.
-struct Launch {
+// The argument of any_element.h's kernel.
+struct AnyCall {
   Shortcut shortcut;
   Call call;
 };

@@ -1,11 +1,11 @@
-// The values of a fused program, held in the types that its jaxpr gives them. A 16-bit float is
+// The values of a kernel's program, held in the types that its jaxpr gives them. A 16-bit float is
 // widened for each operation and rounded after it, as it would be between separate kernels.
 // NVRTC's wheel has no cuda_fp16.h, hence the conversions here.
 #pragma once
 
 #include "numbers/pack.h"
 
-namespace specialops::fuse {
+namespace specialops::cuda {
 
 struct Float16 {
   unsigned short bits;
@@ -171,7 +171,53 @@ SO_INLINE Values<T, N> spread(Values<T, kLanes> values) {
   return result;
 }
 
-// Applies one of operations.h to each element.
+// K vectors of N lanes as one, and back.
+template <int N, class T, int kLanes, int K>
+SO_INLINE Values<T, N * K> joined(Values<Values<T, kLanes>, K> vectors) {
+  Values<T, N * K> result;
+  SO_UNROLL
+  for (int i = 0; i < N * K; ++i) result.at[i] = vectors.at[i / N].lane(i % N);
+  return result;
+}
+
+template <int N, class T, int kLanes>
+SO_INLINE Values<T, N> vector_of(Values<T, kLanes> values, int k) {
+  Values<T, N> result;
+  SO_UNROLL
+  for (int i = 0; i < N; ++i) result.at[i] = values.lane(k * N + i);
+  return result;
+}
+
+template <class T>
+SO_INLINE Values<Parts<T>, 1> from_parts(Values<T, 1> real, Values<T, 1> imaginary) {
+  return {{{real.at[0], imaginary.at[0]}}};
+}
+
+// For a store. From compute capability 8.0, one instruction rounds and packs two 16-bit numbers.
+template <class To, class From, int N>
+SO_INLINE Values<To, N> narrowed(Values<From, N> values) {
+#if __CUDA_ARCH__ >= 800
+  if constexpr (sizeof(To) == 2 && kIsSame<From, float> && N % 2 == 0) {
+    Values<Uint32, N / 2> pairs;
+    SO_UNROLL
+    for (int i = 0; i < N / 2; ++i) {
+      const float low = values.at[2 * i], high = values.at[2 * i + 1];
+      if constexpr (kIsSame<To, Bfloat16>) {
+        asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pairs.at[i]) : "f"(high), "f"(low));
+      } else {
+        asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pairs.at[i]) : "f"(high), "f"(low));
+      }
+    }
+    return hardware::bit_cast<Values<To, N>>(pairs);
+  }
+#endif
+  Values<To, N> result;
+  SO_UNROLL
+  for (int i = 0; i < N; ++i) result.at[i] = convert<To>(values.at[i]);
+  return result;
+}
+
+// Applies one of fuse/operations.h to each element.
 template <class Result, class Operation, class... T, int... kLanes>
 SO_INLINE auto each(Operation operation, Values<T, kLanes>... operands) {
   constexpr int N = most_lanes<kLanes...>();
@@ -181,4 +227,4 @@ SO_INLINE auto each(Operation operation, Values<T, kLanes>... operands) {
   return result;
 }
 
-}  // namespace specialops::fuse
+}  // namespace specialops::cuda

@@ -1,4 +1,4 @@
-// Plans the launch of a fused kernel on the host: its grid, and the words of its arguments.
+// Plans the launch of a kernel on the host: its grid, and the words of its arguments.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 
 #include "runtime/broadcast.h"
 
-namespace specialops::fuse {
+namespace specialops::cuda {
 
 struct Launch {
   uint64_t blocks;
@@ -42,4 +42,4 @@ inline Launch plan_launch(const std::vector<uint64_t>& extents, const std::vecto
   return with_arguments({blocks, {size, whole_tiles}}, extents, buffers);
 }
 
-}  // namespace specialops::fuse
+}  // namespace specialops::cuda

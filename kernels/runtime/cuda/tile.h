@@ -1,24 +1,21 @@
-// The body of a fused kernel. A block takes one whole tile, in vectors that are all loaded before
-// any is used. Further blocks take what is left, or everything if a buffer is unaligned, at one
-// element a thread. A Program, which `fuse` generates, has
+// The body of a fused kernel, or a cheap row's. A block takes one whole tile, in vectors that are
+// all loaded before any is used. Further blocks take what is left, or everything if a buffer is
+// unaligned, at one element a thread. Both run the same operations, so a result does not depend on
+// its place. A Program, which Python writes, has
 //   kThreads, kLanes, kVectors   a tile: threads in a block, elements in a vector, vectors a thread
 //   kGroups, kBuffers            the sizes of Arguments; runtime/broadcast.h says what a group is
 //   kWholeRows                   whether kLanes divides the last group's extent
 //   kFewestBlocks                that must fit on a multiprocessor, or 0
 //   Index                        Uint32 if there are fewer than 2^31 elements, else Uint64
-//   run(tile)                    its loads, arithmetic and stores
+//   run(tile, further...)        its loads, arithmetic and stores
 #pragma once
 
-#include "fuse/arithmetic.h"
-#include "fuse/calls.h"
-#include "fuse/elementary.h"
-#include "fuse/operations.h"
-#include "fuse/tables.h"
 #include "runtime/broadcast.h"
+#include "runtime/cuda/values.h"
 
-namespace specialops::fuse {
+namespace specialops::cuda {
 
-// fuse/launch.h fills this in. Exported programs hold compiled kernels, so it never changes.
+// launch.h fills this in. Exported programs hold compiled kernels, so it never changes.
 template <int kGroups, int kBuffers>
 struct Arguments {
   Uint64 size, whole_tiles;
@@ -33,7 +30,7 @@ using ArgumentsOf = Arguments<Program::kGroups, Program::kBuffers>;
 template <class Program, int N, int K>
 struct Tile {
   using Index = typename Program::Index;
-  static constexpr int kVectors = K;
+  static constexpr int kLanes = N, kVectors = K;
 
   const ArgumentsOf<Program>& arguments;
   const Index first;
@@ -78,8 +75,9 @@ struct Tile {
   }
 };
 
-template <class Program>
-SO_INLINE void run_thread(const ArgumentsOf<Program>& arguments, Uint32 block, Uint32 thread) {
+template <class Program, class... Further>
+SO_INLINE void run_thread(const ArgumentsOf<Program>& arguments, Uint32 block, Uint32 thread,
+                          const Further&... further) {
   using Index = typename Program::Index;
   constexpr int kPerThread = Program::kLanes * Program::kVectors;
   Index index = Index{block} * Program::kThreads + thread;
@@ -87,11 +85,12 @@ SO_INLINE void run_thread(const ArgumentsOf<Program>& arguments, Uint32 block, U
     if (block < static_cast<Uint32>(arguments.whole_tiles)) {
       const Index first =
           Index{block} * (Program::kThreads * kPerThread) + thread * Program::kLanes;
-      return Program::run(Tile<Program, Program::kLanes, Program::kVectors>{arguments, first});
+      return Program::run(Tile<Program, Program::kLanes, Program::kVectors>{arguments, first},
+                          further...);
     }
     index += arguments.whole_tiles * (Program::kThreads * (kPerThread - 1));
   }
-  if (index < arguments.size) Program::run(Tile<Program, 1, 1>{arguments, index});
+  if (index < arguments.size) Program::run(Tile<Program, 1, 1>{arguments, index}, further...);
 }
 
 // A test that compiles for the host brings its own.
@@ -101,6 +100,11 @@ SO_INLINE void run_thread(const ArgumentsOf<Program>& arguments, Uint32 block, U
       specialops_fused(const ArgumentsOf<Program> arguments) {                            \
     run_thread<Program>(arguments, blockIdx.x, threadIdx.x);                              \
   }
+#define SO_ROW_KERNEL(Program)                                                               \
+  extern "C" __global__ void __launch_bounds__(Program::kThreads, Program::kFewestBlocks)    \
+      specialops_row(const ArgumentsOf<Program> arguments, const Program::Functor functor) { \
+    run_thread<Program>(arguments, blockIdx.x, threadIdx.x, functor);                        \
+  }
 #endif
 
-}  // namespace specialops::fuse
+}  // namespace specialops::cuda

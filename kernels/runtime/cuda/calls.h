@@ -1,12 +1,12 @@
-// Calls a functor on packs, which computes in Real and has K outputs, from a fused program.
+// Calls a functor on packs, which computes in Real and has K outputs, from a kernel's program.
 #pragma once
 
-#include "fuse/values.h"
+#include "runtime/cuda/values.h"
 #include "runtime/row.h"
 
-namespace specialops::fuse {
+namespace specialops::cuda {
 
-// What the built-in kernel uses for a bfloat16 result.
+// For a bfloat16 result. A test that compiles for the host has no estimates.
 #if defined(__CUDACC__)
 template <class Row>
 using RoughOnCuda = RoughFunctorOf<Row>;
@@ -72,4 +72,4 @@ SO_INLINE auto call_outlined(Callable functor, Values<T, kLanes>... operands) {
   return results;
 }
 
-}  // namespace specialops::fuse
+}  // namespace specialops::cuda

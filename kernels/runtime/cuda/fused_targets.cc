@@ -8,107 +8,43 @@
 // and for jax_specialops_fused:
 //   tile                  a block's elements
 //   group_starts          the result's axis at which each group begins (see runtime/broadcast.h)
-//   spans                 per operand and result, a bit for each group that it spans; -1 for a
-//   table
+//   spans                 per operand and result, a bit for each group that it spans; -1: a table
 // and for jax_specialops_fused_sums:
 //   blocks                in the grid
 //   extents               the kernel's first arguments, which the buffers' addresses follow
-#include "fuse/handler.h"
-
-#include <cuda.h>
-#include <dlfcn.h>
-
-#include <limits>
-#include <map>
-#include <mutex>
-#include <shared_mutex>
 #include <string>
 
-#include "fuse/launch.h"
-#include "xla/ffi/api/ffi.h"
+#include "runtime/cuda/driver.h"
+#include "runtime/cuda/launch.h"
+#include "runtime/cuda/targets.h"
 
 namespace specialops::cuda {
 namespace {
 
-namespace ffi = xla::ffi;
 using Integers = ffi::Span<const int64_t>;
-
-// Linking to the driver would keep this module from loading on a machine that has none.
-struct Driver {
-  void* const library = dlopen("libcuda.so.1", RTLD_NOW);
-#define SO_ENTRY(name) \
-  const decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(library, #name));
-  SO_ENTRY(cuCtxPopCurrent_v2)
-  SO_ENTRY(cuCtxPushCurrent_v2)
-  SO_ENTRY(cuGetErrorName)
-  SO_ENTRY(cuLaunchKernel)
-  SO_ENTRY(cuModuleGetFunction)
-  SO_ENTRY(cuModuleLoadData)
-  SO_ENTRY(cuStreamGetCtx)
-#undef SO_ENTRY
-};
-
-const Driver& driver() {
-  static const Driver entries;
-  return entries;
-}
-
-ffi::Error failure(const std::string& what, CUresult status, const char* cure = "") {
-  const char* name = "an unknown error";
-  driver().cuGetErrorName(status, &name);
-  return ffi::Error::Internal("jax_specialops_fused: " + what + ": " + name + "." + cure);
-}
 
 ffi::Error refusal(const std::string& cause) {
   return ffi::Error::InvalidArgument("jax_specialops_fused: " + cause);
 }
 
-ffi::ErrorOr<CUfunction> load(CUcontext context, std::string_view images, Integers image_sizes) {
-  CUresult status = driver().cuCtxPushCurrent_v2(context);
-  if (status != CUDA_SUCCESS) return ffi::Unexpected(failure("cannot use the device", status));
-  CUmodule module;
-  status = CUDA_ERROR_NO_BINARY_FOR_GPU;
-  for (int64_t size : image_sizes) {
-    const std::string image(images.substr(0, size));  // Aligned, and ending in a null.
-    images.remove_prefix(image.size());
-    status = driver().cuModuleLoadData(&module, image.c_str());
-    if (status == CUDA_SUCCESS) break;
-  }
-  CUfunction function;
-  if (status == CUDA_SUCCESS) {
-    status = driver().cuModuleGetFunction(&function, module, "specialops_fused");
-  }
-  driver().cuCtxPopCurrent_v2(&context);
-  if (status == CUDA_SUCCESS) return function;
-  return ffi::Unexpected(
-      failure("cannot load the kernel", status,
-              " Update the NVIDIA driver to the version of the NVRTC that compiled it, or compile "
-              "or export it on a card of this kind."));
-}
-
-// Each device has its own context. Kernels stay loaded, since a CUDA graph may still hold them.
-ffi::ErrorOr<CUfunction> find_kernel(CUstream stream, std::string_view digest,
-                                     std::string_view images, Integers image_sizes) {
-  static std::shared_mutex mutex;
-  static std::map<std::pair<CUcontext, std::string>, CUfunction> loaded;
-  CUcontext context;
-  const CUresult status = driver().cuStreamGetCtx(stream, &context);
-  if (status != CUDA_SUCCESS) return ffi::Unexpected(failure("cannot use the stream", status));
-  const std::pair key(context, std::string(digest));
-  {
-    const std::shared_lock lock(mutex);
-    if (const auto found = loaded.find(key); found != loaded.end()) return found->second;
-  }
-  // Loading can wait for the device, and so for a collective with another: hold no lock meanwhile.
-  auto function = load(context, images, image_sizes);
-  if (!function) return function;
-  const std::unique_lock lock(mutex);
-  return loaded.emplace(key, *function).first->second;
+ffi::ErrorOr<Function> find_kernel(Stream stream, std::string_view digest, std::string_view images,
+                                   Integers image_sizes) {
+  static Loaded<std::pair<Context, std::string>, Function> loaded;
+  const auto context = context_of(stream);
+  if (!context) return ffi::Unexpected(context.error());
+  return loaded.find({*context, std::string(digest)}, [&] {
+    std::vector<std::string_view> each;
+    for (int64_t size : image_sizes) {
+      each.push_back(images.substr(0, size));
+      images.remove_prefix(each.back().size());
+    }
+    return load(*context, each, "specialops_fused");
+  });
 }
 
 // Runs before the program does, and so outside any graph capture.
 template <class... Rest>
-ffi::Error initialize(CUstream stream, std::string_view digest, std::string_view images,
+ffi::Error initialize(Stream stream, std::string_view digest, std::string_view images,
                       Integers image_sizes, Rest...) {
   auto function = find_kernel(stream, digest, images, image_sizes);
   return function ? ffi::Error::Success() : function.error();
@@ -130,17 +66,13 @@ ffi::ErrorOr<std::vector<ffi::AnyBuffer>> all_buffers(ffi::RemainingArgs operand
   return buffers;
 }
 
-ffi::Error run(ffi::ErrorOr<CUfunction> function, fuse::Launch launch, int64_t threads,
-               CUstream stream) {
+ffi::Error run(ffi::ErrorOr<Function> function, Launch plan, int64_t threads, Stream stream) {
   if (!function) return function.error();
-  if (launch.blocks > std::numeric_limits<int>::max()) return refusal("the result is too large");
-  void* parameters[] = {launch.arguments.data()};
-  const CUresult status = driver().cuLaunchKernel(*function, launch.blocks, 1, 1, threads, 1, 1, 0,
-                                                  stream, parameters, nullptr);
-  return status == CUDA_SUCCESS ? ffi::Error::Success() : failure("the launch failed", status);
+  void* parameters[] = {plan.arguments.data()};
+  return launch(*function, plan.blocks, threads, parameters, stream);
 }
 
-ffi::Error execute(CUstream stream, std::string_view digest, std::string_view images,
+ffi::Error execute(Stream stream, std::string_view digest, std::string_view images,
                    Integers image_sizes, int64_t threads, int64_t tile, Integers group_starts,
                    Integers spans, ffi::RemainingArgs operands, ffi::RemainingRets results) {
   if (results.empty() || spans.size() != operands.size() + results.size()) {
@@ -168,27 +100,27 @@ ffi::Error execute(CUstream stream, std::string_view digest, std::string_view im
   }
 
   return run(find_kernel(stream, digest, images, image_sizes),
-             fuse::plan_launch(extents, pointers, threads, tile), threads, stream);
+             plan_launch(extents, pointers, threads, tile), threads, stream);
 }
 
 // XLA never partitions this call, so the sizes that it was lowered for still hold.
-ffi::Error execute_sums(CUstream stream, std::string_view digest, std::string_view images,
+ffi::Error execute_sums(Stream stream, std::string_view digest, std::string_view images,
                         Integers image_sizes, int64_t threads, int64_t blocks, Integers extents,
                         ffi::RemainingArgs operands, ffi::RemainingRets results) {
   auto buffers = all_buffers(operands, results);
   if (!buffers) return buffers.error();
   std::vector<void*> pointers;
   for (const ffi::AnyBuffer& buffer : *buffers) pointers.push_back(buffer.untyped_data());
-  if (!fuse::are_aligned(pointers)) return refusal("a sum needs buffers aligned to 16 bytes");
-  const fuse::Launch launch = fuse::with_arguments({static_cast<uint64_t>(blocks), {}},
-                                                   {extents.begin(), extents.end()}, pointers);
-  return run(find_kernel(stream, digest, images, image_sizes), launch, threads, stream);
+  if (!are_aligned(pointers)) return refusal("a sum needs buffers aligned to 16 bytes");
+  const Launch plan = with_arguments({static_cast<uint64_t>(blocks), {}},
+                                     {extents.begin(), extents.end()}, pointers);
+  return run(find_kernel(stream, digest, images, image_sizes), plan, threads, stream);
 }
 
 template <ffi::ExecutionStage kStage>
 auto bind_kernel() {
   return ffi::Ffi::Bind<kStage>()
-      .template Ctx<ffi::PlatformStream<CUstream>>()
+      .template Ctx<ffi::PlatformStream<Stream>>()
       .template Attr<std::string_view>("digest")
       .template Attr<std::string_view>("images")
       .template Attr<Integers>("image_sizes")

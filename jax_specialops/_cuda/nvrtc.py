@@ -33,15 +33,17 @@ def library_path() -> Path:
             if found := sorted(directory.glob(f"libnvrtc.so.{version}")):
                 return found[-1].resolve()
     raise RuntimeError(
-        "fuse: compiling for CUDA needs NVRTC, which is not installed. Install the extra "
-        f"jax_specialops[{'cuda12' if is_cuda12 else 'fuse'}]."
+        "jax_specialops: compiling for CUDA needs NVRTC, which is not installed. Install the extra "
+        f"jax_specialops[{'cuda12' if is_cuda12 else 'cuda13'}], or set CUDA_HOME to a toolkit."
     )
 
 
 def identity() -> str:
-    """Tells one compiler from another, without the time that loading it takes."""
-    status = library_path().stat()
-    return f"{library_path()} {status.st_size} {status.st_mtime_ns}"
+    """Tells one compiler from another, without the time that loading it takes.
+
+    It holds no path or date, so that a cache can be copied to another machine or into a container.
+    """
+    return f"{library_path().name} {library_path().stat().st_size}"
 
 
 @cache
@@ -57,7 +59,7 @@ def _library() -> ctypes.CDLL:
 def _check(status: int, details: str = "") -> None:
     if status:
         error = _library().nvrtcGetErrorString(status).decode()
-        raise RuntimeError(f"fuse: {library_path()} failed with {error}. {details}")
+        raise RuntimeError(f"jax_specialops: {library_path()} failed with {error}. {details}")
 
 
 def _strings(texts: Sequence[bytes]) -> Any:
@@ -72,15 +74,37 @@ def _fetch(program: ctypes.c_void_p, what: str) -> bytes:
     return buffer.raw
 
 
+@cache
+def _capabilities() -> list[int]:
+    count = ctypes.c_int()
+    _check(_library().nvrtcGetNumSupportedArchs(ctypes.byref(count)))
+    numbers = (ctypes.c_int * count.value)()
+    _check(_library().nvrtcGetSupportedArchs(numbers))
+    return list(numbers)
+
+
+def _target(architecture: str) -> str:
+    """For a card that this NVRTC does not know, the newest PTX that its driver can finish."""
+    wanted = int(architecture.partition("_")[2])
+    if wanted in _capabilities():
+        return architecture
+    if older := [number for number in _capabilities() if number < wanted]:
+        return f"compute_{max(older)}"
+    raise RuntimeError(
+        f"jax_specialops: {library_path()} has nothing for a card as old as {architecture}. "
+        "Install the extra jax_specialops[cuda12] in place of cuda13."
+    )
+
+
 def compile_source(
     source: str, headers: Mapping[str, bytes], options: Sequence[str], architecture: str
 ) -> bytes:
     """A cubin for an architecture such as sm_90, or PTX for one such as compute_75."""
-    library, program = _library(), ctypes.c_void_p()
+    library, program, architecture = _library(), ctypes.c_void_p(), _target(architecture)
     texts, names = _strings(list(headers.values())), _strings([name.encode() for name in headers])
     _check(
         library.nvrtcCreateProgram(
-            ctypes.byref(program), source.encode(), b"fused.cu", len(headers), texts, names
+            ctypes.byref(program), source.encode(), b"kernel.cu", len(headers), texts, names
         )
     )
     try:

@@ -1,5 +1,5 @@
-// jax_specialops._cpu: the FFI handlers for the CPU.
-#include "runtime/bindings.h"
+#include "runtime/cpu/targets.h"
+
 #include "runtime/cpu/driver.h"
 #include "runtime/cpu/lookup.h"
 #include "runtime/cpu/sharing.h"
@@ -44,12 +44,9 @@ void use_instruction_set(const char* name) {
 }
 
 }  // namespace
-}  // namespace specialops::cpu
 
-NB_MODULE(_cpu, module) {
-  using namespace specialops::cpu;
-  specialops::define_module(module, bind);
-  specialops::define_bindings(module);
+void define(nanobind::module_& module) {
+  define_targets(module, kCpu, bind);
   module.def("lookup_handlers", lookup_handlers);
   module.def("instruction_sets", instruction_sets,
              "Those that this processor runs, fastest first.");
@@ -57,3 +54,5 @@ NB_MODULE(_cpu, module) {
   module.def("use_instruction_set", use_instruction_set, "Lets tests reach the slower loops.");
   module.def("shared_jobs", shared_jobs, "Lets tests see whether a call used several threads.");
 }
+
+}  // namespace specialops::cpu

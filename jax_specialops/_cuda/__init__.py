@@ -1,0 +1,1 @@
+"""From source to cached machine code, for built-in and fused kernels alike."""

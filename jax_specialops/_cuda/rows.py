@@ -1,0 +1,97 @@
+"""The source of a built-in kernel, which runs one row of a table.
+
+Its options arrive at the launch, so that one kernel serves them all.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+
+from jax_specialops._core.layout import Layout
+from jax_specialops._cuda import source
+from jax_specialops._cuda.source import THREADS, TYPES
+
+# On an H200, one vector a thread was slower. Four gained up to a tenth on the heavier functions,
+# for twice the code.
+_VECTORS = 2
+# Under this many elements a launch takes longer than any kernel, so the one for any call serves.
+_FEWEST_FOR_TILES = 4096
+
+
+class Kernel(NamedTuple):
+    """`tile` is a block's elements, or 0 in the kernel that takes any call an element a thread."""
+
+    source: str
+    tile: int
+
+
+def _run(real: str, operands: Sequence[str], spans: Sequence[int], results: Sequence[str]) -> str:
+    """A thread's vectors go through the mathematics together, sharing its branches."""
+    given = (
+        f"joined<Tile::kLanes>(in{i})" if span else f"in{i}.at[0]" for i, span in enumerate(spans)
+    )
+    count = len(results) + sum(name.startswith("Complex") for name in results)
+    columns = (f"vector_of<Tile::kLanes>(results.at[{i}], k)" for i in range(count))
+    stores = [
+        f"tile.store({len(operands) + i}, k, "
+        + (
+            f"from_parts({next(columns)}, {next(columns)}));"
+            if name.startswith("Complex")
+            else f"narrowed<{name}>({next(columns)}));"
+        )
+        for i, name in enumerate(results)
+    ]
+    return f"""
+  template <class Tile>
+  SO_INLINE void run(const Tile tile, const Functor& functor) {{
+{source.indented(source.loads(operands, spans), 4)}
+    const auto results = call<{real}, {count}>(functor, {", ".join(given)});
+    SO_UNROLL
+    for (int k = 0; k < Tile::kVectors; ++k) {{
+{source.indented(stores, 6)}
+    }}
+  }}
+"""
+
+
+def _file(row: Any, driver: str, is_small: bool, members: str, kernel: str) -> str:
+    includes = [row.table, "runtime/cuda/calls.h", f"runtime/cuda/{driver}"]
+    text = "".join(f'#include "{path}"\n' for path in includes) + "SO_DEFINE_ROWS"
+    return source.whole_file(text, "", is_small, members, kernel)
+
+
+def _for_any_call(name: str, row: Any, real: str, functor: str, outputs: int) -> Kernel:
+    types = {"n": "int", "z": "Complex128" if real == "double" else "Complex64"}
+    operands = [types.get(letter, real) for letter in row.operands]
+    results = [types.get(letter, real) for letter in row.results] * (outputs // len(row.results))
+    members = f"""\
+  using Real = {real};
+  using Functor = {functor};
+  static constexpr int kThreads = {THREADS}, kOperands = {len(operands)};
+  static constexpr int kFewestBlocks = kFewestBlocksOf<rows::{name}, Real>;
+{_run(real, operands, [0] * len(operands), results)}"""
+    return Kernel(_file(row, "any_element.h", True, members, "SO_ANY_ELEMENT_KERNEL"), 0)
+
+
+def write_kernel(name: str, row: Any, dtypes: Sequence[Any], layout: Layout) -> Kernel:
+    """`row` is its Description, and `dtypes` are those of the operands and then of the results."""
+    dtypes, count = list(map(jnp.dtype, dtypes)), len(row.operands)
+    types = [TYPES[dtype] for dtype in dtypes]
+    real, functor = source.row_functor(name, row.is_streaming, row.is_seldom, types[count:])
+    is_costly = row.is_costly or (row.is_middling and real == "double")
+    is_few = layout.size < _FEWEST_FOR_TILES
+    if is_costly or is_few or "z" in row.operands + row.results:
+        return _for_any_call(name, row, real, functor, len(dtypes) - count)
+    spans = [*layout.spans, *[1] * (len(dtypes) - count)]
+    widest = max(
+        np.dtype(dtype).itemsize for dtype, span in zip(dtypes, spans, strict=True) if span
+    )
+    # Only a streaming row gains from longer code.
+    lanes = source.VECTOR_BYTES // (widest if row.is_streaming else max(widest, 4))
+    members = f"  using Functor = {functor};\n"
+    members += source.tile_constants(layout, lanes, _VECTORS, len(dtypes), 0)
+    members += _run(real, types[:count], layout.spans, types[count:])
+    text = _file(row, "tile.h", layout.is_small, members, "SO_ROW_KERNEL")
+    return Kernel(text, THREADS * lanes * _VECTORS)

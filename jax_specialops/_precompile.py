@@ -1,0 +1,102 @@
+"""Fills the cache of CUDA kernels ahead of their first use. It needs no card."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import as_completed
+from functools import partial
+from itertools import product
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+
+from jax_specialops._core.launch import describe
+from jax_specialops._core.layout import find_layout
+from jax_specialops._core.primitive import Function
+from jax_specialops._core.signature import dtype_of, wide_dtype
+from jax_specialops._core.sources import Row
+from jax_specialops._cuda import cache, compiling, rows
+from jax_specialops._fuse.graph import Value
+from jax_specialops._fuse.scalars import expanded, trace_scalars
+
+DTYPES = ["float32", "float64", "bfloat16", "float16"]
+_BAR_WIDTH, _LARGE = 40, 2**20
+
+
+def _borrowed(function: Function) -> Iterator[Function]:
+    """The functions that its formulas call, for derivatives up to the third."""
+    signature = function.signature
+    partials = signature.up_to(3, signature.differentiable)
+    given = tuple(p for p in partials if any(s.gives(signature, p) for s in function.sources))
+    own = [describe(source.name) for source in function.sources if isinstance(source, Row)]
+    # Their values do not matter here.
+    options = tuple((name, 0.5) for name in {name for row in own for name in row.options})
+    evaluate = partial(function.evaluate, partials=given, options=options, site="cuda")
+    dtypes = (dtype_of(kind, jnp.float32) for kind in function.arguments.values())
+    graph = trace_scalars(evaluate, [Value(jax.core.ShapedArray((), dtype)) for dtype in dtypes])
+    found = (Function.by_primitive.get(step.equation.primitive) for step in expanded(graph).steps)
+    return filter(None, found)
+
+
+def _functions(names: Sequence[str]) -> list[Function]:
+    """Those of these names or families, or all, and then those that they call."""
+    known = list(Function.by_primitive.values())
+    if unknown := set(names) - {name for f in known for name in (f.name, f.family)}:
+        raise ValueError(f"no function or family has the name {', '.join(sorted(unknown))}")
+    if not names:
+        return known
+    chosen = [function for function in known if {function.name, function.family} & {*names}]
+    for function in chosen:
+        chosen += [other for other in dict.fromkeys(_borrowed(function)) if other not in chosen]
+    return chosen
+
+
+def _sources(function: Function, row: Row, real: Any) -> Iterator[str]:
+    """For a few elements, and for many with whole or scalar parameters."""
+    signature, description = function.signature, describe(row.name)
+    kinds = signature.arguments.values()
+    values = [
+        next(p for p in signature.up_to(9, signature.differentiable) if row.gives(signature, p))
+    ]
+    results = [
+        signature.dtype(p, real) for p in row.bundle(signature) or values * len(description.results)
+    ]
+    scalar_parameters = [() if letter in "pn" else (_LARGE,) for letter in description.operands]
+    for shapes in [()] * len(kinds), [(_LARGE,)] * len(kinds), scalar_parameters:
+        layout = find_layout(max(shapes), shapes)
+        # A scalar is a Python number, which is not cut to 16 bits.
+        operands = [
+            dtype_of(k, real if s else wide_dtype(real)) for k, s in zip(kinds, shapes, strict=True)
+        ]
+        yield rows.write_kernel(row.name, description, [*operands, *results], layout).source
+
+
+def sources(names: Sequence[str], dtypes: Iterable[str]) -> list[str]:
+    calls = ((f, s) for f in _functions(names) for s in f.sources if isinstance(s, Row))
+    found = (
+        text
+        for (f, row), real in product(calls, dtypes)
+        for text in _sources(f, row, jnp.dtype(real))
+    )
+    return list(dict.fromkeys(found))
+
+
+def precompile(names: Sequence[str], architectures: Sequence[str], dtypes: Iterable[str]) -> None:
+    jobs = list(product(sources(names, dtypes), architectures))
+    futures = [compiling.start(*job) for job in jobs]
+    try:
+        for done, future in enumerate(as_completed(futures), 1):
+            future.result()
+            filled = _BAR_WIDTH * done // len(jobs)
+            if sys.stderr.isatty() or filled > _BAR_WIDTH * (done - 1) // len(jobs):
+                bar = f"[{'#' * filled:{_BAR_WIDTH}}] {done}/{len(jobs)}"
+                print(bar, end="\r" if sys.stderr.isatty() else "\n", file=sys.stderr)
+    finally:
+        for future in futures:
+            future.cancel()
+    if missing := sum(not cache.is_stored(*job) for job in jobs):
+        raise RuntimeError(
+            f"{missing} of {len(jobs)} kernels are not in {cache.directory()}. Make it writable, "
+            "set SPECIALOPS_CACHE_DIR to another folder, or raise SPECIALOPS_CACHE_MB."
+        )
+    print(f"\n{len(jobs)} kernels for {', '.join(architectures)} are in {cache.directory()}")
