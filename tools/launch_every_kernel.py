@@ -15,7 +15,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from jax_specialops._core import backends
+from jax_specialops._core import backends, registry
 from jax_specialops._core.launch import describe
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.signature import Kind, dtype_of
@@ -54,7 +54,7 @@ def _launches(function: Function, real: Any, *operands: jax.Array) -> list[Any]:
 
 
 def main() -> None:
-    functions = list(Function.by_primitive.values())
+    functions = registry.DECLARED
     families = sorted({function.family for function in functions})
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("families", nargs="*", default=families, help=", ".join(families))

@@ -14,6 +14,7 @@ from jax import Array, lax
 from jax_specialops._core.broadcast import at_rank_of, shard_together, vary_together
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.signature import Kind, Options, dtype_of, wide_dtype, widen
+from jax_specialops._core.sources import Row
 
 FLOATS = tuple(map(jnp.dtype, (jnp.float16, jnp.bfloat16, jnp.float32, jnp.float64)))
 # Past the limit on an order of every function but `expn`, so that clamping makes no other valid.
@@ -37,6 +38,13 @@ def option(
     if not is_valid(float(value)):
         raise ValueError(f"{function}: {name} must be {accepted}; got {value!r}")
     return float(value)
+
+
+def closed_at(function: Function, order: object) -> dict[str, float]:
+    """The options of a call whose order may be known, while tracing, to have a closed form."""
+    orders = {n for row in function.sources if isinstance(row, Row) for n in row.closed_orders}
+    is_known = isinstance(order, int | float | np.generic | np.ndarray) and np.ndim(order) == 0
+    return {"closed": 1.0} if is_known and np.asarray(order).item() in orders else {}
 
 
 def _has_dtype(value: Any, *kinds: Any) -> bool:

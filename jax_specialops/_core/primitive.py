@@ -28,7 +28,7 @@ from jax_specialops._core.launch import describe
 from jax_specialops._core.product import times_tangent
 from jax_specialops._core.signature import Kind, Options, Partial, Signature
 from jax_specialops._core.singularities import NONE_DECLARED, Singularities
-from jax_specialops._core.sources import Formula, Row, Site, Source, Use
+from jax_specialops._core.sources import Formula, Request, Row, Site, Source
 
 Partials = tuple[Partial, ...]
 # From the variable and its tangent, the tangent of the logarithm of a real factor.
@@ -136,8 +136,9 @@ class Function:
         self, *operands: Array, partials: Partials, options: Options, site: Site
     ) -> list[Array]:
         """What the primitive stands for, in launches and plain JAX."""
-        use = Use(partials, dict(options), site, self.signature.real_dtype(operands).itemsize == 2)
-        sources = [s for s in self.sources if not isinstance(s, Row) or s.serves(use)]
+        is_16_bit = self.signature.real_dtype(operands).itemsize == 2
+        request = Request(partials, dict(options), site, is_16_bit)
+        sources = [s for s in self.sources if not isinstance(s, Row) or s.serves(request)]
         return plan.evaluate(self.signature, sources, partials, operands, dict(options))
 
     def _lower_without_kernels(

@@ -1,21 +1,29 @@
-"""Every public function's declaration, by name. Tests, benchmarks and the manual read it."""
+"""Every function's declaration. Tests, benchmarks and the manual read it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from jax_specialops._core.ladders import find_rows
+from jax_specialops._core.launch import describe
 from jax_specialops._core.primitive import Function, Scaling
 from jax_specialops._core.signature import Kind, Signature
 from jax_specialops._core.singularities import Singularities
-from jax_specialops._core.sources import Source
+from jax_specialops._core.sources import Condition, Formula
 
-# Those that give real results for real arguments.
+# A public function has one of these for each form of its arguments, such as real and complex.
+DECLARED: list[Function] = []
+# By public name, the main form that gives real results for real arguments.
 FUNCTIONS: dict[str, Function] = {}
-# Those that give a complex result. A name may be in both.
+# And the main form that gives a complex result. A name may be in both.
 COMPLEX_FUNCTIONS: dict[str, Function] = {}
 
+_KINDS = {"x": Kind.REAL, "p": Kind.REAL, "n": Kind.INTEGER, "z": Kind.COMPLEX}
 
-def _registered(functions: dict[str, Function], function: Function) -> Function:
+
+def _named(function: Function) -> Function:
+    is_complex = set(function.signature.results) == {Kind.COMPLEX}
+    functions = COMPLEX_FUNCTIONS if is_complex else FUNCTIONS
     if (first := functions.setdefault(function.name, function)) is not function:
         raise ValueError(f"{function.name}: the family {first.family} has declared it already")
     return function
@@ -23,33 +31,53 @@ def _registered(functions: dict[str, Function], function: Function) -> Function:
 
 @dataclass(frozen=True)
 class Family:
+    """Its tables say which rows a function has, and of what kinds its arguments and results are."""
+
     name: str
 
-    def declare(
+    def declare(self, name: str, arguments: str, *formulas: Formula, **more: Any) -> Function:
+        """The main form of a public function. `declare_form` explains the further keywords."""
+        return _named(self.declare_form(name, arguments, *formulas, rows_of=name, **more))
+
+    def extend(
+        self, real: Function, *formulas: Formula, scaling: Scaling | None = None
+    ) -> Function:
+        """Let a function take a complex variable, by the rows of complex_<name>."""
+        arguments, rows_of = " ".join(real.arguments), f"complex_{real.name}"
+        form = self.declare_form(real.name, arguments, *formulas, rows_of=rows_of, scaling=scaling)
+        real.of_complex = _named(form)
+        return form
+
+    def declare_form(
         self,
         name: str,
-        arguments: Mapping[str, Kind],
-        *sources: Source,
-        results: tuple[Kind, ...] = (Kind.REAL,),
+        arguments: str,
+        *formulas: Formula,
+        rows_of: str,
+        when: Mapping[str, Condition] | None = None,
+        scaling: Scaling | None = None,
         **singularities: Any,
     ) -> Function:
-        """The further keywords are the fields of Singularities."""
-        signature = Signature(name, arguments, results)
-        functions = COMPLEX_FUNCTIONS if set(results) == {Kind.COMPLEX} else FUNCTIONS
-        function = Function(self.name, signature, sources, None, Singularities(**singularities))
-        return _registered(functions, function)
+        """Any form of a public function.
 
-    def declare_complex(
-        self, name: str, arguments: str, *sources: Source, scaling: Scaling | None = None
-    ) -> Function:
-        """The last of these arguments is complex, as the result is, and the others are real."""
-        *parameters, variable = arguments.split()
-        kinds = dict.fromkeys(parameters, Kind.REAL) | {variable: Kind.COMPLEX}
-        signature = Signature(name, kinds, (Kind.COMPLEX,))
-        return _registered(COMPLEX_FUNCTIONS, Function(self.name, signature, sources, scaling))
+        Args:
+            arguments: their names, with spaces between them.
+            formulas: they give the partials that no row does.
+            rows_of: the name by which the tables know it.
+            when: by name, the rows that serve only some calls.
+            scaling: as for Function.
+            singularities: the fields of Singularities.
+        """
+        rows = find_rows(self.name, rows_of, when or {})
+        whole = describe(rows[0].name)
+        kinds = dict(zip(arguments.split(), _kinds(whole.operands), strict=True))
+        signature = Signature(name, kinds, _kinds(whole.results))
+        preferred = [formula for formula in formulas if formula.is_preferred]
+        sources = (*preferred, *rows, *(f for f in formulas if not f.is_preferred))
+        function = Function(self.name, signature, sources, scaling, Singularities(**singularities))
+        DECLARED.append(function)
+        return function
 
-    def extend(self, real: Function, *sources: Source, scaling: Scaling | None = None) -> Function:
-        """Let a function take a complex variable. These sources get an integer as a real."""
-        names = " ".join(real.arguments)
-        real.of_complex = self.declare_complex(real.name, names, *sources, scaling=scaling)
-        return real.of_complex
+
+def _kinds(letters: Sequence[str]) -> tuple[Kind, ...]:
+    return tuple(_KINDS[letter] for letter in letters)

@@ -1,20 +1,20 @@
 """The two sources of a function's partials: a kernel's row, and a formula in plain JAX."""
 
 import math
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
 from jax import Array
 
+from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.launch import describe, launch
 from jax_specialops._core.signature import Partial, Signature
 
 Site = Literal["cpu", "cuda", "fuse"]
 
 
-class Use(NamedTuple):
+class Request(NamedTuple):
     """A call that is being lowered."""
 
     wanted: Sequence[Partial]
@@ -23,29 +23,31 @@ class Use(NamedTuple):
     is_16_bit: bool
 
 
-class Row:
-    """A row of a table in kernels/functions/, which knows itself which partials it gives.
+Condition = Callable[[Request], bool]
 
-    Args:
-        results: which of the function's results it has, if not all.
-        lowest, highest: for a row that gives one derivative, its orders in the variable.
-        when: the calls that it serves. In the others, later sources give its partials.
-        attributes: options that are fixed, such as which of several functions this is.
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """A row of a table in kernels/functions/, as one function uses it.
+
+    Attributes:
+        when: the calls that it serves, if not all. In the others, later sources give its partials.
+
+    kernels/runtime/use.h explains the rest.
     """
 
-    def __init__(
-        self,
-        name: str,
-        *,
-        results: Sequence[int] | None = None,
-        lowest: int = 0,
-        highest: float = math.inf,
-        when: Callable[[Use], bool] = lambda _: True,
-        **attributes: float,
-    ) -> None:
-        self.name, self.serves = name, when
-        self._results, self._lowest, self._highest = results, lowest, highest
-        self._attributes = attributes
+    name: str
+    when: Condition | None = None
+    options: tuple[float, ...] = ()
+    closed_orders: tuple[float, ...] = ()
+    lowest: float = 0
+    highest: float = HIGHEST_DERIVATIVE
+    first_result: int = 0
+
+    def serves(self, request: Request) -> bool:
+        if self.closed_orders and "closed" not in request.options:
+            return False
+        return self.when is None or self.when(request)
 
     def bundle(self, signature: Signature) -> list[Partial]:
         """Its outputs, or none if it gives one derivative of the caller's choice."""
@@ -54,14 +56,14 @@ class Row:
             return []
         moving = signature.differentiable[0 if row.parameter_order else -row.variables :]
         partials = (p for p in signature.up_to(row.order, moving) if p.order >= row.lowest_order)
-        return [p for p in partials if self._results is None or p.result in self._results]
+        return [p for p in partials if 0 <= p.result - self.first_result < len(row.results)]
 
     def gives(self, signature: Signature, partial: Partial) -> bool:
         row = describe(self.name)
         if not row.is_counted:
             return partial in self.bundle(signature)
         in_variable = sum(partial.counts[i] for i in signature.differentiable[-row.variables :])
-        in_range = self._lowest <= in_variable <= self._highest
+        in_range = self.lowest <= in_variable <= self.highest
         return in_range and partial.order - in_variable <= row.parameter_order
 
     def run(
@@ -73,7 +75,7 @@ class Row:
     ) -> dict[Partial, Array]:
         """One launch, for outputs of these dtypes."""
         row = describe(self.name)
-        given = options | self._attributes
+        given = options | dict(zip(row.options, self.options, strict=False))
         if row.is_counted:
             counts = [next(iter(outputs)).counts[i] for i in signature.differentiable]
             given |= zip(row.options[-len(counts) :], counts, strict=True)
@@ -93,6 +95,7 @@ class Formula:
         lowest, highest: the orders that it gives.
         needs: for a partial, those from other sources that it is computed from.
         only: which partials of those orders it gives, if not all.
+        is_preferred: whether it goes before a row that gives the same partial.
     """
 
     compute: Callable[..., Array]
@@ -100,6 +103,7 @@ class Formula:
     highest: float = math.inf
     needs: Callable[[Partial], Sequence[Partial]] = lambda _: ()
     only: Callable[[Partial], bool] = lambda _: True
+    is_preferred: bool = False
 
     def gives(self, _: Signature, partial: Partial) -> bool:
         return self.lowest <= partial.order <= self.highest and self.only(partial)
@@ -108,23 +112,9 @@ class Formula:
 Source = Row | Formula
 
 
-def closed_rows(name: str) -> list[Row]:
-    """They serve a call that has the options of `closed_at`."""
-    return [
-        Row(f"{name}_closed{part}", when=lambda use: "closed" in use.options)
-        for part in ("", "_with_slope")
-    ]
-
-
-def in_float64_for_16_bits(name: str) -> Row:
-    """For a function whose float32 phase leaves too few good bits beside a zero."""
-    return Row(f"{name}_in_float64", when=lambda use: use.is_16_bit)
-
-
-def closed_at(order: object, orders: Container[float]) -> dict[str, float]:
-    """The options of a call whose order may be known, while tracing, to have a closed form."""
-    is_known = isinstance(order, int | float | np.generic | np.ndarray) and np.ndim(order) == 0
-    return {"closed": 1.0} if is_known and np.asarray(order).item() in orders else {}
+def is_16_bit(request: Request) -> bool:
+    """Where a float32 phase leaves too few good bits beside a zero, these calls take float64."""
+    return request.is_16_bit
 
 
 def fallback(value: Callable[..., Array]) -> Formula:

@@ -5,6 +5,7 @@ The derivatives are cheap, so they stay in plain JAX, where XLA fuses them into 
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
@@ -12,8 +13,8 @@ from jax import Array, lax
 
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import Family
-from jax_specialops._core.signature import Kind, Partial
-from jax_specialops._core.sources import Formula, Row, Use, fallback
+from jax_specialops._core.signature import Partial
+from jax_specialops._core.sources import Formula, Request, fallback
 from jax_specialops.activations import _gates, _gelu, _log_expm1, _softplus
 from jax_specialops.activations._bounds import exceeds, is_below
 from jax_specialops.activations._sigmoids import logistic_derivative, tanh_derivative
@@ -106,20 +107,23 @@ def _declare(
     value: Callable[..., Array],
     derivative: Callable[..., Array],
     arguments: str = "x",
-    *rows: Row,
+    **more: Any,
 ) -> Function:
-    kinds = dict.fromkeys(arguments.split(), Kind.REAL)
-    return _family.declare(name, kinds, Row(name), *rows, fallback(value), Formula(derivative))
+    return _family.declare(name, arguments, fallback(value), Formula(derivative), **more)
 
 
-def _gains_from_one_exponential(use: Use) -> bool:
+def _gains_from_one_exponential(request: Request) -> bool:
     """On a CPU, XLA writes out the steps of the slope in beta before it sums them."""
-    return use.site == "fuse" or (use.site == "cpu" and Partial(0, (0, 1)) in use.wanted)
+    site = request.site
+    return site == "fuse" or (site == "cpu" and Partial(0, (0, 1)) in request.wanted)
 
 
-_shared_exponential = Row("softplus_with_partials", when=_gains_from_one_exponential)
 softplus = _declare(
-    "softplus", _softplus.value, _softplus.derivative, "x beta", _shared_exponential
+    "softplus",
+    _softplus.value,
+    _softplus.derivative,
+    "x beta",
+    when={"softplus_with_partials": _gains_from_one_exponential},
 )
 logit = _declare("logit", _logit_formula, _logit_derivative)
 clipped_exp = _declare("clipped_exp", _clipped_exp_formula, _clipped_exp_derivative)

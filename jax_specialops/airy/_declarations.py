@@ -6,12 +6,12 @@ import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops._core.registry import Family
-from jax_specialops._core.signature import Kind, Partial
-from jax_specialops._core.sources import Formula, Row
+from jax_specialops._core.signature import Partial
+from jax_specialops._core.sources import Formula
 
 _family = Family("airy")
 
-_AI, _BI = 0, 2
+_AI = 0
 # Past this, Ai has vanished and Bi has overflowed. Stopping there avoids 0 * inf.
 _SATURATED = 1000.0
 
@@ -50,13 +50,4 @@ def _derivative(wanted: Partial, x: Array, *needed: Array) -> Array:
     return derivatives[order]
 
 
-airy = _family.declare(
-    "airy",
-    {"x": Kind.REAL},
-    Row("airy"),
-    *(Row(f"airy_{part}", results=[i]) for i, part in enumerate(["ai", "aip", "bi", "bip"])),
-    Row("airy_ai_with_slope", results=[_AI, _AI + 1]),
-    Row("airy_bi_with_slope", results=[_BI, _BI + 1]),
-    Formula(_derivative, needs=_needs),
-    results=(Kind.REAL,) * 4,
-)
+airy = _family.declare("airy", "x", Formula(_derivative, needs=_needs))

@@ -3,8 +3,7 @@
 from jax import Array
 from jax.typing import ArrayLike
 
-from jax_specialops._core.arguments import call
-from jax_specialops._core.sources import closed_at
+from jax_specialops._core.arguments import call, closed_at
 from jax_specialops.bessel import _declarations
 from jax_specialops.bessel._hankel import hankel1 as hankel1
 from jax_specialops.bessel._hankel import hankel1e as hankel1e
@@ -247,7 +246,7 @@ def spherical_jn(n: ArrayLike, x: ArrayLike, derivative: bool = False) -> Array:
         >>> print(f"{so.spherical_jn(2, 3.0):.5f}")
         0.29864
     """
-    options = closed_at(n, _declarations.CLOSED_ORDERS)
+    options = closed_at(_declarations.spherical_jn, n)
     return call(_declarations.spherical_jn, n, x, derivative=derivative, **options)
 
 
@@ -276,7 +275,7 @@ def spherical_yn(n: ArrayLike, x: ArrayLike, derivative: bool = False) -> Array:
         >>> print(f"{so.spherical_yn(2, 3.0):.5f}")
         -0.26704
     """
-    options = closed_at(n, _declarations.CLOSED_ORDERS)
+    options = closed_at(_declarations.spherical_yn, n)
     return call(_declarations.spherical_yn, n, x, derivative=derivative, **options)
 
 

@@ -1,4 +1,4 @@
-"""The kernels of the classical integrals, and their derivatives."""
+"""The declarations of the classical integrals, and their derivatives."""
 
 import math
 
@@ -7,8 +7,8 @@ from jax import Array
 
 from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.registry import Family
-from jax_specialops._core.signature import Kind, Partial
-from jax_specialops._core.sources import Formula, Row
+from jax_specialops._core.signature import Partial
+from jax_specialops._core.sources import Formula
 from jax_specialops.bessel._declarations import spherical_jn, spherical_yn
 
 _family = Family("integrals")
@@ -61,35 +61,14 @@ def _fresnel_derivative(wanted: Partial, x: Array, sine: Array, cosine: Array) -
     return jnp.where(first == 0, 0, p * first) + jnp.where(second == 0, 0, q * second)
 
 
-exp1 = _family.declare("exp1", {"x": Kind.REAL}, Row("exp1"), Formula(_exp1_derivative))
-expi = _family.declare("expi", {"x": Kind.REAL}, Row("expi"), Formula(_expi_derivative))
-_family.extend(exp1, Row("complex_exp1"), Formula(_complex_exp1_derivative))
-expn = _family.declare(
-    "expn", {"n": Kind.INTEGER, "x": Kind.REAL}, Row("expn", highest=HIGHEST_DERIVATIVE)
-)
-sici = _family.declare(
-    "sici",
-    {"x": Kind.REAL},
-    Row("sici"),
-    Row("sici_si", results=[0]),
-    Row("sici_ci", results=[1]),
-    Formula(_sici_derivative, highest=HIGHEST_DERIVATIVE),
-    results=(Kind.REAL,) * 2,
-)
+exp1 = _family.declare("exp1", "x", Formula(_exp1_derivative))
+expi = _family.declare("expi", "x", Formula(_expi_derivative))
+_family.extend(exp1, Formula(_complex_exp1_derivative))
+expn = _family.declare("expn", "n x")
+sici = _family.declare("sici", "x", Formula(_sici_derivative, highest=HIGHEST_DERIVATIVE))
 fresnel = _family.declare(
     "fresnel",
-    {"x": Kind.REAL},
-    Row("fresnel"),
-    Row("fresnel_s", results=[0]),
-    Row("fresnel_c", results=[1]),
-    Row("fresnel_with_slope"),
+    "x",
     Formula(_fresnel_derivative, lowest=2, needs=lambda _: [Partial(0, (1,)), Partial(1, (1,))]),
-    results=(Kind.REAL,) * 2,
 )
-spence = _family.declare(
-    "spence",
-    {"x": Kind.REAL},
-    Row("spence"),
-    Row("spence_with_slope"),
-    Row("spence_derivative", lowest=2, highest=HIGHEST_DERIVATIVE),
-)
+spence = _family.declare("spence", "x")

@@ -1,13 +1,14 @@
-"""The kernels of Lambert's W and Wright's omega, and their derivatives of any order."""
+"""The declarations of Lambert's W and Wright's omega, and their derivatives of any order."""
 
 import math
+from collections.abc import Callable
 
 import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops._core.registry import Family
-from jax_specialops._core.signature import Kind, Partial
-from jax_specialops._core.sources import Formula, Row
+from jax_specialops._core.signature import Partial
+from jax_specialops._core.sources import Formula
 
 _family = Family("lambert")
 
@@ -61,20 +62,10 @@ def _wrightomega_derivative(wanted: Partial, _: Array, w: Array) -> Array:
     return a if wanted.order == 1 else a * form * b**wanted.order
 
 
-lambertw = _family.declare(
-    "lambertw",
-    {"x": Kind.REAL},
-    Row("lambertw"),
-    Formula(_lambertw_derivative, needs=lambda _: [Partial(0, (0,))]),
-)
-_family.extend(
-    lambertw,
-    Row("complex_lambertw"),
-    Formula(_complex_derivative, needs=lambda _: [Partial(0, (0,))]),
-)
-wrightomega = _family.declare(
-    "wrightomega",
-    {"x": Kind.REAL},
-    Row("wrightomega"),
-    Formula(_wrightomega_derivative, needs=lambda _: [Partial(0, (0,))]),
-)
+def _from_value(derivative: Callable[..., Array]) -> Formula:
+    return Formula(derivative, needs=lambda _: [Partial(0, (0,))])
+
+
+lambertw = _family.declare("lambertw", "x", _from_value(_lambertw_derivative))
+_family.extend(lambertw, _from_value(_complex_derivative))
+wrightomega = _family.declare("wrightomega", "x", _from_value(_wrightomega_derivative))

@@ -1,11 +1,11 @@
-"""The kernels of Legendre's polynomials and the spherical harmonics."""
+"""The declarations of Legendre's polynomials and the spherical harmonics."""
 
 from jax import Array
 
 from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.registry import Family
-from jax_specialops._core.signature import Kind, Partial
-from jax_specialops._core.sources import Formula, Row
+from jax_specialops._core.signature import Partial
+from jax_specialops._core.sources import Formula
 
 _family = Family("legendre")
 
@@ -20,19 +20,13 @@ def _in_azimuth(wanted: Partial, _: Array, m: Array, __: Array, phi: Array, y: A
     return y
 
 
-eval_legendre = _family.declare(
-    "eval_legendre",
-    {"n": Kind.INTEGER, "x": Kind.REAL},
-    Row("eval_legendre", highest=HIGHEST_DERIVATIVE),
-)
+eval_legendre = _family.declare("eval_legendre", "n x")
 sph_harm_y = _family.declare(
     "sph_harm_y",
-    {"n": Kind.INTEGER, "m": Kind.INTEGER, "theta": Kind.REAL, "phi": Kind.REAL},
-    Row("sph_harm_y", highest=0),
+    "n m theta phi",
     Formula(
         _in_azimuth,
         needs=_without_azimuth,
         only=lambda wanted: wanted.counts[-1] > 0 and wanted.counts[-2] <= HIGHEST_DERIVATIVE,
     ),
-    results=(Kind.COMPLEX,),
 )

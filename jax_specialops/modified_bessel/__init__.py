@@ -3,8 +3,7 @@
 from jax import Array
 from jax.typing import ArrayLike
 
-from jax_specialops._core.arguments import call
-from jax_specialops._core.sources import closed_at
+from jax_specialops._core.arguments import call, closed_at
 from jax_specialops.modified_bessel import _declarations
 from jax_specialops.modified_bessel._spherical import spherical_in as spherical_in
 from jax_specialops.modified_bessel._spherical import spherical_kn as spherical_kn
@@ -476,7 +475,7 @@ def matern(nu: ArrayLike, r: ArrayLike) -> Array:
         >>> print(f"{so.matern(0.5, 2.0):.5f}")
         0.13534
     """
-    return call(_declarations.matern, nu, r, **closed_at(nu, _declarations.CLOSED_ORDERS))
+    return call(_declarations.matern, nu, r, **closed_at(_declarations.matern, nu))
 
 
 def matern_sqdist(nu: ArrayLike, r2: ArrayLike) -> Array:
@@ -506,4 +505,4 @@ def matern_sqdist(nu: ArrayLike, r2: ArrayLike) -> Array:
         >>> print(f"{jax.hessian(lambda d: so.matern_sqdist(1.5, d**2))(0.0):.4f}")
         -3.0000
     """
-    return call(_declarations.matern_sqdist, nu, r2, **closed_at(nu, _declarations.CLOSED_ORDERS))
+    return call(_declarations.matern_sqdist, nu, r2, **closed_at(_declarations.matern_sqdist, nu))

@@ -2,6 +2,7 @@
 
 #include "methods/partials.h"
 #include "runtime/targets.h"
+#include "runtime/use.h"
 
 namespace specialops {
 namespace {
@@ -36,6 +37,35 @@ nb::dict describe(const char* name) {
   return result;
 }
 
+nb::list rows() {
+  nb::list names;
+  for (const Description& row : descriptions()) names.append(row.signature.name);
+  return names;
+}
+
+nb::tuple to_tuple(const Use::Values& values) {
+  nb::list list;
+  for (int i = 0; i < values.count; ++i) list.append(values.at[i]);
+  return nb::tuple(list);
+}
+
+nb::list describe_uses() {
+  nb::list all;
+  for (const Use& use : uses()) {
+    nb::dict result;
+    result["function"] = use.function;
+    result["stems"] = use.stems;
+    result["table"] = use.table;
+    result["options"] = to_tuple(use.options);
+    result["closed_orders"] = to_tuple(use.closed_orders);
+    result["lowest"] = use.lowest;
+    result["highest"] = use.highest;
+    result["first_result"] = use.first_result;
+    all.append(result);
+  }
+  return all;
+}
+
 nb::bytes functor_bytes(const char* name, bool is_float64, nb::dict options) {
   const Description& row = descriptions()[find_row(name)];
   double values[kMaxOptions];
@@ -51,6 +81,8 @@ nb::bytes functor_bytes(const char* name, bool is_float64, nb::dict options) {
 void define_bindings(nb::module_& module) {
   module.def("headers", headers, "Each header's text, by the path that includes it.");
   module.def("describe", describe, "What a row takes and gives. IndexError if there is none.");
+  module.def("rows", rows, "Every row's name, in the order of the tables.");
+  module.def("uses", describe_uses, "How functions use ladders: see runtime/use.h.");
   module.def("functor_bytes", functor_bytes, "A row's functor, made from these options.");
   module.attr("highest_derivative") = kHighestDerivative;
   module.attr("most_groups") = kMaxGroups;

@@ -1,4 +1,11 @@
-// Compiled once for each table, to describe its rows.
+// Compiled once for each table, to describe its rows and their uses.
+#include "runtime/use.h"
+
+#define SO_USES(...)                                                      \
+  namespace specialops {                                                  \
+  static const UsesOfTable kUses(SPECIALOPS_TABLE_HEADER, {__VA_ARGS__}); \
+  }
+
 #include "runtime/table.h"
 #include "runtime/targets.h"
 

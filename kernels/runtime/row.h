@@ -2,7 +2,8 @@
 // SPECIALOPS_ROWS, and each is compiled on its own. NVRTC reads this too.
 //
 // ROW(name, Function, Wanted, cost, "operands->results", options...)
-//   name       the FFI target is jax_specialops_<name>
+//   name       the FFI target is jax_specialops_<name>. It also says which function the row serves:
+//              see methods/ladders.h.
 //   Function   a struct, made from the options. It may name T, which is float or double.
 //   Wanted     what the row gives of it: see methods/partials.h
 //   cost       see signature.h

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "runtime/use.h"
 #include "tables.h"
 
 namespace specialops {
@@ -11,6 +12,18 @@ SO_GATHER_TABLES(Description)
 const std::vector<Description>& descriptions() {
   static const std::vector<Description> all = all_rows();
   return all;
+}
+
+// The tables add to it while the module loads, in no known order.
+static std::vector<Use>& gathered_uses() {
+  static std::vector<Use> all;
+  return all;
+}
+
+const std::vector<Use>& uses() { return gathered_uses(); }
+
+UsesOfTable::UsesOfTable(const char* table, std::initializer_list<Use> listed) {
+  for (const Use& use : listed) gathered_uses().emplace_back(use).table = table;
 }
 
 int find_row(const std::string& name) {

@@ -12,7 +12,7 @@ from scipy import special
 from support.programs import ROOT
 
 import jax_specialops as so
-from jax_specialops._core.primitive import Function
+from jax_specialops._core import registry
 from jax_specialops._core.signature import Kind
 
 PAGE = (ROOT / "docs" / "coming-from.md").read_text()
@@ -25,7 +25,7 @@ ROWS = [
     )
 ]
 # Where two primitives share a name, the first is the one that takes a real variable.
-DECLARED = {function.name: function for function in reversed(Function.by_primitive.values())}
+DECLARED = {function.name: function for function in reversed(registry.DECLARED)}
 SHARED = sorted(name for name in DECLARED if hasattr(special, name) and name != "softplus")
 REALS = [-math.inf, -2.0, -1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0, 4.0, math.inf, math.nan]
 FURTHER = {

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "functions/bessel/spherical_closed.h"
+#include "methods/ladders.h"
 
-#define SPECIALOPS_ROWS(ROW)                                                                  \
-  ROW(spherical_jn_closed, ClosedSpherical<Bessel::J>, Value, kCheap, "nx->x")                \
-  ROW(spherical_jn_closed_with_slope, ClosedSpherical<Bessel::J>, WithSlope, kCheap, "nx->x") \
-  ROW(spherical_yn_closed, ClosedSpherical<Bessel::Y>, Value, kCheap, "nx->x")                \
-  ROW(spherical_yn_closed_with_slope, ClosedSpherical<Bessel::Y>, WithSlope, kCheap, "nx->x")
+#define SPECIALOPS_ROWS(ROW)                                                            \
+  SO_UP_TO_SLOPE(ROW, spherical_jn_closed, ClosedSpherical<Bessel::J>, kCheap, "nx->x") \
+  SO_UP_TO_SLOPE(ROW, spherical_yn_closed, ClosedSpherical<Bessel::Y>, kCheap, "nx->x")
+
+SO_USES(Use("spherical_jn", "spherical_jn_closed").closed_at(0, 1, 2, 3),
+        Use("spherical_yn", "spherical_yn_closed").closed_at(0, 1, 2, 3))

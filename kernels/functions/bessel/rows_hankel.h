@@ -2,12 +2,12 @@
 #pragma once
 
 #include "functions/bessel/hankel.h"
+#include "methods/ladders.h"
 
 // As for J and Y.
 #define SPECIALOPS_BLOCKS {10, 10}
 // nvcc: -Xptxas=--disable-warnings
 
-#define SPECIALOPS_ROWS(ROW)                                              \
-  ROW(hankel, RealHankel, Value, kCostly, "px->z", "sign")                \
-  ROW(hankel_with_slope, RealHankel, WithSlope, kCostly, "px->z", "sign") \
-  ROW(hankel_with_partials, RealHankel, WithPartials, kCostly, "px->z", "sign")
+#define SPECIALOPS_ROWS(ROW) SO_UP_TO_PARTIALS(ROW, hankel, RealHankel, "px->z", "sign")
+
+SO_USES(Use("hankel1", "hankel").with(1), Use("hankel2", "hankel").with(-1))

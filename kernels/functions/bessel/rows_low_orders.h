@@ -2,15 +2,11 @@
 #pragma once
 
 #include "functions/bessel/jinc.h"
+#include "methods/ladders.h"
 
-#define SPECIALOPS_ROWS(ROW)                        \
-  ROW(j0, J0, Value, kCheap, "x->x")                \
-  ROW(j0_with_slope, J0, WithSlope, kCheap, "x->x") \
-  ROW(j1, J1, Value, kCheap, "x->x")                \
-  ROW(j1_with_slope, J1, WithSlope, kCheap, "x->x") \
-  ROW(y0, Y0, Value, kCheap, "x->x")                \
-  ROW(y0_with_slope, Y0, WithSlope, kCheap, "x->x") \
-  ROW(y1, Y1, Value, kCheap, "x->x")                \
-  ROW(y1_with_slope, Y1, WithSlope, kCheap, "x->x") \
-  ROW(jinc, Jinc, Value, kCheap, "x->x")            \
-  ROW(jinc_with_slope, Jinc, WithSlope, kCheap, "x->x")
+#define SPECIALOPS_ROWS(ROW)                  \
+  SO_UP_TO_SLOPE(ROW, j0, J0, kCheap, "x->x") \
+  SO_UP_TO_SLOPE(ROW, j1, J1, kCheap, "x->x") \
+  SO_UP_TO_SLOPE(ROW, y0, Y0, kCheap, "x->x") \
+  SO_UP_TO_SLOPE(ROW, y1, Y1, kCheap, "x->x") \
+  SO_UP_TO_SLOPE(ROW, jinc, Jinc, kCheap, "x->x")

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "functions/bessel/complex/ratio.h"
+#include "methods/ladders.h"
 
 #define SPECIALOPS_ROWS(ROW)                                                                    \
   ROW(jv_ratio, JvRatio, Value, kCostly, "px->x")                                               \
   ROW(jv_ratio_in_float64, JvRatio, Value, kSeldom, "px->x")                                    \
   ROW(jv_ratio_with_partials, JvRatio, WithPartials, kCostly, "px->x")                          \
-  ROW(complex_jv_ratio, ComplexJvRatio, Value, kCostly, "pz->z")                                \
-  ROW(complex_jv_ratio_with_partials, ComplexJvRatio, WithPartials, kCostly, "pz->z")           \
+  SO_VALUE_AND_PARTIALS(ROW, complex_jv_ratio, ComplexJvRatio, "pz->z")                         \
   ROW(complex_jv_ratio_derivative, ComplexJvRatio, Derivative<0>, kSeldom, "pz->z", "in_order", \
       "in_z")                                                                                   \
   ROW(complex_jv_ratio_third_derivative, ComplexJvRatio, Derivative<3>, kSeldom, "pz->z",       \
       "in_order", "in_z")
+
+SO_USES(Use("jv_ratio", "jv_ratio_in_float64"))

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "functions/elliptic/derivatives.h"
+#include "methods/ladders.h"
 
-#define SPECIALOPS_ROWS(ROW)                                    \
-  ROW(ellipk, Ellipk, Value, kCheap, "x->x")                    \
-  ROW(ellipk_with_slope, Ellipk, WithSlope, kCheap, "x->x")     \
-  ROW(ellipkm1, Ellipkm1, Value, kCheap, "x->x")                \
-  ROW(ellipkm1_with_slope, Ellipkm1, WithSlope, kCheap, "x->x") \
-  ROW(ellipe, Ellipe, Value, kCheap, "x->x")                    \
-  ROW(ellipe_with_slope, Ellipe, WithSlope, kCheap, "x->x")     \
+#define SPECIALOPS_ROWS(ROW)                              \
+  SO_UP_TO_SLOPE(ROW, ellipk, Ellipk, kCheap, "x->x")     \
+  SO_UP_TO_SLOPE(ROW, ellipkm1, Ellipkm1, kCheap, "x->x") \
+  SO_UP_TO_SLOPE(ROW, ellipe, Ellipe, kCheap, "x->x")     \
   ROW(elliptic_derivative, CompleteElliptic, Derivative<0>, kSeldom, "x->x", "kind", "derivative")
+
+SO_USES(Use("ellipk", "elliptic").with(1).from(2).up_to(kAnyOrder),
+        Use("ellipe", "elliptic").with(2).from(2).up_to(kAnyOrder),
+        Use("ellipkm1", "elliptic").with(3).from(2).up_to(kAnyOrder))

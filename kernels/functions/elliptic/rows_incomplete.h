@@ -3,17 +3,16 @@
 
 #include "functions/elliptic/incomplete.h"
 #include "functions/elliptic/jacobi.h"
+#include "methods/ladders.h"
 
 // Their rare float64 path would otherwise claim far more registers; see runtime/cuda/element.cuh.
 #define SPECIALOPS_BLOCKS {8, 8}
 
 #define SPECIALOPS_ROWS(ROW)                                                                    \
-  ROW(ellipkinc, IncompleteElliptic<false>, Value, kCostly, "xp->x")                            \
-  ROW(ellipkinc_with_partials, IncompleteElliptic<false>, WithPartials, kCostly, "xp->x")       \
+  SO_VALUE_AND_PARTIALS(ROW, ellipkinc, IncompleteElliptic<false>, "xp->x")                     \
   ROW(ellipkinc_derivative, IncompleteElliptic<false>, Derivative<kHighestDerivative>, kSeldom, \
       "xp->x", "in_phi", "in_m")                                                                \
-  ROW(ellipeinc, IncompleteElliptic<true>, Value, kCostly, "xp->x")                             \
-  ROW(ellipeinc_with_partials, IncompleteElliptic<true>, WithPartials, kCostly, "xp->x")        \
+  SO_VALUE_AND_PARTIALS(ROW, ellipeinc, IncompleteElliptic<true>, "xp->x")                      \
   ROW(ellipeinc_derivative, IncompleteElliptic<true>, Derivative<kHighestDerivative>, kSeldom,  \
       "xp->x", "in_phi", "in_m")                                                                \
   ROW(ellipj, Ellipj, Value, kCostly, "xp->xxxx")                                               \
@@ -25,3 +24,7 @@
   ROW(ellipj_with_partials, Ellipj, WithPartials, kCostly, "xp->xxxx")                          \
   ROW(ellipj_derivative, Ellipj, Derivative<kHighestDerivative>, kSeldom, "xp->xxxx", "in_u",   \
       "in_m")
+
+SO_USES(Use("ellipj", "ellipj ellipj_in_float64").up_to(3),
+        Use("ellipj", "ellipj_sn").from_result(0), Use("ellipj", "ellipj_cn").from_result(1),
+        Use("ellipj", "ellipj_dn").from_result(2), Use("ellipj", "ellipj_ph").from_result(3))

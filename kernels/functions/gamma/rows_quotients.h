@@ -3,6 +3,7 @@
 
 #include "functions/gamma/gamma_function.h"
 #include "functions/gamma/quotient_derivatives.h"
+#include "methods/ladders.h"
 
 #define SPECIALOPS_ROWS(ROW)                                                                      \
   ROW(gamma, Gamma, Value, kCheap, "x->x")                                                        \
@@ -10,13 +11,14 @@
   ROW(rgamma, Rgamma, Value, kCheap, "x->x")                                                      \
   ROW(rgamma_with_slope, Rgamma, WithSlope, kCostly, "x->x")                                      \
   ROW(gamma_power_derivative, QuotientDerivative, Derivative<0>, kSeldom, "x->x", "form", "in_x") \
-  ROW(beta, Beta<false>, Value, kCostly, "xx->x")                                                 \
-  ROW(beta_with_partials, Beta<false>, WithPartials, kCostly, "xx->x")                            \
+  SO_VALUE_AND_PARTIALS(ROW, beta, Beta<false>, "xx->x")                                          \
   ROW(betaln, Beta<true>, Value, kMiddling, "xx->x")                                              \
   ROW(betaln_with_partials, Beta<true>, WithPartials, kCostly, "xx->x")                           \
-  ROW(poch, Poch, Value, kCostly, "xx->x")                                                        \
-  ROW(poch_with_partials, Poch, WithPartials, kCostly, "xx->x")                                   \
-  ROW(log_poch, LogPoch, Value, kCostly, "xx->x")                                                 \
-  ROW(log_poch_with_partials, LogPoch, WithPartials, kCostly, "xx->x")                            \
+  SO_VALUE_AND_PARTIALS(ROW, poch, Poch, "xx->x")                                                 \
+  SO_VALUE_AND_PARTIALS(ROW, log_poch, LogPoch, "xx->x")                                          \
   ROW(gamma_quotient_derivative, QuotientDerivative, Derivative<3>, kSeldom, "xx->x", "form",     \
       "in_first", "in_second")
+
+SO_USES(Use("gamma", "gamma_power").with(kGamma), Use("rgamma", "gamma_power").with(kRgamma),
+        Use("beta", "gamma_quotient").with(kBeta), Use("betaln", "gamma_quotient").with(kBetaln),
+        Use("poch", "gamma_quotient").with(kPoch), Use("log_poch", "gamma_quotient").with(kLogPoch))

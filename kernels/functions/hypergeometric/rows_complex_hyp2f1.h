@@ -2,6 +2,7 @@
 #pragma once
 
 #include "functions/hypergeometric/hyp2f1.h"
+#include "functions/hypergeometric/ladders.h"
 
 // The wide sums would otherwise claim every register; see runtime/cuda/element.cuh.
 #define SPECIALOPS_BLOCKS {5, 4}, {5, 4}
@@ -9,13 +10,8 @@
 // Kernels share the outlined functions: a copy for each takes four times as long to compile.
 // nvcc: -Xptxas=-cloning=no
 
-#define SPECIALOPS_ROWS(ROW)                                                                       \
-  ROW(complex_hyp2f1, ComplexHyp2f1, Value, kCostly, "pppz->z")                                    \
-  ROW(complex_hyp2f1_with_slope, ComplexHyp2f1, WithSlope, kCostly, "pppz->z")                     \
-  ROW(complex_hyp2f1_with_partials, ComplexHyp2f1, WithPartials, kCostly, "pppz->z")               \
-  ROW(complex_hyp2f1_derivative, ComplexHyp2f1, Derivative<0>, kSeldom, "pppz->z", "in_a", "in_b", \
-      "in_c", "in_z")                                                                              \
-  ROW(complex_hyp2f1_second_derivative, ComplexHyp2f1, Derivative<2>, kSeldom, "pppz->z", "in_a",  \
-      "in_b", "in_c", "in_z")                                                                      \
-  ROW(complex_hyp2f1_third_derivative, ComplexHyp2f1, Derivative<3>, kSeldom, "pppz->z", "in_a",   \
-      "in_b", "in_c", "in_z")
+#define SPECIALOPS_ROWS(ROW)                                                                    \
+  SO_HYPERGEOMETRIC_ROWS(ROW, complex_hyp2f1, ComplexHyp2f1, "pppz->z", "in_a", "in_b", "in_c", \
+                         "in_z")
+
+SO_USES(Use("complex_hyp2f1").up_to(kAnyOrder))

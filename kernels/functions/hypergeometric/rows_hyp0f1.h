@@ -2,6 +2,7 @@
 #pragma once
 
 #include "functions/hypergeometric/hyp0f1.h"
+#include "methods/ladders.h"
 
 // The wide sums would otherwise claim every register; see runtime/cuda/element.cuh.
 #define SPECIALOPS_BLOCKS {5, 4}, {5, 4}
@@ -10,9 +11,9 @@
 // nvcc: -Xptxas=-cloning=no
 
 #define SPECIALOPS_ROWS(ROW)                                                            \
-  ROW(hyp0f1, Hyp0f1, Value, kCostly, "px->x")                                          \
-  ROW(hyp0f1_with_slope, Hyp0f1, WithSlope, kCostly, "px->x")                           \
-  ROW(hyp0f1_with_partials, Hyp0f1, WithPartials, kCostly, "px->x")                     \
+  SO_UP_TO_PARTIALS(ROW, hyp0f1, Hyp0f1, "px->x")                                       \
   ROW(hyp0f1_derivative, Hyp0f1, Derivative<0>, kSeldom, "px->x", "in_b", "in_x")       \
   ROW(hyp0f1_mixed_derivative, Hyp0f1, Derivative<1>, kSeldom, "px->x", "in_b", "in_x") \
   ROW(hyp0f1_third_derivative, Hyp0f1, Derivative<3>, kSeldom, "px->x", "in_b", "in_x")
+
+SO_USES(Use("hyp0f1").up_to(kAnyOrder))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "functions/hypergeometric/hyp1f1.h"
+#include "functions/hypergeometric/ladders.h"
 
 // The wide sums would otherwise claim every register; see runtime/cuda/element.cuh.
 #define SPECIALOPS_BLOCKS {5, 4}, {5, 4}
@@ -9,10 +10,7 @@
 // Kernels share the outlined functions: a copy for each takes four times as long to compile.
 // nvcc: -Xptxas=-cloning=no
 
-#define SPECIALOPS_ROWS(ROW)                                                                      \
-  ROW(hyp1f1, Hyp1f1, Value, kCostly, "ppx->x")                                                   \
-  ROW(hyp1f1_with_slope, Hyp1f1, WithSlope, kCostly, "ppx->x")                                    \
-  ROW(hyp1f1_with_partials, Hyp1f1, WithPartials, kCostly, "ppx->x")                              \
-  ROW(hyp1f1_derivative, Hyp1f1, Derivative<0>, kSeldom, "ppx->x", "in_a", "in_b", "in_x")        \
-  ROW(hyp1f1_second_derivative, Hyp1f1, Derivative<2>, kSeldom, "ppx->x", "in_a", "in_b", "in_x") \
-  ROW(hyp1f1_third_derivative, Hyp1f1, Derivative<3>, kSeldom, "ppx->x", "in_a", "in_b", "in_x")
+#define SPECIALOPS_ROWS(ROW) \
+  SO_HYPERGEOMETRIC_ROWS(ROW, hyp1f1, Hyp1f1, "ppx->x", "in_a", "in_b", "in_x")
+
+SO_USES(Use("hyp1f1").up_to(kAnyOrder))

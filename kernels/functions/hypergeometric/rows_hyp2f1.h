@@ -2,6 +2,7 @@
 #pragma once
 
 #include "functions/hypergeometric/hyp2f1.h"
+#include "functions/hypergeometric/ladders.h"
 
 // The wide sums would otherwise claim every register; see runtime/cuda/element.cuh.
 #define SPECIALOPS_BLOCKS {5, 4}, {5, 4}
@@ -9,13 +10,7 @@
 // Kernels share the outlined functions: a copy for each takes four times as long to compile.
 // nvcc: -Xptxas=-cloning=no
 
-#define SPECIALOPS_ROWS(ROW)                                                                       \
-  ROW(hyp2f1, Hyp2f1, Value, kCostly, "pppx->x")                                                   \
-  ROW(hyp2f1_with_slope, Hyp2f1, WithSlope, kCostly, "pppx->x")                                    \
-  ROW(hyp2f1_with_partials, Hyp2f1, WithPartials, kCostly, "pppx->x")                              \
-  ROW(hyp2f1_derivative, Hyp2f1, Derivative<0>, kSeldom, "pppx->x", "in_a", "in_b", "in_c",        \
-      "in_z")                                                                                      \
-  ROW(hyp2f1_second_derivative, Hyp2f1, Derivative<2>, kSeldom, "pppx->x", "in_a", "in_b", "in_c", \
-      "in_z")                                                                                      \
-  ROW(hyp2f1_third_derivative, Hyp2f1, Derivative<3>, kSeldom, "pppx->x", "in_a", "in_b", "in_c",  \
-      "in_z")
+#define SPECIALOPS_ROWS(ROW) \
+  SO_HYPERGEOMETRIC_ROWS(ROW, hyp2f1, Hyp2f1, "pppx->x", "in_a", "in_b", "in_c", "in_z")
+
+SO_USES(Use("hyp2f1").up_to(kAnyOrder))

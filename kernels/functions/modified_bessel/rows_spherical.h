@@ -2,6 +2,7 @@
 #pragma once
 
 #include "functions/modified_bessel/spherical.h"
+#include "methods/ladders.h"
 
 #define SPECIALOPS_ROWS(ROW)                                                                     \
   ROW(spherical_in, SphericalI, Value, kCostly, "nx->x")                                         \
@@ -9,3 +10,6 @@
   ROW(modified_spherical_with_slope, ModifiedSpherical, WithSlope, kCostly, "nx->x", "function") \
   ROW(modified_spherical_derivative, ModifiedSpherical, Derivative<0>, kSeldom, "nx->x",         \
       "function", "in_x")
+
+SO_USES(Use("spherical_in", "modified_spherical").with(Bessel::I),
+        Use("spherical_kn", "modified_spherical").with(Bessel::K))

@@ -5,16 +5,17 @@
 #include "functions/normal/erf.h"
 #include "functions/normal/erfcx.h"
 #include "functions/normal/log_ndtr.h"
+#include "methods/ladders.h"
 
 #define SPECIALOPS_ROWS(ROW)                                           \
-  ROW(erfcx, Erfcx, Value, kCheap, "x->x")                             \
-  ROW(erfcx_with_slope, Erfcx, WithSlope, kCheap, "x->x")              \
+  SO_UP_TO_SLOPE(ROW, erfcx, Erfcx, kCheap, "x->x")                    \
   ROW(erfcx_derivative, Erfcx, Derivative<0>, kCostly, "x->x", "in_x") \
   ROW(erf, Erf, Value, kCheap, "x->x")                                 \
   ROW(erfc, Erfc, Value, kCheap, "x->x")                               \
   ROW(ndtr, Ndtr, Value, kCheap, "x->x")                               \
-  ROW(log_ndtr, LogNdtr, Value, kCheap, "x->x")                        \
-  ROW(log_ndtr_with_slope, LogNdtr, WithSlope, kCheap, "x->x")         \
+  SO_UP_TO_SLOPE(ROW, log_ndtr, LogNdtr, kCheap, "x->x")               \
   ROW(log_ndtr_with_hessian, LogNdtr, WithHessian, kCostly, "x->x")    \
   ROW(dawsn, Dawsn, Value, kCheap, "x->x")                             \
   ROW(dawsn_with_slope, Dawsn, WithSlope, kCostly, "x->x")
+
+SO_USES(Use("erfcx").from(1))

@@ -3,14 +3,15 @@
 
 #include "functions/normal/bivariate_derivatives.h"
 #include "functions/normal/owens_t.h"
+#include "methods/ladders.h"
 
-#define SPECIALOPS_ROWS(ROW)                                                                  \
-  ROW(owens_t, OwensT, Value, kCostly, "xx->x")                                               \
-  ROW(owens_t_with_partials, OwensT, WithPartials, kCostly, "xx->x")                          \
-  ROW(owens_t_derivative, OwensT, Derivative<3>, kSeldom, "xx->x", "in_h", "in_a")            \
-  ROW(bivariate_ndtr, BivariateNdtr<false>, Value, kCostly, "xxx->x")                         \
-  ROW(bivariate_ndtr_with_partials, BivariateNdtr<false>, WithPartials, kCostly, "xxx->x")    \
-  ROW(log_bivariate_ndtr, BivariateNdtr<true>, Value, kCostly, "xxx->x")                      \
-  ROW(log_bivariate_ndtr_with_partials, BivariateNdtr<true>, WithPartials, kCostly, "xxx->x") \
-  ROW(bivariate_derivative, BivariateDerivative, Derivative<3>, kSeldom, "xxx->x", "is_log",  \
+#define SPECIALOPS_ROWS(ROW)                                                                 \
+  SO_VALUE_AND_PARTIALS(ROW, owens_t, OwensT, "xx->x")                                       \
+  ROW(owens_t_derivative, OwensT, Derivative<3>, kSeldom, "xx->x", "in_h", "in_a")           \
+  SO_VALUE_AND_PARTIALS(ROW, bivariate_ndtr, BivariateNdtr<false>, "xxx->x")                 \
+  SO_VALUE_AND_PARTIALS(ROW, log_bivariate_ndtr, BivariateNdtr<true>, "xxx->x")              \
+  ROW(bivariate_derivative, BivariateDerivative, Derivative<3>, kSeldom, "xxx->x", "is_log", \
       "in_h", "in_k", "in_rho")
+
+SO_USES(Use("bivariate_ndtr", "bivariate").with(false),
+        Use("log_bivariate_ndtr", "bivariate").with(true))

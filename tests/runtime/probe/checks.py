@@ -12,39 +12,21 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from jax_specialops._core.arguments import call
 from jax_specialops._core.registry import Family
-from jax_specialops._core.signature import Kind
-from jax_specialops._core.sources import Formula, Row
+from jax_specialops._core.sources import Formula
 
 jax.config.update("jax_enable_x64", True)
 
-REAL, INTEGER, COMPLEX = Kind.REAL, Kind.INTEGER, Kind.COMPLEX
 RNG = np.random.default_rng(0)
 
 
-def declare(name, arguments, suffixes, results):
-    rows = [Row(name + suffix) for suffix in suffixes]
-    return partial(call, Family("probe").declare(name, arguments, *rows, results=results))
+def declare(name, arguments, *formulas):
+    return partial(call, Family("probe").declare(name, arguments, *formulas))
 
 
-monomial = declare(
-    "monomial",
-    {"a": REAL, "k": INTEGER, "b": REAL, "c": REAL, "x": REAL},
-    ["", "_with_hessian", "_derivative"],
-    (REAL,),
-)
-quadratic = declare(
-    "quadratic", {"w": COMPLEX, "a": REAL, "z": COMPLEX}, ["", "_with_partials"], (COMPLEX,)
-)
-two_kinds = partial(
-    call,
-    Family("probe").declare(
-        "two_kinds",
-        {"a": REAL, "z": COMPLEX},
-        Row("two_kinds"),
-        Formula(lambda wanted, a, z: a),  # Right for the first result alone.
-        results=(COMPLEX, REAL),
-    ),
-)
+monomial = declare("monomial", "a k b c x")
+quadratic = declare("quadratic", "w a z")
+# The formula is right for the first result alone.
+two_kinds = declare("two_kinds", "a z", Formula(lambda wanted, a, z: a))
 
 
 def small_integers(shape, dtype):
