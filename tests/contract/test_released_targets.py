@@ -1,7 +1,7 @@
 """Programs saved with jax.export name FFI targets and attributes, so released ones never change.
 
-Each family's released.py holds the targets of 0.1.0 to their results. The forms of all the
-released rows are in tests/install/released/rows.txt, to which each release adds its own.
+Each family's released.py holds the targets of 0.1.0 to their results. The programs in
+tests/install/released/0.2.0 call every row of that release, with its operands and attributes.
 """
 
 import json
@@ -13,7 +13,6 @@ from support.families import modules
 from support.programs import ROOT
 
 from jax_specialops._core import backends
-from jax_specialops._core.launch import describe
 
 RELEASED = {
     name: row for module in modules("released").values() for name, row in module.RELEASED.items()
@@ -29,18 +28,6 @@ def test_every_released_target_is_listed():
 def test_every_listed_target_is_still_built():
     for module in filter(None, [backends.cpu, backends.cuda]):
         assert set(module.targets()) >= LISTED
-
-
-def form_of(name):
-    row = describe(name)
-    partials = f"{row.lowest_order}:{row.order}:{row.parameter_order}:{row.variables}"
-    return " ".join([name, f"{row.operands}->{row.results}", partials, *row.options])
-
-
-def test_every_released_row_keeps_its_operands_outputs_and_attributes():
-    forms = (ROOT / "tests" / "install" / "released" / "rows.txt").read_text().splitlines()
-    assert forms
-    assert [form_of(form.split()[0]) for form in forms] == forms
 
 
 @pytest.mark.parametrize("name", RELEASED)

@@ -103,7 +103,10 @@ def targets_called(release):
 
 
 def test_the_programs_call_every_released_target():
-    first = {name.removeprefix("jax_specialops_") for name in MANIFESTS["0.1.0"]["targets"]}
-    assert targets_called("0.1.0") == {*first, "fused"}
-    rows = {form.split()[0] for form in (FIXTURES / "rows.txt").read_text().splitlines()}
-    assert targets_called("0.2.0") == {*rows, "fused", "fused_sums", "lookup", "nans"}
+    def listed(release):
+        return {name.removeprefix("jax_specialops_") for name in MANIFESTS[release]["targets"]}
+
+    assert targets_called("0.1.0") == {*listed("0.1.0"), "fused"}
+    assert targets_called("0.2.0") == listed("0.2.0")
+    # Its 329 rows, and the four targets of fuse and tabulate.
+    assert len(listed("0.2.0")) == 329 + 4
