@@ -1,279 +1,37 @@
 """Special functions and parameterised activations for JAX, on CUDA and CPU kernels."""
 
-# A function that has its family's name, as airy does, takes that name here from the package.
-from jax_specialops import classical as classical
-from jax_specialops import random as random
-from jax_specialops._config import show_config
-from jax_specialops._core.backends import VERSION as __version__
-from jax_specialops._export import custom_call_checks
-from jax_specialops._fuse import fuse
-from jax_specialops._tabulate import tabulate
-from jax_specialops.activations import (
-    clipped_exp,
-    clipped_log,
-    clipped_sigmoid,
-    expit,
-    gelu,
-    log1mexp,
-    log_expit,
-    logit,
-    maximum,
-    mish,
-    silu,
-    softplus,
-    softplus_inverse,
-    tanh,
-)
-from jax_specialops.airy import airy
-from jax_specialops.bessel import (
-    hankel1,
-    hankel1e,
-    hankel2,
-    hankel2e,
-    j0,
-    j1,
-    jinc,
-    jn,
-    jv,
-    jv_ratio,
-    jv_zero,
-    jve,
-    spherical_jn,
-    spherical_yn,
-    y0,
-    y1,
-    yn,
-    yv,
-    yve,
-)
-from jax_specialops.elliptic import (
-    ellipe,
-    ellipeinc,
-    ellipj,
-    ellipk,
-    ellipkinc,
-    ellipkm1,
-    elliprc,
-    elliprd,
-    elliprf,
-    elliprg,
-    elliprj,
-)
-from jax_specialops.gamma import (
-    beta,
-    betaln,
-    digamma,
-    gamma,
-    gammaln,
-    log_poch,
-    loggamma,
-    poch,
-    polygamma,
-    rgamma,
-    zeta,
-)
-from jax_specialops.hypergeometric import hyp0f1, hyp1f1, hyp2f1
-from jax_specialops.incomplete import (
-    betainc,
-    betaincc,
-    betainccinv,
-    betaincinv,
-    betaincinv_exp,
-    gammainc,
-    gammaincc,
-    gammainccinv,
-    gammainccinv_exp,
-    gammaincinv,
-    gammaincinv_exp,
-    log_betainc,
-    log_betainc_diff,
-    log_betaincc,
-    log_gammainc,
-    log_gammainc_diff,
-    log_gammaincc,
-    log_stdtr,
-    log_stdtr_diff,
-    stdtr,
-    stdtrit,
-    stdtrit_exp,
-)
-from jax_specialops.integrals import exp1, expi, expn, fresnel, sici, spence
-from jax_specialops.lambert import lambertw, wrightomega
-from jax_specialops.legendre import eval_legendre, sph_harm_y
-from jax_specialops.modified_bessel import (
-    i0,
-    i0e,
-    i1,
-    i1e,
-    iv,
-    iv_ratio,
-    ive,
-    k0,
-    k0e,
-    k1,
-    k1e,
-    kv,
-    kve,
-    log_hyp0f1,
-    log_iv,
-    log_ive,
-    log_kv,
-    matern,
-    matern_sqdist,
-    spherical_in,
-    spherical_kn,
-)
-from jax_specialops.normal import (
-    bivariate_ndtr,
-    dawsn,
-    erf,
-    erfc,
-    erfcinv,
-    erfcx,
-    erfinv,
-    log_bivariate_ndtr,
-    log_ndtr,
-    log_ndtr_diff,
-    ndtr,
-    ndtri,
-    ndtri_exp,
-    owens_t,
-    voigt_profile,
-    wofz,
-)
+# Each family lists its own exports. A function that has its family's name, as airy does, takes that
+# name here from the package.
+# ruff: noqa: F403
+import inspect as _inspect
+import typing as _typing
 
-__all__ = [
-    "__version__",
-    "airy",
-    "beta",
-    "betainc",
-    "betaincc",
-    "betainccinv",
-    "betaincinv",
-    "betaincinv_exp",
-    "betaln",
-    "bivariate_ndtr",
-    "clipped_exp",
-    "clipped_log",
-    "clipped_sigmoid",
-    "custom_call_checks",
-    "dawsn",
-    "digamma",
-    "ellipe",
-    "ellipeinc",
-    "ellipj",
-    "ellipk",
-    "ellipkinc",
-    "ellipkm1",
-    "elliprc",
-    "elliprd",
-    "elliprf",
-    "elliprg",
-    "elliprj",
-    "erf",
-    "erfc",
-    "erfcinv",
-    "erfcx",
-    "erfinv",
-    "eval_legendre",
-    "exp1",
-    "expi",
-    "expit",
-    "expn",
-    "fresnel",
-    "fuse",
-    "gamma",
-    "gammainc",
-    "gammaincc",
-    "gammainccinv",
-    "gammainccinv_exp",
-    "gammaincinv",
-    "gammaincinv_exp",
-    "gammaln",
-    "gelu",
-    "hankel1",
-    "hankel1e",
-    "hankel2",
-    "hankel2e",
-    "hyp0f1",
-    "hyp1f1",
-    "hyp2f1",
-    "i0",
-    "i0e",
-    "i1",
-    "i1e",
-    "iv",
-    "iv_ratio",
-    "ive",
-    "j0",
-    "j1",
-    "jinc",
-    "jn",
-    "jv",
-    "jv_ratio",
-    "jv_zero",
-    "jve",
-    "k0",
-    "k0e",
-    "k1",
-    "k1e",
-    "kv",
-    "kve",
-    "lambertw",
-    "log1mexp",
-    "log_betainc",
-    "log_betainc_diff",
-    "log_betaincc",
-    "log_bivariate_ndtr",
-    "log_expit",
-    "log_gammainc",
-    "log_gammainc_diff",
-    "log_gammaincc",
-    "log_hyp0f1",
-    "log_iv",
-    "log_ive",
-    "log_kv",
-    "log_ndtr",
-    "log_ndtr_diff",
-    "log_poch",
-    "log_stdtr",
-    "log_stdtr_diff",
-    "loggamma",
-    "logit",
-    "matern",
-    "matern_sqdist",
-    "maximum",
-    "mish",
-    "ndtr",
-    "ndtri",
-    "ndtri_exp",
-    "owens_t",
-    "poch",
-    "polygamma",
-    "rgamma",
-    "show_config",
-    "sici",
-    "silu",
-    "softplus",
-    "softplus_inverse",
-    "spence",
-    "sph_harm_y",
-    "spherical_in",
-    "spherical_jn",
-    "spherical_kn",
-    "spherical_yn",
-    "stdtr",
-    "stdtrit",
-    "stdtrit_exp",
-    "tabulate",
-    "tanh",
-    "voigt_profile",
-    "wofz",
-    "wrightomega",
-    "y0",
-    "y1",
-    "yn",
-    "yv",
-    "yve",
-    "zeta",
-]
+from jax_specialops import _pickles
+from jax_specialops import random as random
+from jax_specialops._config import show_config as show_config
+from jax_specialops._core import backends as _backends
+from jax_specialops._export import custom_call_checks as custom_call_checks
+from jax_specialops._fuse import fuse as fuse
+from jax_specialops._tabulate import tabulate as tabulate
+from jax_specialops.activations import *
+from jax_specialops.airy import *
+from jax_specialops.bessel import *
+from jax_specialops.elliptic import *
+from jax_specialops.gamma import *
+from jax_specialops.hypergeometric import *
+from jax_specialops.incomplete import *
+from jax_specialops.integrals import *
+from jax_specialops.lambert import *
+from jax_specialops.legendre import *
+from jax_specialops.modified_bessel import *
+from jax_specialops.normal import *
+
+__version__: str = _backends.VERSION
+
+_FUNCTIONS = sorted(name for name, value in globals().items() if _inspect.isfunction(value))
+# A type checker cannot compute this list, and without one it takes every name above.
+if not _typing.TYPE_CHECKING:
+    __all__ = ["__version__", *_FUNCTIONS]
+
+_pickles.publish(__name__, _FUNCTIONS)
+_pickles.restore_released_paths(__name__)

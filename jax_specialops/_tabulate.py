@@ -78,7 +78,7 @@ def _static_arguments(fn: Callable[..., Any]) -> dict[str, Any]:
     if isinstance(fn, Jitted):
         return fn.static_arguments
     function = registry.FUNCTIONS.get(getattr(fn, "__name__", ""))
-    if not function or not fn.__module__.startswith("jax_specialops."):
+    if not function or fn.__module__ != __package__:
         return {}
     names = inspect.signature(fn).parameters.keys() - function.arguments
     return {"static_argnames": sorted(names)} if names else {}

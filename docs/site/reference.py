@@ -52,7 +52,8 @@ def _sections() -> Iterator[Section]:
         module = importlib.import_module(f"{so.__name__}.{family}")
         text = _guided(module, GUIDES.get(family, family))
         yield Section(family.replace("_", " ").title(), text, so, names)
-    tools = [name for name in so.__all__ if name not in FUNCTIONS and callable(getattr(so, name))]
+    exported = vars(so)["__all__"]
+    tools = [name for name in exported if name not in FUNCTIONS and callable(getattr(so, name))]
     yield Section("Tools", "These act on a program, or describe the installation.", so, tools)
     for name in "random", "numpyro":
         module = importlib.import_module(f"{so.__name__}.{name}")

@@ -9,7 +9,7 @@ from jax_specialops._core.launch import describe
 from jax_specialops._core.primitive import Function, Scaling
 from jax_specialops._core.signature import Kind, Signature
 from jax_specialops._core.singularities import Singularities
-from jax_specialops._core.sources import Condition, Formula
+from jax_specialops._core.sources import Condition, Formula, Source
 
 # A public function has one of these for each form of its arguments, such as real and complex.
 DECLARED: list[Function] = []
@@ -73,7 +73,7 @@ class Family:
         kinds = dict(zip(arguments.split(), _kinds(whole.operands), strict=True))
         signature = Signature(name, kinds, _kinds(whole.results))
         preferred = [formula for formula in formulas if formula.is_preferred]
-        sources = (*preferred, *rows, *(f for f in formulas if not f.is_preferred))
+        sources: list[Source] = [*preferred, *rows, *(f for f in formulas if not f.is_preferred)]
         function = Function(self.name, signature, sources, scaling, Singularities(**singularities))
         DECLARED.append(function)
         return function

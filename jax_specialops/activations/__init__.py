@@ -10,6 +10,23 @@ from jax.typing import ArrayLike
 from jax_specialops._core.arguments import call, exact_integer_type, option
 from jax_specialops.activations import _declarations
 
+__all__ = [
+    "clipped_exp",
+    "clipped_log",
+    "clipped_sigmoid",
+    "expit",
+    "gelu",
+    "log1mexp",
+    "log_expit",
+    "logit",
+    "maximum",
+    "mish",
+    "silu",
+    "softplus",
+    "softplus_inverse",
+    "tanh",
+]
+
 
 def _clip(function: str, clip: float) -> float:
     return option(function, "clip", clip, "above 0 (math.inf for no clamp)", lambda c: c > 0)

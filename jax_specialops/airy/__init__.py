@@ -6,6 +6,8 @@ from jax.typing import ArrayLike
 from jax_specialops._core.arguments import call
 from jax_specialops.airy import _declarations
 
+__all__ = ["airy"]
+
 
 def airy(x: ArrayLike) -> tuple[Array, Array, Array, Array]:
     """The Airy functions and their slopes: Ai, Ai', Bi and Bi'.

@@ -5,13 +5,29 @@ from jax.typing import ArrayLike
 
 from jax_specialops._core.arguments import call, closed_at
 from jax_specialops.bessel import _declarations
-from jax_specialops.bessel._hankel import hankel1 as hankel1
-from jax_specialops.bessel._hankel import hankel1e as hankel1e
-from jax_specialops.bessel._hankel import hankel2 as hankel2
-from jax_specialops.bessel._hankel import hankel2e as hankel2e
-from jax_specialops.bessel._hankel import jv_ratio as jv_ratio
-from jax_specialops.bessel._hankel import jve as jve
-from jax_specialops.bessel._hankel import yve as yve
+from jax_specialops.bessel._hankel import hankel1, hankel1e, hankel2, hankel2e, jv_ratio, jve, yve
+
+__all__ = [
+    "hankel1",
+    "hankel1e",
+    "hankel2",
+    "hankel2e",
+    "j0",
+    "j1",
+    "jinc",
+    "jn",
+    "jv",
+    "jv_ratio",
+    "jv_zero",
+    "jve",
+    "spherical_jn",
+    "spherical_yn",
+    "y0",
+    "y1",
+    "yn",
+    "yv",
+    "yve",
+]
 
 
 def j0(x: ArrayLike) -> Array:

@@ -5,11 +5,21 @@ from jax.typing import ArrayLike
 
 from jax_specialops._core.arguments import call
 from jax_specialops.elliptic import _declarations
-from jax_specialops.elliptic._carlson import elliprc as elliprc
-from jax_specialops.elliptic._carlson import elliprd as elliprd
-from jax_specialops.elliptic._carlson import elliprf as elliprf
-from jax_specialops.elliptic._carlson import elliprg as elliprg
-from jax_specialops.elliptic._carlson import elliprj as elliprj
+from jax_specialops.elliptic._carlson import elliprc, elliprd, elliprf, elliprg, elliprj
+
+__all__ = [
+    "ellipe",
+    "ellipeinc",
+    "ellipj",
+    "ellipk",
+    "ellipkinc",
+    "ellipkm1",
+    "elliprc",
+    "elliprd",
+    "elliprf",
+    "elliprg",
+    "elliprj",
+]
 
 
 def ellipk(m: ArrayLike) -> Array:

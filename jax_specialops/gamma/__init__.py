@@ -209,7 +209,3 @@ def zeta(s: ArrayLike, q: ArrayLike | None = None) -> Array:
     if q is None:
         return call(_declarations.riemann_zeta, s)
     return call(_declarations.zeta, s, q)
-
-
-# `jax_specialops.gamma` was released as this module, and now names the function.
-vars(gamma).update(digamma=digamma, gammaln=gammaln, polygamma=polygamma)

@@ -6,6 +6,8 @@ from jax.typing import ArrayLike
 from jax_specialops._core.arguments import call
 from jax_specialops.hypergeometric import _declarations
 
+__all__ = ["hyp0f1", "hyp1f1", "hyp2f1"]
+
 
 def hyp0f1(b: ArrayLike, x: ArrayLike) -> Array:
     """The confluent hypergeometric limit function, 0F1.

@@ -4,15 +4,39 @@ from jax import Array
 from jax.typing import ArrayLike
 
 from jax_specialops._core.arguments import call
-from jax_specialops.gamma import gammaln as gammaln  # Released here, and pickles name it.
 from jax_specialops.incomplete import _declarations
-from jax_specialops.incomplete._intervals import log_betainc_diff as log_betainc_diff
-from jax_specialops.incomplete._intervals import log_gammainc_diff as log_gammainc_diff
-from jax_specialops.incomplete._intervals import log_stdtr_diff as log_stdtr_diff
-from jax_specialops.incomplete._quantiles_of_logs import betaincinv_exp as betaincinv_exp
-from jax_specialops.incomplete._quantiles_of_logs import gammainccinv_exp as gammainccinv_exp
-from jax_specialops.incomplete._quantiles_of_logs import gammaincinv_exp as gammaincinv_exp
-from jax_specialops.incomplete._quantiles_of_logs import stdtrit_exp as stdtrit_exp
+from jax_specialops.incomplete._intervals import log_betainc_diff, log_gammainc_diff, log_stdtr_diff
+from jax_specialops.incomplete._quantiles_of_logs import (
+    betaincinv_exp,
+    gammainccinv_exp,
+    gammaincinv_exp,
+    stdtrit_exp,
+)
+
+__all__ = [
+    "betainc",
+    "betaincc",
+    "betainccinv",
+    "betaincinv",
+    "betaincinv_exp",
+    "gammainc",
+    "gammaincc",
+    "gammainccinv",
+    "gammainccinv_exp",
+    "gammaincinv",
+    "gammaincinv_exp",
+    "log_betainc",
+    "log_betainc_diff",
+    "log_betaincc",
+    "log_gammainc",
+    "log_gammainc_diff",
+    "log_gammaincc",
+    "log_stdtr",
+    "log_stdtr_diff",
+    "stdtr",
+    "stdtrit",
+    "stdtrit_exp",
+]
 
 
 def gammainc(a: ArrayLike, x: ArrayLike) -> Array:

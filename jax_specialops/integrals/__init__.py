@@ -11,6 +11,8 @@ from jax_specialops._core.arguments import LARGEST_ORDER, call, is_clamped, real
 from jax_specialops._core.signature import widen
 from jax_specialops.integrals import _declarations
 
+__all__ = ["exp1", "expi", "expn", "fresnel", "sici", "spence"]
+
 
 def exp1(x: ArrayLike) -> Array:
     """The exponential integral E1.

@@ -6,6 +6,8 @@ from jax.typing import ArrayLike
 from jax_specialops._core.arguments import call, is_complex, option
 from jax_specialops.lambert import _declarations
 
+__all__ = ["lambertw", "wrightomega"]
+
 
 def lambertw(x: ArrayLike, k: int = 0) -> Array:
     """Lambert's W function, on any branch.

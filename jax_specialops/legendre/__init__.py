@@ -6,6 +6,8 @@ from jax.typing import ArrayLike
 from jax_specialops._core.arguments import call
 from jax_specialops.legendre import _declarations
 
+__all__ = ["eval_legendre", "sph_harm_y"]
+
 
 def eval_legendre(n: ArrayLike, x: ArrayLike) -> Array:
     """Legendre's polynomial of degree `n`.

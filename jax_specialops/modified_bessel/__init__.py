@@ -5,8 +5,31 @@ from jax.typing import ArrayLike
 
 from jax_specialops._core.arguments import call, closed_at
 from jax_specialops.modified_bessel import _declarations
-from jax_specialops.modified_bessel._spherical import spherical_in as spherical_in
-from jax_specialops.modified_bessel._spherical import spherical_kn as spherical_kn
+from jax_specialops.modified_bessel._spherical import spherical_in, spherical_kn
+
+__all__ = [
+    "i0",
+    "i0e",
+    "i1",
+    "i1e",
+    "iv",
+    "iv_ratio",
+    "ive",
+    "k0",
+    "k0e",
+    "k1",
+    "k1e",
+    "kv",
+    "kve",
+    "log_hyp0f1",
+    "log_iv",
+    "log_ive",
+    "log_kv",
+    "matern",
+    "matern_sqdist",
+    "spherical_in",
+    "spherical_kn",
+]
 
 
 def i0(x: ArrayLike) -> Array:

@@ -5,11 +5,27 @@ from jax.typing import ArrayLike
 
 from jax_specialops._core.arguments import call, option
 from jax_specialops.normal import _declarations
-from jax_specialops.normal._bivariate import bivariate_ndtr as bivariate_ndtr
-from jax_specialops.normal._bivariate import log_bivariate_ndtr as log_bivariate_ndtr
-from jax_specialops.normal._bivariate import owens_t as owens_t
-from jax_specialops.normal._faddeeva import voigt_profile as voigt_profile
-from jax_specialops.normal._faddeeva import wofz as wofz
+from jax_specialops.normal._bivariate import bivariate_ndtr, log_bivariate_ndtr, owens_t
+from jax_specialops.normal._faddeeva import voigt_profile, wofz
+
+__all__ = [
+    "bivariate_ndtr",
+    "dawsn",
+    "erf",
+    "erfc",
+    "erfcinv",
+    "erfcx",
+    "erfinv",
+    "log_bivariate_ndtr",
+    "log_ndtr",
+    "log_ndtr_diff",
+    "ndtr",
+    "ndtri",
+    "ndtri_exp",
+    "owens_t",
+    "voigt_profile",
+    "wofz",
+]
 
 
 def erf(x: ArrayLike) -> Array:

@@ -11,6 +11,7 @@ from typing import Any
 from jax import Array
 from jax.typing import ArrayLike, DTypeLike
 
+from jax_specialops._pickles import publish
 from jax_specialops.random import _draws
 from jax_specialops.random._call import sample
 
@@ -152,3 +153,6 @@ def t(
         1.2
     """
     return sample(_draws.t, key, shape, dtype, out_sharding, df=df)
+
+
+publish(__name__, __all__)

@@ -1,8 +1,6 @@
 """The gamma function, its quotients and the zeta functions: poles, exact values and identities."""
 
-import importlib
 import math
-import pickle
 
 import jax
 import numpy as np
@@ -15,17 +13,6 @@ from support.catalog import ENTRY, LABELLED, WIDE_DTYPES
 from support.checks import differentiated
 
 import jax_specialops as so
-
-
-def test_the_released_module_stays_within_reach():
-    import jax_specialops.gamma as by_attribute
-    from jax_specialops.gamma import digamma
-
-    assert by_attribute is so.gamma
-    assert digamma is so.gamma.digamma is so.digamma
-    assert importlib.import_module("jax_specialops.gamma").gammaln is so.gamma.gammaln
-    for function in (so.gamma, so.polygamma, so.betaln):
-        assert pickle.loads(pickle.dumps(function)) is function
 
 
 @pytest.mark.parametrize(("dtype", "last"), [("float32", 9), ("float64", 17)])
