@@ -12,6 +12,7 @@ import numpy as np
 from jax import Array, lax
 
 from jax_specialops._core.broadcast import at_rank_of, shard_together, vary_together
+from jax_specialops._core.jax_internals import Tracer
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.signature import Kind, Options, dtype_of, wide_dtype, widen
 from jax_specialops._core.sources import Row
@@ -32,7 +33,7 @@ def option(
     """An option as a float, or an error that says what is accepted."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         got = type(value).__name__
-        if isinstance(value, jax.core.Tracer):
+        if isinstance(value, Tracer):
             got = "a traced value. Under jax.jit, close over it or make it a static argument"
         raise TypeError(f"{function}: {name} must be a plain Python number, {accepted}; got {got}")
     if not is_valid(float(value)):

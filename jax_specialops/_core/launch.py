@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from jax.extend.core import Primitive
-from jax.interpreters import mlir
-
 from jax_specialops._core import backends, lowering
 from jax_specialops._core.broadcast import broadcast_aval
+from jax_specialops._core.jax_internals import Primitive, register_lowering
 from jax_specialops._core.layout import find_layout
 from jax_specialops._core.signature import Options
 
@@ -64,5 +62,5 @@ def _lower(is_cuda: bool, ctx: Any, *operands: Any, row: str, options: Options, 
     return lowering.custom_call(backends.target_name(row), ctx, *prepared, **dict(options))
 
 
-mlir.register_lowering(launch, partial(_lower, False), "cpu")
-mlir.register_lowering(launch, partial(_lower, True), "cuda")
+register_lowering(launch, partial(_lower, False), "cpu")
+register_lowering(launch, partial(_lower, True), "cuda")

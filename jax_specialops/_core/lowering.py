@@ -5,11 +5,11 @@ from typing import Any
 
 import jax
 from jax import Array
-from jax.extend.mlir import ir
-from jax.extend.mlir.dialects import stablehlo
-from jax.interpreters import mlir
 
 from jax_specialops._core.broadcast import broadcast_like, is_single
+from jax_specialops._core.jax_internals import ShapedArray, lower_fun, reshape, sharding_attributes
+from jax_specialops._core.jax_internals import is_export as is_export
+from jax_specialops._core.jax_internals import is_partitioned as is_partitioned
 
 
 def _factor_names(count: int) -> list[str]:
@@ -17,45 +17,12 @@ def _factor_names(count: int) -> list[str]:
     return [chr(ord("i") + i) if i < 18 else f"z_{i - 17}" for i in range(count)]
 
 
-def _sharding_attributes(
-    shape: Sequence[int], is_scalar: Sequence[bool], outputs: int, metadata: dict[str, str]
-) -> dict[str, Any]:
+def _sharding_rule(shape: Sequence[int], is_scalar: Sequence[bool], outputs: int) -> str:
     factors = _factor_names(len(shape))
     full = f"[{', '.join(factors)}]"
     operands = ", ".join("[]" if scalar else full for scalar in is_scalar)
     sizes = ", ".join(f"{factor}={size}" for factor, size in zip(factors, shape, strict=True))
-    rule = f"({operands})->({', '.join([full] * outputs)}) {{{sizes}}}, custom"
-    return {
-        "mhlo.frontend_attributes": mlir.ir_attribute(
-            metadata | {"num_batch_dims": str(len(shape) - 1)}
-        ),
-        "sdy.sharding_rule": ir.Attribute.parse(f"#sdy.op_sharding_rule<{rule}>"),
-    }
-
-
-def _metadata(ctx: Any) -> dict[str, str]:
-    """What set_xla_metadata asks for. JAX would put it only on the reshape after the call."""
-    given = ctx.jaxpr_eqn_ctx.xla_metadata if ctx.jaxpr_eqn_ctx else None
-    return {k: str(v).lower() if isinstance(v, bool) else str(v) for k, v in (given or {}).items()}
-
-
-def _reshape(value: Any, shape: Sequence[int]) -> ir.Value:
-    element_type = ir.RankedTensorType(value.type).element_type
-    return stablehlo.reshape(ir.RankedTensorType.get(shape, element_type), value)
-
-
-def is_partitioned(ctx: Any) -> bool:
-    context = ctx.module_context.axis_context
-    if isinstance(context, mlir.SPMDAxisContext):
-        return any(
-            size > 1 and axis not in context.manual_axes
-            for axis, size in context.mesh.shape.items()
-        )
-    return context.num_devices > 1
-
-
-def is_export(ctx: Any) -> bool:
-    return ctx.module_context.lowering_parameters.for_export
+    return f"({operands})->({', '.join([full] * outputs)}) {{{sizes}}}, custom"
 
 
 def is_static(shape: Sequence[Any]) -> bool:
@@ -75,13 +42,13 @@ def prepared(ctx: Any, operands: Sequence[Any], expand: bool) -> tuple[Any, Sequ
             for x in arrays
         ]
 
-    avals = [jax.core.ShapedArray(new_shape(aval.shape), aval.dtype) for aval in ctx.avals_in]
+    avals = [ShapedArray(new_shape(aval.shape), aval.dtype) for aval in ctx.avals_in]
     if [aval.shape for aval in avals] != [aval.shape for aval in ctx.avals_in]:
-        operands = mlir.lower_fun(prepare)(ctx.replace(avals_out=avals), *operands)
+        operands = lower_fun(prepare)(ctx.replace(avals_out=avals), *operands)
     return ctx.replace(avals_in=avals), operands
 
 
-def custom_call(target: str, ctx: Any, *operands: ir.Value, **options: Any) -> Sequence[Any]:
+def custom_call(target: str, ctx: Any, *operands: Any, **options: Any) -> Sequence[Any]:
     """XLA can shard it only if every operand has the results' shape or rank 0."""
     shape = ctx.avals_out[0].shape
     is_whole = all(aval.shape in ((), shape) for aval in ctx.avals_in)
@@ -93,20 +60,17 @@ def custom_call(target: str, ctx: Any, *operands: ir.Value, **options: Any) -> S
     is_scalar = [not aval.shape for aval in ctx.avals_in]
 
     def pad(aval: Any) -> Any:
-        return jax.core.ShapedArray(padded, aval.dtype) if aval.shape else aval
+        return ShapedArray(padded, aval.dtype) if aval.shape else aval
 
-    lowering = jax.ffi.ffi_lowering(
-        target,
-        extra_attributes=_sharding_attributes(
-            padded, is_scalar, len(ctx.avals_out), _metadata(ctx)
-        ),
-    )
+    rule = _sharding_rule(padded, is_scalar, len(ctx.avals_out))
+    attributes = sharding_attributes(ctx, len(shape), rule)
+    lowering = jax.ffi.ffi_lowering(target, extra_attributes=attributes)
     results = lowering(
         ctx.replace(avals_in=list(map(pad, ctx.avals_in)), avals_out=list(map(pad, ctx.avals_out))),
         *(
-            x if scalar else _reshape(x, padded)
+            x if scalar else reshape(x, padded)
             for x, scalar in zip(operands, is_scalar, strict=True)
         ),
         **options,
     )
-    return [_reshape(result, shape) for result in results]
+    return [reshape(result, shape) for result in results]

@@ -14,8 +14,6 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 from jax.custom_derivatives import SymbolicZero
-from jax.extend.core import Primitive
-from jax.interpreters import ad, batching, mlir, partial_eval, xla
 
 from jax_specialops._core import plan
 from jax_specialops._core.broadcast import (
@@ -23,6 +21,16 @@ from jax_specialops._core.broadcast import (
     broadcast_aval,
     shard_together,
     vary_together,
+)
+from jax_specialops._core.jax_internals import (
+    Primitive,
+    Zero,
+    define_rules,
+    file_of,
+    lower_fun,
+    platforms_of,
+    register_lowering,
+    run_eagerly,
 )
 from jax_specialops._core.launch import describe
 from jax_specialops._core.product import times_tangent
@@ -39,7 +47,7 @@ def moving_operands(tangents: Sequence[Any]) -> list[int]:
     return [
         i
         for i, tangent in enumerate(tangents)
-        if not isinstance(tangent, SymbolicZero | ad.Zero) and tangent.dtype != jax.dtypes.float0
+        if not isinstance(tangent, SymbolicZero | Zero) and tangent.dtype != jax.dtypes.float0
     ]
 
 
@@ -49,8 +57,7 @@ def _push_forward(value: Array, slopes: Sequence[Array], tangents: Sequence[Arra
     return sum(terms[1:], terms[0]).astype(value.dtype) if terms else jnp.zeros_like(value)
 
 
-def drop_unused(used: Sequence[bool], *rest: Any) -> tuple[list[bool], Any]:
-    equation = rest[-1]  # From JAX 0.12 another argument comes before it.
+def drop_unused(used: Sequence[bool], equation: Any) -> tuple[list[bool], Any]:
     if not any(used):
         return [False] * len(equation.invars), None
     params = equation.params | {"partials": tuple(compress(equation.params["partials"], used))}
@@ -90,21 +97,20 @@ class Function:
         self.primitive = primitive = Primitive(f"specialops_{prefix}{self.name}")
         self.by_primitive[primitive] = self
         primitive.multiple_results = True
-        primitive.def_impl(partial(xla.apply_primitive, primitive))
+        run_eagerly(primitive)
         primitive.def_abstract_eval(self.result_types)
-        batching.primitive_batchers[primitive] = self._batch
-        partial_eval.dce_rules[primitive] = drop_unused
+        # Its own jvp is for higher derivatives, and for where JAX drops a custom_jvp, as in a scan.
+        jvp = partial(self.jvp, primitive)
+        define_rules(primitive, batch=self._batch, jvp=jvp, drop_unused=drop_unused)
 
         self._differentiable = jax.custom_jvp(self._values, nondiff_argnums=(0,))
         self._differentiable.defjvp(self._values_jvp, symbolic_zeros=True)
-        # For higher derivatives, and since JAX before 0.12 drops a custom_jvp inside a scan.
-        ad.primitive_jvps[primitive] = partial(self.jvp, primitive)
 
-        mlir.register_lowering(primitive, self._lower_without_kernels)
+        register_lowering(primitive, self._lower_without_kernels)
         platforms: tuple[Site, ...] = "cpu", "cuda"
         for site in platforms:
-            lower = mlir.lower_fun(partial(self.evaluate, site=site))
-            mlir.register_lowering(primitive, lower, site)
+            lower = lower_fun(partial(self.evaluate, site=site))
+            register_lowering(primitive, lower, site)
 
     def __call__(self, *operands: Array, **options: float) -> Any:
         alike = shard_together(vary_together(operands))
@@ -120,7 +126,7 @@ class Function:
     @classmethod
     def is_call(cls, body: Any) -> bool:
         """Whether a `custom_jvp` with this jaxpr is a function's own, and no user's around one."""
-        return getattr(body, "jaxpr", body).debug_info.func_filename == __file__
+        return file_of(body) == __file__
 
     def derivative(self, order: int, *operands: Array, **options: float) -> Array:
         """The first result's derivative in the variable, for another function's formula."""
@@ -146,7 +152,7 @@ class Function:
     ) -> Any:
         formulas = [s for s in self.sources if isinstance(s, Formula)]
         if not plan.find_source(self.signature, formulas, self.signature.values[0]):
-            platforms = ", ".join(ctx.platforms or ctx.module_context.platforms)
+            platforms = ", ".join(platforms_of(ctx))
             raise NotImplementedError(
                 f"{self.name}: jax_specialops has no kernel for {platforms}, only for cpu and cuda"
             )
@@ -154,7 +160,7 @@ class Function:
         def in_plain_jax(*arrays: Array) -> list[Array]:
             return plan.evaluate(self.signature, formulas, partials, arrays, dict(options))
 
-        return mlir.lower_fun(in_plain_jax)(ctx, *operands)
+        return lower_fun(in_plain_jax)(ctx, *operands)
 
     def result_types(self, *avals: Any, partials: Partials, **_: Any) -> list[Any]:
         real, result = self.signature.real_dtype(avals), broadcast_aval(self.name, avals)

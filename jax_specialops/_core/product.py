@@ -10,10 +10,18 @@ from typing import Any
 
 import jax.numpy as jnp
 from jax import Array
-from jax.extend.core import Primitive
-from jax.interpreters import ad, batching, mlir, xla
 
 from jax_specialops._core.broadcast import align_batched, broadcast_aval, summed_to, vary_together
+from jax_specialops._core.jax_internals import (
+    Primitive,
+    Zero,
+    define_rules,
+    defjvp,
+    is_undefined_primal,
+    lower_fun,
+    register_lowering,
+    run_eagerly,
+)
 
 Guards = tuple[bool, bool]
 
@@ -38,9 +46,9 @@ def _replacing(position: int, tangent: Array, *factors: Any, guards: Guards) -> 
 
 
 def _transpose(cotangent: Any, *factors: Any, guards: Guards) -> list[Array | None]:
-    (position,) = (i for i, factor in enumerate(factors) if ad.is_undefined_primal(factor))
+    (position,) = (i for i, factor in enumerate(factors) if is_undefined_primal(factor))
     pulled: list[Array | None] = [None, None]
-    if not isinstance(cotangent, ad.Zero):
+    if not isinstance(cotangent, Zero):
         whole = _replacing(position, cotangent, *factors, guards=guards)
         pulled[position] = summed_to(whole, factors[position].aval)
     return pulled
@@ -55,9 +63,8 @@ def _batch(factors: Sequence[Array], axes: Sequence[int | None], guards: Guards)
     return product.bind(*aligned, guards=guards), where
 
 
-product.def_impl(partial(xla.apply_primitive, product))
+run_eagerly(product)
 product.def_abstract_eval(_abstract_eval)
-batching.primitive_batchers[product] = _batch
-ad.defjvp(product, partial(_replacing, 0), partial(_replacing, 1))
-ad.primitive_transposes[product] = _transpose
-mlir.register_lowering(product, mlir.lower_fun(in_plain_jax, multiple_results=False))
+define_rules(product, batch=_batch, transpose=_transpose)
+defjvp(product, partial(_replacing, 0), partial(_replacing, 1))
+register_lowering(product, lower_fun(in_plain_jax, multiple_results=False))

@@ -5,6 +5,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import jax
 
+from jax_specialops._core.jax_internals import Tracer
 from jax_specialops._fuse import custom_vjp
 from jax_specialops._fuse.jitted import Jitted
 from jax_specialops._fuse.tracing import flatten
@@ -49,7 +50,7 @@ def fuse(
 def _call(fn: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     leaves, structure = jax.tree.flatten((args, kwargs))
     # The other leaves are static.
-    arrays = {i: x for i, x in enumerate(leaves) if isinstance(x, jax.core.Tracer)}
+    arrays = {i: x for i, x in enumerate(leaves) if isinstance(x, Tracer)}
 
     def of_arrays(traced: dict[int, Any]) -> Any:
         args, kwargs = jax.tree.unflatten(

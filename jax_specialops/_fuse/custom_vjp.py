@@ -12,12 +12,13 @@ from typing import Any
 import jax
 from jax import Array
 
+from jax_specialops._core.jax_internals import Tracer, body_of
 from jax_specialops._core.primitive import moving_operands
 from jax_specialops._fuse import stages
 from jax_specialops._fuse.derivatives import differentiated_steps
 from jax_specialops._fuse.graph import Graph, Step, Steps, splice
 from jax_specialops._fuse.scalars import captures
-from jax_specialops._fuse.tracing import body_of, captured, flatten
+from jax_specialops._fuse.tracing import captured, flatten
 
 
 def _has_rule(step: Step) -> bool:
@@ -39,7 +40,7 @@ def run(graph: Graph, arrays: Sequence[Any], run_whole: Runner = stages.run) -> 
         return run_whole(graph, arrays)
 
     # A custom_jvp may not close over tracers.
-    traced = [value for value in captures(graph) if isinstance(value.array(), jax.core.Tracer)]
+    traced = [value for value in captures(graph) if isinstance(value.array(), Tracer)]
     open_graph, count = replace(graph, inputs=(*graph.inputs, *traced)), len(arrays)
 
     def run_on(operands: Sequence[Any], runner: Runner) -> list[Array]:

@@ -8,8 +8,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from jax.interpreters import ad
 
+from jax_specialops._core.jax_internals import zero_tangent
 from jax_specialops._core.launch import describe, launch
 from jax_specialops._core.product import product
 from jax_specialops._core.signature import wide_dtype, widen
@@ -251,6 +251,6 @@ def _as_type(x: Array, dtype: Any) -> Array:
 def added(terms: Sequence[Array], result: Array) -> Any:
     """A result's tangent, which is rounded only after its terms are added."""
     if not terms:
-        return ad.Zero(jax.typeof(result).to_tangent_aval())
+        return zero_tangent(result)
     first, *rest = (_as_type(x, wide_dtype(result.dtype)) for x in terms) if terms[1:] else terms
     return _as_type(sum(rest, first), result.dtype)

@@ -9,8 +9,8 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
-from jax.extend.core import ClosedJaxpr, jaxpr_as_fun
 
+from jax_specialops._core.jax_internals import as_function
 from jax_specialops._core.signature import wide_dtype
 
 # The most terms of a sum that are written out, and the most columns of a thin matrix.
@@ -79,7 +79,7 @@ def _unrolled_scan(equation: Any) -> Callable[..., list[Array]] | None:
     length, body = parameters["length"], parameters["jaxpr"]
     if not is_at_most(length, LONGEST_LOOP) or not length:
         return None
-    step = jaxpr_as_fun(body if hasattr(body, "consts") else ClosedJaxpr(body, ()))
+    step = as_function(body)
     # What the loop runs over, or gives at each step, has one dimension more than in its body.
     is_sliced = [
         a.aval.ndim > b.aval.ndim for a, b in zip(equation.invars, body.jaxpr.invars, strict=True)

@@ -9,28 +9,10 @@ from typing import Any, TypeVar
 
 import jax.numpy as jnp
 import numpy as np
-from jax.extend import core
+
+from jax_specialops._core.jax_internals import JaxprEqn, name_of
 
 Derived = TypeVar("Derived")
-
-# JAX's newer operations share this primitive, and the class of its parameter tells them apart.
-HIGH_LEVEL = "call_hi_primitive"
-# The primitives that they replace under jax_custom_jvp3, jax_custom_vjp3 and jax_remat3.
-_REPLACED = {
-    "CheckpointName": "name",
-    "CustomJVPTraced": "custom_jvp_call",
-    "CustomVJPTraced": "custom_vjp_call",
-    "RematTraced": "remat2",
-}
-
-
-def name_of(equation: Any) -> str:
-    if equation.primitive.name != HIGH_LEVEL:
-        return equation.primitive.name
-    operation = equation.params["_prim"]
-    while (name := type(operation).__name__) == "VmapOf":
-        operation = operation.prim
-    return _REPLACED.get(name, name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +54,7 @@ class Table(Value):
 class Step:
     """A primitive's application. `equation` gives its parameters and the types it was traced at."""
 
-    equation: core.JaxprEqn
+    equation: JaxprEqn
     inputs: tuple[Value, ...]
     outputs: tuple[Value, ...]
 

@@ -10,10 +10,10 @@ from typing import Any
 
 import jax
 from jax import Array, lax
-from jax.interpreters import mlir
 
 from jax_specialops._core import lowering
 from jax_specialops._core.broadcast import Shape, placed_like, vary_together
+from jax_specialops._core.jax_internals import is_partitioned, lower_fun
 from jax_specialops._fuse import calls, plain
 from jax_specialops._fuse.graph import Graph, Steps, is_complex, part_of, pruned, splice
 from jax_specialops._fuse.outputs import Output, whole_aval
@@ -24,7 +24,7 @@ from jax_specialops._fuse.tables.primitive import has_tables
 
 def _size_in_one_pass(ctx: Any, shape: Shape) -> int:
     """0 where the terms must be written out for XLA to sum, since only it knows their number."""
-    return math.prod(shape) if lowering.is_static(shape) and not lowering.is_partitioned(ctx) else 0
+    return math.prod(shape) if lowering.is_static(shape) and not is_partitioned(ctx) else 0
 
 
 def lower_to_plain_jax(
@@ -38,7 +38,7 @@ def lower_to_plain_jax(
             return plain.in_blocks(graph, arrays, whole, outputs)
         return list(map(plain.summed, plain.elements(graph, arrays, whole), outputs))
 
-    return mlir.lower_fun(run)(ctx, *operands)
+    return lower_fun(run)(ctx, *operands)
 
 
 def _passes(outputs: Sequence[Output], writes_terms: bool) -> dict[tuple[int, ...], list[int]]:
@@ -90,7 +90,7 @@ def _lower_pass(
         results = calls.elementwise(ctx.replace(avals_out=avals), operands, graph)
     if not any(output.summed for output in outputs):
         return results
-    finish = mlir.lower_fun(partial(_finish, outputs, len(shape)))
+    finish = lower_fun(partial(_finish, outputs, len(shape)))
     return finish(ctx.replace(avals_in=avals), *results)
 
 
@@ -120,7 +120,7 @@ def _lower_by_parts(
         shape=shape,
         outputs=[outputs[i] for i in origins],
     )
-    return mlir.lower_fun(join)(ctx.replace(avals_in=avals), *results)
+    return lower_fun(join)(ctx.replace(avals_in=avals), *results)
 
 
 def lower_to_cuda(
@@ -171,4 +171,4 @@ def shard_by_shard(primitive: Any, lower: Any, ctx: Any, *operands: Any, **param
             on_shard, mesh=sharding.mesh, in_specs=specs, out_specs=out_specs, axis_names=axis_names
         )(*alike)
 
-    return mlir.lower_fun(run)(ctx, *operands)
+    return lower_fun(run)(ctx, *operands)

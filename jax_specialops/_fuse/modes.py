@@ -9,10 +9,17 @@ from functools import partial
 from typing import Any
 
 from jax import Array
-from jax.extend.core import Primitive
-from jax.interpreters import ad, batching, mlir, xla
 
 from jax_specialops._core.broadcast import align_batched, broadcast_aval, broadcast_like, summed_to
+from jax_specialops._core.jax_internals import (
+    Primitive,
+    Zero,
+    define_rules,
+    deflinear2,
+    lower_fun,
+    register_lowering,
+    run_eagerly,
+)
 
 # It has no rule for dead code, which JAX also removes from what it is yet to transpose.
 _by_mode = Primitive("specialops_by_mode")
@@ -28,7 +35,7 @@ def _abstract_eval(*avals: Any) -> Any:
 
 
 def _transpose(cotangent: Any, forward: Any, reverse: Any) -> list[Any]:
-    return [None, None if isinstance(cotangent, ad.Zero) else summed_to(cotangent, reverse.aval)]
+    return [None, None if isinstance(cotangent, Zero) else summed_to(cotangent, reverse.aval)]
 
 
 def _batch(operands: Sequence[Array], axes: Sequence[int | None]) -> tuple[Array, int]:
@@ -37,12 +44,12 @@ def _batch(operands: Sequence[Array], axes: Sequence[int | None]) -> tuple[Array
 
 
 def _lower(ctx: Any, forward: Any, _: Any) -> Any:
-    spread = mlir.lower_fun(partial(broadcast_like, aval=ctx.avals_out[0]), multiple_results=False)
+    spread = lower_fun(partial(broadcast_like, aval=ctx.avals_out[0]), multiple_results=False)
     return spread(ctx.replace(avals_in=ctx.avals_in[:1]), forward)
 
 
-_by_mode.def_impl(partial(xla.apply_primitive, _by_mode))
+run_eagerly(_by_mode)
 _by_mode.def_abstract_eval(_abstract_eval)
-batching.primitive_batchers[_by_mode] = _batch
-ad.deflinear2(_by_mode, _transpose)
-mlir.register_lowering(_by_mode, _lower)
+define_rules(_by_mode, batch=_batch)
+deflinear2(_by_mode, _transpose)
+register_lowering(_by_mode, _lower)

@@ -7,9 +7,9 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
-from jax.extend.core import Primitive
 
 from jax_specialops._core import product
+from jax_specialops._core.jax_internals import Primitive
 from jax_specialops._core.signature import widen
 from jax_specialops.gamma import digamma, polygamma
 from jax_specialops.modified_bessel import i0e, i1e

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import jax
 
 from jax_specialops._core.broadcast import Shape, broadcast_aval
+from jax_specialops._core.jax_internals import ShapedArray
 
 
 class Output(NamedTuple):
@@ -30,4 +31,4 @@ class Output(NamedTuple):
 
 def whole_aval(operands: Sequence[Any], shape: Shape) -> Any:
     """The type of a result that is not summed, but for its dtype."""
-    return broadcast_aval("fuse", operands or [jax.core.ShapedArray((), bool)], shape)
+    return broadcast_aval("fuse", operands or [ShapedArray((), bool)], shape)

@@ -15,9 +15,8 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
-from jax.extend.core import Primitive
-from jax.interpreters import ad, batching, mlir, partial_eval, xla
 
+from jax_specialops._core import jax_internals
 from jax_specialops._core.broadcast import (
     Shape,
     align_batched,
@@ -25,6 +24,13 @@ from jax_specialops._core.broadcast import (
     spread_axes,
     summed_to,
     vary_together,
+)
+from jax_specialops._core.jax_internals import (
+    Primitive,
+    Zero,
+    define_rules,
+    is_undefined_primal,
+    run_eagerly,
 )
 from jax_specialops._core.primitive import moving_operands
 from jax_specialops._core.product import times_tangent
@@ -236,12 +242,12 @@ def _jvp_in_kernels(
 def _transpose(
     cotangents: Sequence[Any], *operands: Any, graph: Graph, shape: Shape, mapped: Any, outputs: Any
 ) -> list[Any]:
-    linear = tuple(i for i, x in enumerate(operands) if ad.is_undefined_primal(x))
-    live = tuple(i for i, cotangent in enumerate(cotangents) if not isinstance(cotangent, ad.Zero))
+    linear = tuple(i for i, x in enumerate(operands) if is_undefined_primal(x))
+    live = tuple(i for i, cotangent in enumerate(cotangents) if not isinstance(cotangent, Zero))
     summed = tuple(i for i in linear if spread_axes(operands[i].aval, shape))
     backward, reached = derivatives.transpose(graph, linear, live, summed)
     arrays = [
-        *(x for x in operands if not ad.is_undefined_primal(x)),
+        *(x for x in operands if not is_undefined_primal(x)),
         *(cotangents[i] for i in live),
     ]
     avals = [operands[i].aval for i in reached]
@@ -253,8 +259,7 @@ def _transpose(
     return pulled
 
 
-def _drop_unused_results(used: Sequence[bool], *rest: Any) -> tuple[list[bool], Any]:
-    equation = rest[-1]  # From JAX 0.12 another argument comes before it.
+def _drop_unused_results(used: Sequence[bool], equation: Any) -> tuple[list[bool], Any]:
     # Every operand stays, since it may be what gives the results their sharding.
     given = (any(used),) * len(equation.invars)
     if not any(used):
@@ -270,15 +275,18 @@ def _drop_unused_results(used: Sequence[bool], *rest: Any) -> tuple[list[bool], 
 
 def register_lowering(lower: Callable[..., Any], platform: str | None) -> None:
     rule = partial(lowering.shard_by_shard, fused, partial(with_tables, fused, lower))
-    mlir.register_lowering(fused, rule, platform)
+    jax_internals.register_lowering(fused, rule, platform)
 
 
-fused.def_impl(partial(xla.apply_primitive, fused))
+run_eagerly(fused)
 fused.def_abstract_eval(_abstract_eval)
-batching.primitive_batchers[fused] = _batch
-ad.primitive_jvps[fused] = _jvp
-ad.primitive_transposes[fused] = _transpose
-partial_eval.custom_partial_eval_rules[fused] = _partial_eval
-partial_eval.dce_rules[fused] = _drop_unused_results
+define_rules(
+    fused,
+    batch=_batch,
+    jvp=_jvp,
+    transpose=_transpose,
+    split=_partial_eval,
+    drop_unused=_drop_unused_results,
+)
 register_lowering(lowering.lower_to_plain_jax, None)
 register_lowering(lowering.lower_to_cuda, "cuda")

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import jax
 import numpy as np
-from jax.interpreters import partial_eval
 
+from jax_specialops._core.jax_internals import ShapedArray, body_of, without_dead_code
 from jax_specialops._core.launch import launch
 from jax_specialops._core.primitive import Function
 from jax_specialops._fuse import complex_parts, moves, operations
@@ -27,7 +27,7 @@ from jax_specialops._fuse.graph import (
 )
 from jax_specialops._fuse.places import Axes, composed, placed
 from jax_specialops._fuse.refusals import NotFusableError, refuse, require_no_effect
-from jax_specialops._fuse.tracing import body_of, flatten, trace
+from jax_specialops._fuse.tracing import flatten, trace
 
 Traced = TypeVar("Traced")
 
@@ -59,7 +59,7 @@ class RuleStep(Step):
 
 
 def scalar(aval: Any) -> Any:
-    return jax.core.ShapedArray((), aval.dtype)
+    return ShapedArray((), aval.dtype)
 
 
 def _operand_axes(step: Step, axes: Axes) -> dict[int, Axes]:
@@ -271,7 +271,7 @@ def without_dead_outputs(graph: Graph) -> Graph:
     if all(len(step.outputs) == 1 for step in graph.steps):
         return graph
     traced = jax.make_jaxpr(lambda *xs: graph.evaluate(xs))(*(x.aval for x in graph.inputs))
-    jaxpr, _ = partial_eval.dce_jaxpr(traced.jaxpr, [True] * len(graph.outputs), instantiate=True)
+    jaxpr = without_dead_code(traced)
     steps, live = Steps(), on_scalars(flatten(jaxpr), [()] * len(graph.inputs), ())
     return pruned(graph.inputs, steps, splice(live, graph.inputs, steps.add))
 

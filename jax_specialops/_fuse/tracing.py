@@ -10,17 +10,16 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import lax
-from jax.extend import core
 
+from jax_specialops._core import jax_internals
+from jax_specialops._core.jax_internals import body_of, file_of, name_of, opened
 from jax_specialops._fuse.expansions import expansion
 from jax_specialops._fuse.graph import (
-    HIGH_LEVEL,
     Capture,
     Graph,
     Literal,
     Step,
     Value,
-    name_of,
     pruned,
 )
 
@@ -29,18 +28,9 @@ _CALLS = {"jit", "remat2", "closed_call", "eval_jaxpr"}
 _JAX_FOLDER = f"{Path(jax.__file__).parent}/"
 
 
-def body_of(equation: Any) -> Any:
-    """The jaxpr that a call runs."""
-    primitive, parameters = equation.primitive, equation.params
-    if primitive.name == HIGH_LEVEL:
-        avals = (variable.aval for variable in equation.invars)
-        return jax.make_jaxpr(partial(primitive.to_lojax, **parameters))(*avals)
-    return parameters["call_jaxpr" if "call_jaxpr" in parameters else "jaxpr"]
-
-
 def flatten(jaxpr: Any, line: Any = None) -> Graph:
     """A call with a derivative rule stays one step. `line` is source_info for every step."""
-    inputs = tuple(Value(variable.aval) for variable in getattr(jaxpr, "jaxpr", jaxpr).invars)
+    inputs = tuple(Value(variable.aval) for variable in opened(jaxpr)[0].invars)
     flattener = _Flattener(inputs)
     outputs = flattener.inline(jaxpr, inputs, line)
     return Graph(inputs, tuple(flattener.steps), tuple(outputs))
@@ -78,7 +68,7 @@ def _first_true(dtype: Any, *conditions: Any) -> Any:
 
 def _is_jaxs_own(body: Any) -> bool:
     """Its equations would name the line that first called it, which may be anywhere."""
-    return (getattr(body, "jaxpr", body).debug_info.func_filename or "").startswith(_JAX_FOLDER)
+    return file_of(body).startswith(_JAX_FOLDER)
 
 
 class _Flattener:
@@ -87,13 +77,13 @@ class _Flattener:
         self._varying = set(inputs)
 
     def inline(self, closed: Any, inputs: Sequence[Value], line: Any) -> list[Value]:
-        jaxpr = getattr(closed, "jaxpr", closed)
+        jaxpr, constants = opened(closed)
         known: dict[Any, Value] = dict(zip(jaxpr.invars, inputs, strict=True))
-        for variable, array in zip(jaxpr.constvars, getattr(closed, "consts", ()), strict=True):
+        for variable, array in zip(jaxpr.constvars, constants, strict=True):
             known[variable] = captured(variable.aval, array)
 
         def read(atom: Any) -> Value:
-            if not isinstance(atom, core.Literal):
+            if not isinstance(atom, jax_internals.Literal):
                 return known[atom]
             aval: Any = atom.aval
             if aval.shape:

@@ -10,6 +10,7 @@ import numpy as np
 from jax import Array
 
 from jax_specialops._core.arguments import FLOATS, real_argument
+from jax_specialops._core.jax_internals import ShapedArray
 from jax_specialops._core.signature import wide_dtype
 from jax_specialops.random import _draws
 from jax_specialops.random._uniform import uniform_beside
@@ -32,7 +33,7 @@ def _result_shape(name: str, shape: Any, parameters: dict[str, Any], rank: int) 
         return common
     try:
         wanted = (
-            *jax.core.ShapedArray(shape if np.iterable(shape) else [shape], bool).shape,
+            *ShapedArray(shape if np.iterable(shape) else [shape], bool).shape,
             *event,
         )
         if jnp.broadcast_shapes(wanted, common) == wanted:

@@ -42,3 +42,21 @@ def test_a_family_has_one_name_in_every_tree():
     assert {path.parent.name for path in KERNELS.glob("functions/*/rows*.h")} == families
     assert {path.parent.name for path in ROOT.glob("jax_specialops/*/_declarations.py")} == families
     assert {path.parent.name for path in ROOT.glob("tests/functions/*/entries.py")} == families
+
+
+INTERNALS = re.compile(
+    r"jax\.(_src|core|extend|interpreters)\b|from jax import .*\b(core|extend|interpreters)\b"
+    r"|\b(module_context|jaxpr_eqn_ctx|debug_info|_prim)\b|\bctx\.platforms|jax(lib)?\.__version"
+)
+# The first two report and check the versions that are installed.
+EXEMPT = ("_config.py", "_core/backends.py", "_fuse/calls.py", "_cuda/")
+
+
+def test_one_file_uses_the_internals_of_jax():
+    package = ROOT / "jax_specialops"
+    users = {
+        path.relative_to(package).as_posix()
+        for path in package.rglob("*.py")
+        if INTERNALS.search(path.read_text())
+    }
+    assert {path for path in users if not path.startswith(EXEMPT)} == {"_core/jax_internals.py"}

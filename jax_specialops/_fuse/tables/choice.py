@@ -8,6 +8,7 @@ has no narrow feature.
 from collections.abc import Sequence
 from functools import partial
 
+from jax_specialops._core.jax_internals import body_of
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.singularities import WHOLE_LINE, Domain
 from jax_specialops._fuse.graph import (
@@ -22,7 +23,6 @@ from jax_specialops._fuse.graph import (
 )
 from jax_specialops._fuse.scalars import RuleStep, expanded, trace_scalars
 from jax_specialops._fuse.tables.primitive import tabulated
-from jax_specialops._fuse.tracing import body_of
 
 # Besides those that give no float, the steps that a change in the last digit can make jump.
 _JUMPS = {"bitcast_convert_type", "ceil", "floor", "nextafter", "rem", "round", "sign"}

@@ -15,11 +15,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
-from jax.extend.core import Primitive
-from jax.interpreters import mlir
 
 from jax_specialops._core import backends
 from jax_specialops._core.broadcast import broadcast_aval, is_one
+from jax_specialops._core.jax_internals import Primitive, lower_fun, register_lowering
 from jax_specialops._fuse import operations, plain
 from jax_specialops._fuse.graph import Graph
 from jax_specialops._fuse.tables.cells import Cells
@@ -94,6 +93,6 @@ def _patch(*arrays: Array, graph: Graph) -> list[Array]:
 entry.def_abstract_eval(_read_aval)
 polynomial.def_abstract_eval(_read_aval)
 patched.def_abstract_eval(_patched_avals)
-mlir.register_lowering(entry, mlir.lower_fun(_entry, multiple_results=False))
-mlir.register_lowering(polynomial, mlir.lower_fun(_polynomial, multiple_results=False), "cpu")
-mlir.register_lowering(patched, mlir.lower_fun(_patch), "cpu")
+register_lowering(entry, lower_fun(_entry, multiple_results=False))
+register_lowering(polynomial, lower_fun(_polynomial, multiple_results=False), "cpu")
+register_lowering(patched, lower_fun(_patch), "cpu")

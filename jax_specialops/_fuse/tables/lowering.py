@@ -11,10 +11,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from jax.interpreters import mlir
 
 from jax_specialops._core import lowering
 from jax_specialops._core.broadcast import Shape
+from jax_specialops._core.jax_internals import ShapedArray, is_partitioned, lower_fun, platforms_of
 from jax_specialops._fuse import plain
 from jax_specialops._fuse.graph import Graph, Step, Steps, Table, Value, pruned, splice
 from jax_specialops._fuse.operations import TABULATED
@@ -40,13 +40,13 @@ class _Plan:
 
     def inputs(self) -> list[Value]:
         """The tables, the number of an element's set, and its parameters."""
-        tables = (Table(jax.core.ShapedArray((), dtype)) for dtype in self.table.dtypes)
-        number = Value(jax.core.ShapedArray((), np.uint32))
+        tables = (Table(ShapedArray((), dtype)) for dtype in self.table.dtypes)
+        number = Value(ShapedArray((), np.uint32))
         return [*tables, number, *(Value(value.aval) for value in self.parameters.outputs)]
 
     def arrays(self, operands: Sequence[Array]) -> list[Array]:
         count = math.prod(self.sets)
-        whole = jax.core.ShapedArray(self.sets, np.uint32)
+        whole = ShapedArray(self.sets, np.uint32)
         parameters = plain.elements(self.parameters, operands, whole)
         tables = self.table.build(count, [p.ravel() for p in parameters])
         return [*tables, jnp.arange(count, dtype=np.uint32).reshape(self.sets), *parameters]
@@ -78,9 +78,8 @@ def _plan(graph: Graph, step: Step, shapes: Sequence[Shape]) -> _Plan | None:
 
 def _can_build(ctx: Any, shape: Shape) -> bool:
     """XLA could not shard a call that takes a table, and other platforms have no such call."""
-    platforms = ctx.platforms or ctx.module_context.platforms
-    is_whole = lowering.is_static(shape) and not lowering.is_partitioned(ctx)
-    return is_whole and set(platforms) <= {"cpu", "cuda"}
+    is_whole = lowering.is_static(shape) and not is_partitioned(ctx)
+    return is_whole and set(platforms_of(ctx)) <= {"cpu", "cuda"}
 
 
 def _in_turns(primitive: Any, ctx: Any, plans: Sequence[_Plan], **parameters: Any) -> Any:
@@ -103,7 +102,7 @@ def _in_turns(primitive: Any, ctx: Any, plans: Sequence[_Plan], **parameters: An
 
     whole, graph = whole_aval(ctx.avals_in, parameters["shape"]), parameters["graph"]
     loop = partial(plain.over_blocks, turn, graph, whole, outputs, axis, rows)
-    return mlir.lower_fun(lambda *arrays: loop(arrays))
+    return lower_fun(lambda *arrays: loop(arrays))
 
 
 def with_tables(
@@ -140,9 +139,9 @@ def with_tables(
         if plans and (loop := _in_turns(primitive, ctx, plans, graph=graph, **rest)):
             return loop(ctx, *operands)
         # Under shard_map each device builds its own, so nothing here needs its varying axes.
-        given = [jax.core.ShapedArray(aval.shape, aval.dtype) for aval in ctx.avals_in]
+        given = [ShapedArray(aval.shape, aval.dtype) for aval in ctx.avals_in]
         built = jax.make_jaxpr(build)(*given).out_avals
-        tables = mlir.lower_fun(build)(ctx.replace(avals_in=given, avals_out=built), *operands)
+        tables = lower_fun(build)(ctx.replace(avals_in=given, avals_out=built), *operands)
         graph = without_tables(pruned(inputs, steps, outputs))
         return lower(
             ctx.replace(avals_in=[*given, *built]), *operands, *tables, graph=graph, **rest

@@ -12,9 +12,8 @@ from functools import partial
 from typing import Any
 
 from jax import Array
-from jax.extend.core import Primitive
-from jax.interpreters import ad, partial_eval
 
+from jax_specialops._core.jax_internals import Primitive, define_rules
 from jax_specialops._core.primitive import Function, Partials, drop_unused
 from jax_specialops._core.signature import Options
 from jax_specialops._fuse.graph import Graph, Step, Steps, Value, pruned, splice
@@ -57,5 +56,4 @@ def _jvp(operands: Sequence[Array], tangents: Sequence[Any], **parameters: Any) 
     return parameters["function"].jvp(tabulated, operands, tangents, **parameters)
 
 
-ad.primitive_jvps[tabulated] = _jvp
-partial_eval.dce_rules[tabulated] = drop_unused
+define_rules(tabulated, jvp=_jvp, drop_unused=drop_unused)
