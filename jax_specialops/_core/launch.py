@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from jax.extend.core import Primitive
-from jax.interpreters import mlir
-
 from jax_specialops._core import backends, lowering
 from jax_specialops._core.broadcast import broadcast_aval
+from jax_specialops._core.jax_internals import (
+    Primitive,
+    is_export,
+    is_partitioned,
+    register_lowering,
+)
 from jax_specialops._core.layout import Layout, find_layout
 from jax_specialops._core.signature import Options
 from jax_specialops._cuda import compiling, rows
@@ -56,8 +59,8 @@ def _must_expand(ctx: Any) -> bool:
     shape = ctx.avals_out[0].shape
     groups = len(find_layout(shape, [aval.shape for aval in ctx.avals_in]).group_starts)
     # A program that is exported for one device may be partitioned when it is called.
-    may_be_partitioned = lowering.is_export(ctx) and lowering.is_static(shape)
-    return lowering.is_partitioned(ctx) or may_be_partitioned or groups > backends.cpu.most_groups
+    may_be_partitioned = is_export(ctx) and lowering.is_static(shape)
+    return is_partitioned(ctx) or may_be_partitioned or groups > backends.cpu.most_groups
 
 
 def _start_compiling(ctx: Any, row: str) -> None:
@@ -82,11 +85,11 @@ def _compile(
 
 def _lower(is_cuda: bool, ctx: Any, *operands: Any, row: str, options: Options, dtypes: Any) -> Any:
     ctx, prepared = lowering.prepared(ctx, operands, _must_expand(ctx))
-    if is_cuda and not lowering.is_export(ctx):
+    if is_cuda and not is_export(ctx):
         _start_compiling(ctx, row)
     return lowering.custom_call(backends.target_name(row), ctx, *prepared, **dict(options))
 
 
 backends.cuda.set_compiler(_compile)
-mlir.register_lowering(launch, partial(_lower, False), "cpu")
-mlir.register_lowering(launch, partial(_lower, True), "cuda")
+register_lowering(launch, partial(_lower, False), "cpu")
+register_lowering(launch, partial(_lower, True), "cuda")

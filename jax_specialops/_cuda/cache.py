@@ -39,6 +39,13 @@ def _headers_digest() -> str:
     return hashlib.sha256(b"\0".join(backends.cpu.headers().values())).hexdigest()
 
 
+def _options(source: str) -> list[str]:
+    """A table may add its own, one to a line."""
+    headers, included = backends.cpu.headers(), re.findall(r'#include "(.*)"', source)
+    own = (re.findall(r"^// nvrtc: (.*)", headers[path].decode(), re.M) for path in included)
+    return [*_OPTIONS, *sorted(set().union(*own))]
+
+
 def _checksum(key: str, image: bytes) -> bytes:
     return hashlib.sha256(key.encode() + image).digest()
 
@@ -99,7 +106,9 @@ def compiled(source: str, architecture: str) -> bytes:
         if key not in _images:
             image = _read(key)
             if image is None:
-                image = nvrtc.compile_source(source, backends.cpu.headers(), _OPTIONS, architecture)
+                image = nvrtc.compile_source(
+                    source, backends.cpu.headers(), _options(source), architecture
+                )
                 _write(key, image)
             _images[key] = image
         return _images[key]

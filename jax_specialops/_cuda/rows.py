@@ -66,10 +66,16 @@ def _for_any_call(name: str, row: Any, real: str, functor: str, outputs: int) ->
     types = {"n": "int", "z": "Complex128" if real == "double" else "Complex64"}
     operands = [types.get(letter, real) for letter in row.operands]
     results = [types.get(letter, real) for letter in row.results] * (outputs // len(row.results))
+
+    def bits(letter: str) -> int:
+        return sum((name == types[letter]) << i for i, name in enumerate([*operands, *results]))
+
     members = f"""\
   using Real = {real};
   using Functor = {functor};
   static constexpr int kThreads = {THREADS}, kOperands = {len(operands)};
+  static constexpr int kBuffers = {len(operands) + outputs};
+  static constexpr Uint32 kIntegerBuffers = {bits("n")}, kComplexBuffers = {bits("z")};
   static constexpr int kFewestBlocks = kFewestBlocksOf<rows::{name}, Real>;
 {_run(real, operands, [0] * len(operands), results)}"""
     return Kernel(_file(row, "any_element.h", True, members, "SO_ANY_ELEMENT_KERNEL"), 0)

@@ -10,9 +10,9 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from jax.interpreters import mlir
 
 from jax_specialops._core import backends, lowering
+from jax_specialops._core.jax_internals import is_export, is_partitioned, lower_fun
 from jax_specialops._core.layout import find_layout
 from jax_specialops._cuda import compiling
 from jax_specialops._cuda.source import THREADS
@@ -27,9 +27,9 @@ _PORTABLE = "compute_75"
 _TABLE_SPAN = -1
 
 
-def _architectures(is_export: bool) -> list[str]:
+def _architectures(is_exported: bool) -> list[str]:
     seen = compiling.architectures()
-    return seen + [_PORTABLE] * (is_export or not seen)
+    return seen + [_PORTABLE] * (is_exported or not seen)
 
 
 def _image(source: str, architecture: str) -> bytes:
@@ -42,7 +42,7 @@ def _image(source: str, architecture: str) -> bytes:
 
 
 def _kernel_attributes(ctx: Any, source: str) -> dict[str, Any]:
-    images = [_image(source, name) for name in _architectures(lowering.is_export(ctx))]
+    images = [_image(source, name) for name in _architectures(is_export(ctx))]
     return {
         "digest": hashlib.sha256(b"".join(images)).hexdigest(),
         "images": b"".join(images),
@@ -59,7 +59,7 @@ def _operand_shapes(ctx: Any, graph: Graph) -> list[Any]:
 
 def elementwise(ctx: Any, given: Sequence[Any], graph: Graph) -> Sequence[Any]:
     """The results are whole."""
-    ctx, operands = lowering.prepared(ctx, given, lowering.is_partitioned(ctx))
+    ctx, operands = lowering.prepared(ctx, given, is_partitioned(ctx))
     layout = find_layout(ctx.avals_out[0].shape, _operand_shapes(ctx, graph))
     source, tile = write_kernel(graph, layout)
     pairs = zip(graph.inputs, layout.spans, strict=True)
@@ -103,5 +103,5 @@ def summing(
     call = jax.ffi.ffi_lowering(backends.FUSED_SUMS_TARGET)
     interleave = partial(_interleaved, buffers)
     given = jax.make_jaxpr(interleave)(*ctx.avals_in).out_avals
-    operands = mlir.lower_fun(interleave)(ctx.replace(avals_out=given), *operands)
+    operands = lower_fun(interleave)(ctx.replace(avals_out=given), *operands)
     return call(ctx.replace(avals_in=given, avals_out=avals), *operands, **attributes), avals

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "functions/hypergeometric/hyp1f1.h"
+#include "functions/hypergeometric/ladders.h"
 
 // The wide sums would otherwise claim every register; see runtime/cuda/any_element.h.
 #define SPECIALOPS_BLOCKS {5, 4}, {5, 4}
 
+// One copy of each outlined function compiles sooner, and runs faster.
+// nvrtc: --ptxas-options=-cloning=no
 
-#define SPECIALOPS_ROWS(ROW)                                                                      \
-  ROW(hyp1f1, Hyp1f1, Value, kCostly, "ppx->x")                                                   \
-  ROW(hyp1f1_with_slope, Hyp1f1, WithSlope, kCostly, "ppx->x")                                    \
-  ROW(hyp1f1_with_partials, Hyp1f1, WithPartials, kCostly, "ppx->x")                              \
-  ROW(hyp1f1_derivative, Hyp1f1, Derivative<0>, kSeldom, "ppx->x", "in_a", "in_b", "in_x")        \
-  ROW(hyp1f1_second_derivative, Hyp1f1, Derivative<2>, kSeldom, "ppx->x", "in_a", "in_b", "in_x") \
-  ROW(hyp1f1_third_derivative, Hyp1f1, Derivative<3>, kSeldom, "ppx->x", "in_a", "in_b", "in_x")
+
+#define SPECIALOPS_ROWS(ROW) \
+  SO_HYPERGEOMETRIC_ROWS(ROW, hyp1f1, Hyp1f1, "ppx->x", "in_a", "in_b", "in_x")
+
+SO_USES(Use("hyp1f1").up_to(kAnyOrder))

@@ -1,6 +1,7 @@
 // The kernel of a row that gives each thread one element. It learns the buffers' types and shapes
 // at run time, so a costly row is compiled once for each precision. Its Program is as for tile.h,
-// with Real for the type that it computes in.
+// with Real for the type that it computes in, kOperands, and a bit for each buffer in
+// kIntegerBuffers and kComplexBuffers.
 #pragma once
 
 #include "runtime/cuda/shortcut.h"
@@ -52,59 +53,81 @@ SO_OUTLINE void write(const Call& call, int output, Int64 i, T value) {
   }
 }
 
-// One thread's element, with a Tile's interface. It is loaded as int, Real or Parts<Real>.
+// One thread's element, with a Tile's interface. It holds each buffer's one or two parts, so that
+// the loads, and the stores, each take one branch in all.
 template <class Program>
 struct AnyElement {
   using Real = typename Program::Real;
   static constexpr int kLanes = 1, kVectors = 1;
 
-  const AnyCall& given;
-  const Uint32 block, thread;
-
-  template <class Index>
-  SO_MEMBER Index index() const {
-    return static_cast<Index>(block) * Program::kThreads + thread;
-  }
-
-  SO_MEMBER bool exists() const {
-    return given.shortcut.is_native ? index<Uint32>() < given.shortcut.size
-                                    : index<Int64>() < given.call.size;
-  }
+  Parts<Real>* const buffers;
 
   template <class T, Uint64>
   SO_MEMBER auto load(int operand) const {
-    using Loaded = Values<Values<decltype(as_real(T())), 1>, 1>;
-    if (given.shortcut.is_native) {
-      const Uint32 i = given.shortcut.offset<Program::kOperands>(operand, index<Uint32>());
-      return Loaded{{{{as_real(static_cast<const T*>(given.call.operands[operand].data)[i])}}}};
-    }
-    const auto part = [&](int parts, int k) {
-      return read<Real>(given.call, operand, index<Int64>(), parts, k);
-    };
     if constexpr (kIsSame<T, Parts<Real>>) {
-      return Loaded{{{{{part(2, 0), part(2, 1)}}}}};
+      return shared(shared(buffers[operand]));
     } else {
-      return Loaded{{{{part(1, 0)}}}};
+      return shared(shared(buffers[operand].real));
     }
   }
 
-  template <class T>
-  SO_MEMBER void store(int buffer, int, Values<T, 1> value) const {
-    const int output = buffer - Program::kOperands;
-    if (given.shortcut.is_native) {
-      static_cast<T*>(given.call.outputs[output].data)[index<Uint32>()] = value.at[0];
-    } else if constexpr (kIsSame<T, Parts<Real>>) {
-      write(given.call, output, 2 * index<Int64>(), value.at[0].real);
-      write(given.call, output, 2 * index<Int64>() + 1, value.at[0].imaginary);
-    } else {
-      write(given.call, output, index<Int64>(), value.at[0]);
-    }
+  SO_MEMBER void store(int buffer, int, Values<Real, 1> x) const { buffers[buffer].real = x.at[0]; }
+  SO_MEMBER void store(int buffer, int, Values<Parts<Real>, 1> z) const {
+    buffers[buffer] = z.at[0];
   }
-
- private:
-  SO_INLINE Real as_real(Real x) { return x; }
-  SO_INLINE Parts<Real> as_real(Parts<Real> z) { return z; }
 };
+
+template <class Program>
+SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor& functor,
+                           Uint32 block, Uint32 thread) {
+  using Real = typename Program::Real;
+  const auto& [shortcut, call] = given;
+  const Uint32 near = block * Program::kThreads + thread;
+  const auto far = [&] { return Int64{block} * Program::kThreads + thread; };
+  const auto is_complex = [](int buffer) { return Program::kComplexBuffers >> buffer & 1; };
+  Parts<Real> buffers[Program::kBuffers];
+  if (shortcut.is_native) {
+    if (near >= shortcut.size) return;
+    Uint32 offsets[Program::kOperands];
+    shortcut.find_offsets(near, offsets);
+    SO_UNROLL
+    for (int i = 0; i < Program::kOperands; ++i) {
+      const void* const data = call.operands[i].data;
+      if (is_complex(i)) {
+        buffers[i] = static_cast<const Parts<Real>*>(data)[offsets[i]];
+      } else if (Program::kIntegerBuffers >> i & 1) {
+        buffers[i].real = static_cast<const int*>(data)[offsets[i]];
+      } else {
+        buffers[i].real = static_cast<const Real*>(data)[offsets[i]];
+      }
+    }
+  } else {
+    if (far() >= call.size) return;
+    SO_UNROLL
+    for (int i = 0; i < Program::kOperands; ++i) {
+      buffers[i].real = read<Real>(call, i, far(), 1 + is_complex(i), 0);
+      if (is_complex(i)) buffers[i].imaginary = read<Real>(call, i, far(), 2, 1);
+    }
+  }
+  Program::run(AnyElement<Program>{buffers}, functor);
+  if (shortcut.is_native) {
+    SO_UNROLL
+    for (int i = Program::kOperands; i < Program::kBuffers; ++i) {
+      void* const data = call.outputs[i - Program::kOperands].data;
+      if (is_complex(i)) {
+        static_cast<Parts<Real>*>(data)[near] = buffers[i];
+      } else {
+        static_cast<Real*>(data)[near] = buffers[i].real;
+      }
+    }
+  } else {
+    SO_UNROLL
+    for (int i = Program::kOperands; i < Program::kBuffers; ++i) {
+      write(call, i - Program::kOperands, far() * (1 + is_complex(i)), buffers[i].real);
+      if (is_complex(i)) write(call, i - Program::kOperands, 2 * far() + 1, buffers[i].imaginary);
+    }
+  }
+}
 
 // Without this, a thread would copy the call to its stack to pass it by reference.
 #if __CUDA_ARCH__ >= 700
@@ -116,8 +139,7 @@ struct AnyElement {
 #define SO_ANY_ELEMENT_KERNEL(Program)                                                       \
   extern "C" __global__ void __launch_bounds__(Program::kThreads, Program::kFewestBlocks)    \
       specialops_row(const SO_GRID_CONSTANT AnyCall given, const Program::Functor functor) { \
-    const AnyElement<Program> element{given, blockIdx.x, threadIdx.x};                       \
-    if (element.exists()) Program::run(element, functor);                                    \
+    run_element<Program>(given, functor, blockIdx.x, threadIdx.x);                           \
   }
 
 }  // namespace specialops::cuda

@@ -1,5 +1,5 @@
 // Nearly every call has under 2^31 elements in at most three groups. An operand's offset is then a
-// weighted sum of the element's index and two quotients of it, which needs no branch and few
+// weighted sum of the element's index and two quotients of it, which needs few
 // registers. Any other call goes by Call::offset.
 #pragma once
 
@@ -12,18 +12,23 @@ struct Shortcut {
 
   int is_native;  // It finds the offsets, and every real buffer has the type that the kernel
                   // computes in.
+  int is_flat;
   Uint32 size;
   ShortDivisor divisors[kGroups - 1];
   Uint32 weights[kMaxOperands][kGroups];  // Modulo 2^32.
 
   template <int kOperands>
-  SO_MEMBER Uint32 offset(int operand, Uint32 element) const {
-    Uint32 total = element * weights[operand][0];
+  SO_MEMBER void find_offsets(Uint32 element, Uint32 (&offsets)[kOperands]) const {
+    SO_UNROLL
+    for (int i = 0; i < kOperands; ++i) offsets[i] = element * weights[i][0];
     // A lone operand is whole, or else a scalar.
-    for (int j = 1; j < kGroups && kOperands > 1; ++j) {
-      total += divisors[j - 1].divide(element) * weights[operand][j];
+    if (kOperands == 1 || is_flat) return;
+    SO_UNROLL
+    for (int j = 1; j < kGroups; ++j) {
+      const Uint32 quotient = divisors[j - 1].divide(element);
+      SO_UNROLL
+      for (int i = 0; i < kOperands; ++i) offsets[i] += quotient * weights[i][j];
     }
-    return total;
   }
 };
 
@@ -39,6 +44,7 @@ static inline Shortcut make_shortcut(const Call& call, const Signature& row, Dty
     if (call.outputs[k].dtype != real) return shortcut;
   }
   shortcut.is_native = true;
+  shortcut.is_flat = call.groups == 1;
   shortcut.size = static_cast<Uint32>(call.size);
   Uint64 inner = 1;  // The elements in the groups so far, counted from the last.
   Uint32 strides[kMaxOperands] = {};
