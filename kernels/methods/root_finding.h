@@ -6,10 +6,12 @@
 namespace specialops {
 
 // Newton's step, corrected to be exact for a function c0 + c1 exp(c2 u), which covers both a power
-// law and an exponential. It converges cubically. `bend` is that step times f'' / f', above -1.
+// law and an exponential. It converges cubically. `second_order` is that step times f'' / f', above
+// -1.
 template <class V>
-SO_INLINE V bent_step(V newton, V bend) {
-  return newton * select(abs(bend) < kEpsilon<V>, V(1), log1p(bend) * reciprocal(bend));
+SO_INLINE V corrected_newton_step(V newton, V second_order) {
+  return newton * select(abs(second_order) < kEpsilon<V>, V(1),
+                         log1p(second_order) * reciprocal(second_order));
 }
 
 // What the steps so far say about the root. It catches a step that overshoots.

@@ -3,7 +3,7 @@
 // may be dual or complex; each slope has a size of its own.
 #pragma once
 
-#include "numbers/bulky.h"
+#include "numbers/by_reference.h"
 
 namespace specialops {
 

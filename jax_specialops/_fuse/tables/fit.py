@@ -82,14 +82,18 @@ def _least_between(rows: Array) -> Array:
 
 
 def coefficients(
-    samples: Array, stretch: Array, tolerances: Sequence[Tolerance], dtype: np.dtype, is_final: bool
+    samples: Array,
+    x_in_half_widths: Array,
+    tolerances: Sequence[Tolerance],
+    dtype: np.dtype,
+    is_final: bool,
 ) -> tuple[Array, Array]:
     """A row for each power of the offset, with NaN where the check fails; and where the function
     is resolved, which it may be though it has a zero or is out of range.
 
     Args:
         samples: a row for each offset, then an axis over the tolerances' functions.
-        stretch: |x| over half the cell's width, at the least.
+        x_in_half_widths: |x| over half the cell's width, at the least.
         is_final: whether no further step reads the result.
     """
     info, (terms, gain, *_, derivative) = np.finfo(dtype), PRECISIONS[dtype]
@@ -106,7 +110,9 @@ def coefficients(
     of_value, of_slope = np.reshape(np.transpose(tolerances), (2, -1, *[1] * (samples.ndim - 2)))
     # The last rounding takes its half eps of the value.
     sizes = _least_between(values)
-    allowed = eps * (of_value - 0.5) * sizes + eps * of_slope * stretch * _least_between(slopes)
+    allowed = eps * (of_value - 0.5) * sizes + eps * of_slope * x_in_half_widths * _least_between(
+        slopes
+    )
     # An error is also lost in underflow, unless it could change the sign.
     allowed = (allowed + jnp.minimum(smallest / 4, sizes / 2)).min(0)
     passes = (misfit + rounding <= allowed) & (allowed < np.inf)

@@ -22,12 +22,13 @@ struct CylinderHessian {
     using J = Jet<V, 2>;
     const Pending<J> f = cylinder_in_range({function.kind, false, true}, variable<J>(v), x);
     const V inverse = reciprocal(x), steepness = plain(f.slope) * inverse;
-    V bend = fma((v - x) * inverse * ((v + x) * inverse), plain(f.value), -steepness);
+    V second_order = fma((v - x) * inverse * ((v + x) * inverse), plain(f.value), -steepness);
     // Further out, the rounding of x excuses the error beside a zero.
-    bend = unless_cancelled(bend, select(x < 0.5, abs(steepness), V(0)));
+    second_order = unless_cancelled(second_order, select(x < 0.5, abs(steepness), V(0)));
     const Scaled<J> scale = scaled_exp(f.exponent);
-    return second_partials<V>({scale.times(f.value), scale.times(f.slope)},
-                              select(is_nan(bend), bend, plain(scale.times(bend))));
+    return second_partials<V>(
+        {scale.times(f.value), scale.times(f.slope)},
+        select(is_nan(second_order), second_order, plain(scale.times(second_order))));
   }
 };
 

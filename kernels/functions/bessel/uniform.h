@@ -41,9 +41,10 @@ SO_OUTLINE ValueAndSlope<D> cylinder_by_airy(Bessel kind, D v, V x) {
   const D s = divide(v - x, v), t = (v - x) * r * turning_sum(0, s, D(0));
 
   const auto [w, slope] = airy_of_kind(kind, plain(t));
-  const V bend = plain(t) * w, third = fma(plain(t), slope, w);
-  const D airy = with_derivatives(t, w, slope, bend, third);
-  const D airy_slope = with_derivatives(t, slope, bend, third, fma(plain(t), bend, slope + slope));
+  const V second_order = plain(t) * w, third = fma(plain(t), slope, w);
+  const D airy = with_derivatives(t, w, slope, second_order, third);
+  const D airy_slope =
+      with_derivatives(t, slope, second_order, third, fma(plain(t), second_order, slope + slope));
   const D r2 = r * r, small = r2 * r2 * r2 * 0.25;  // 1 / v^2
   return {
       r * fma(airy, turning_sum(1, s, small), airy_slope * turning_sum(3, s, small) * (r2 * r2)),

@@ -61,8 +61,9 @@ struct JvZero {
     for (int step = 0; step < (kIsSingle<V> ? 2 : 3); ++step) {
       const auto f = j(WithSlope(), v, x);
       const V newton = -f.at[0] / f.at[1], inverse = reciprocal(x);
-      const V bend = newton * newton * ((x - v) * inverse * ((x + v) * inverse));
-      x = select(refines, fma(newton, fma(bend, -1.0 / 3, fma(newton * 0.5, inverse, 1)), x), x);
+      const V second_order = newton * newton * ((x - v) * inverse * ((x + v) * inverse));
+      x = select(refines,
+                 fma(newton, fma(second_order, -1.0 / 3, fma(newton * 0.5, inverse, 1)), x), x);
     }
     const V nan = not_a_number();
     if constexpr (kOrder == 0) {

@@ -60,12 +60,12 @@ SO_INLINE JacobiParts<D> jacobi_descending(V u, D m) {
 // K, with the derivatives that its differential equation gives (DLMF 19.4.8), for m < 1.
 template <class D, class V = Plain<D>>
 SO_INLINE D quarter_period(D parameter) {
-  const V m = plain(parameter), inverse = reciprocal(m * (1 - m)), bend = fma(m, 2, -1);
+  const V m = plain(parameter), inverse = reciprocal(m * (1 - m)), second_order = fma(m, 2, -1);
   const EllipticAt<V> at(m);
   const V k = at.k(), first = at.half_b() * m * inverse,
-          second = fma(bend, first, k * 0.25) * inverse;
+          second = fma(second_order, first, k * 0.25) * inverse;
   return with_derivatives(parameter, k, first, second,
-                          fma(bend + bend, second, first * 2.25) * inverse);
+                          fma(second_order + second_order, second, first * 2.25) * inverse);
 }
 
 template <class D, class V>

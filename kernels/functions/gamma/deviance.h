@@ -5,7 +5,7 @@
 
 #include "elementary/extended_log.h"
 #include "functions/gamma/gammaln.h"
-#include "methods/drift.h"
+#include "methods/tangent.h"
 
 namespace specialops {
 
@@ -68,14 +68,14 @@ SO_INLINE Deviance<V> deviance(V a, Extended<V> x, V gap) {
   return {value, logarithm.rounded()};
 }
 
-// The drift of -deviance through a. Its derivative is log(x / c), whose own drift is `ratio_drift`.
-// Near the mean that would cancel, and comes from the gap.
+// The tangent of -deviance through a. Its derivative is log(x / c), whose own tangent is
+// `ratio_tangent`. Near the mean that would cancel, and comes from the gap.
 template <class D>
-SO_INLINE D deviance_drift(D a, D gap, Plain<D> log_ratio, D ratio_drift) {
-  if constexpr (kDepth<D> < 2) return drift_of(a) * log_ratio;
+SO_INLINE D deviance_tangent(D a, D gap, Plain<D> log_ratio, D ratio_tangent) {
+  if constexpr (kDepth<D> < 2) return tangent_of(a) * log_ratio;
   const auto near = (a >= 1) & (abs(gap) < a * 0.5);
-  const D change = select(near, log_drift(gap / a + 1), ratio_drift);
-  return drift_of(a) * (mean_on_the_way(change) + log_ratio);
+  const D change = select(near, log_tangent(gap / a + 1), ratio_tangent);
+  return tangent_of(a) * (mean_on_the_way(change) + log_ratio);
 }
 
 // variance * deviance / gap^2 for a >= 1 and gap / a in [-1/2, 1]: smooth where the gap vanishes.

@@ -43,8 +43,8 @@ SO_INLINE D riemann_zeta(D s) {
   const D direct = select(s < 2, near, far);
   if (!any(reflects)) return direct;
 
-  const D product = drifted(sin_cos_pi(s * 0.5).sine * far,
-                            drift_of(w) * (digamma_positive(1 - plain(s)) - kLogTwoPi<V>));
+  const D product = times_exp(sin_cos_pi(s * 0.5).sine * far,
+                              tangent_of(w) * (digamma_positive(1 - plain(s)) - kLogTwoPi<V>));
   const Scaled<V> scale = scaled_exp(log_reflection(plain(bounded)));
   const auto scaled = [&](V part, V)
                           SO_LAMBDA { return select(part == 0, V(0), scale.times(part)); };

@@ -108,10 +108,10 @@ SO_INLINE V scaled_digamma_rise(V x, V a) {
   const V end = x + a, y = x + 1.5, t = over(a, y), share = over(x, y);
   const V from = reciprocal(lesser(y, V(0x1p60))), to = reciprocal(lesser(y + a, V(0x1p60)));
   const Chord<V> chord = digamma_far(Chord<V>(from * from, 1, to * to));
-  const V bend = fma(chord.slope, to * to, chord.value) * (from + to);
+  const V second_order = fma(chord.slope, to * to, chord.value) * (from + to);
   const V far = select(t < kEpsilon<V>, a * share, x * log1p(t));
-  const V sum =
-      fma(over(a, y + a) * share, -bend, far) + fma(over(a, end + 1), over(x, x + 1), over(a, end));
+  const V sum = fma(over(a, y + a) * share, -second_order, far) +
+                fma(over(a, end + 1), over(x, x + 1), over(a, end));
   return select(is_tiny, sum * 0x1p-30, sum);
 }
 

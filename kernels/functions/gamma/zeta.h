@@ -8,9 +8,9 @@
 #include "elementary/extended_log.h"
 #include "elementary/scaled_exp.h"
 #include "functions/gamma/generated/polygamma.h"
-#include "methods/drift.h"
 #include "methods/limits.h"
 #include "methods/partials.h"
+#include "methods/tangent.h"
 
 namespace specialops {
 
@@ -85,7 +85,7 @@ SO_INLINE ZetaParts<D> zeta_parts(D s, V q) {
   const D sum =
       fma(sums.residue, reciprocal(s - 1), sums.regular * reciprocal(bounded + kZetaTerms<V>));
   return {scaled_exp(-plain(s) * log_q), q + kZetaTerms<V>, sums.next,
-          drifted(sum, drift_of(s) * -log_q.rounded())};
+          times_exp(sum, tangent_of(s) * -log_q.rounded())};
 }
 
 // With the slopes of s, for any s > 1 and q > 0.

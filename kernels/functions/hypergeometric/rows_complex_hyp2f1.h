@@ -10,7 +10,6 @@
 // One copy of each outlined function compiles sooner, and runs faster.
 // nvrtc: --ptxas-options=-cloning=no
 
-
 #define SPECIALOPS_ROWS(ROW)                                                                    \
   SO_HYPERGEOMETRIC_ROWS(ROW, complex_hyp2f1, ComplexHyp2f1, "pppz->z", "in_a", "in_b", "in_c", \
                          "in_z")

@@ -10,7 +10,6 @@
 // One copy of each outlined function compiles sooner, and runs faster.
 // nvrtc: --ptxas-options=-cloning=no
 
-
 #define SPECIALOPS_ROWS(ROW)                                                            \
   SO_UP_TO_PARTIALS(ROW, hyp0f1, Hyp0f1, "px->x")                                       \
   ROW(hyp0f1_derivative, Hyp0f1, Derivative<0>, kSeldom, "px->x", "in_b", "in_x")       \

@@ -10,7 +10,6 @@
 // One copy of each outlined function compiles sooner, and runs faster.
 // nvrtc: --ptxas-options=-cloning=no
 
-
 #define SPECIALOPS_ROWS(ROW) \
   SO_HYPERGEOMETRIC_ROWS(ROW, hyp2f1, Hyp2f1, "pppx->x", "in_a", "in_b", "in_c", "in_z")
 

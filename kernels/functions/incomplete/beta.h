@@ -19,28 +19,29 @@ template <class D>
 SO_INLINE D share(D a, D b) {
   if constexpr (kDepth<D> > 1) {
     const Plain<D> own = share(plain(a), plain(b)), other = share(plain(b), plain(a));
-    return fma(drift_of(a) * other - drift_of(b) * own, reciprocal(a + b), own);
+    return fma(tangent_of(a) * other - tangent_of(b) * own, reciprocal(a + b), own);
   } else {
     const D smaller = select(a < b, a, b) / (a + b);
     return select(a < b, smaller, 1 - smaller);
   }
 }
 
-// The drift of its logarithm, as a part in a alone and a part that vanishes with the drift of b.
+// The tangent of its logarithm, as a part in a alone and a part that vanishes with the tangent of
+// b.
 template <class D>
-SO_OUTLINE D log_share_drift(D a, D b) {
+SO_OUTLINE D log_share_tangent(D a, D b) {
   const D total = a + plain(b);
-  const D in_a = select(a < b, log_drift(a) - log_drift(total), -log_drift(plain(b) / a + 1));
-  return in_a - log_drift(drift_of(b) / total + 1);
+  const D in_a = select(a < b, log_tangent(a) - log_tangent(total), -log_tangent(plain(b) / a + 1));
+  return in_a - log_tangent(tangent_of(b) / total + 1);
 }
 
-// The drift of log((a + b) / max(a, 1)), which only higher derivatives need.
+// The tangent of log((a + b) / max(a, 1)), which only higher derivatives need.
 template <class D>
-SO_INLINE D total_over_shape_drift(D a, D b) {
+SO_INLINE D total_over_shape_tangent(D a, D b) {
   if constexpr (kDepth<D> < 2)
     return Scalar<D>(0);
   else
-    return select(a < 1, log_drift(a + b), -log_share_drift(a, b));
+    return select(a < 1, log_tangent(a + b), -log_share_tangent(a, b));
 }
 
 // Near the end x = 0 of the shapes (a, b).
@@ -58,7 +59,7 @@ SO_OUTLINE Tail<D> beta_near_end(D a, D b, Plain<D> x, Mask<D> wanted, Mask<D> a
   const NearEnd<D> end{
       a,
       log_extended(x * scale),
-      log_rising_excess(b + 1, a) - log_factorial_over(a) + log_drift(total + 1),
+      log_rising_excess(b + 1, a) - log_factorial_over(a) + log_tangent(total + 1),
       power_series(wanted, a, x, b * x),
       exp(b * log1p(-x)),
       b_share,
@@ -68,8 +69,8 @@ SO_OUTLINE Tail<D> beta_near_end(D a, D b, Plain<D> x, Mask<D> wanted, Mask<D> a
       by_share & is_deep};
   Tail<D> tail = series_tail(end, at_end);
   if constexpr (kDepth<D> > 1) {
-    const D of_share = log_share_drift(select(tail.is_upper, a, b), select(tail.is_upper, b, a));
-    tail.weight_drift = select(tail.is_upper & !by_share, tail.weight_drift, of_share);
+    const D of_share = log_share_tangent(select(tail.is_upper, a, b), select(tail.is_upper, b, a));
+    tail.weight_tangent = select(tail.is_upper & !by_share, tail.weight_tangent, of_share);
   }
   return tail;
 }
@@ -86,8 +87,8 @@ struct BetaDistribution {
 
   // x, exactly, given y = 1 - x.
   template <class V>
-  SO_INLINE Extended<V> exactly(V x, V y, V nudge) {
-    return {x, select(x > y, (1 - x) - y, V(0)) + nudge};
+  SO_INLINE Extended<V> exactly(V x, V y, V low_part) {
+    return {x, select(x > y, (1 - x) - y, V(0)) + low_part};
   }
 
   // (a + b) x - a
@@ -97,14 +98,14 @@ struct BetaDistribution {
     const Mask<V> by_x = place.x <= place.y;
     const V exact = select(by_x, place.x, -place.y);
     const V gap = fma(total.low, exact, fma(total.high, exact, select(by_x, -a, b)));
-    return fma(total.high, place.nudge, gap);
+    return fma(total.high, place.low_part, gap);
   }
 
   template <class D>
   SO_INLINE D moving_gap(D a, D b, Place<Plain<D>> place) {
     const Plain<D> gap = gap_from_mean(plain(a), plain(b), place);
     if constexpr (kDepth<D> == 0) return gap;
-    return (drift_of(b) * place.x - drift_of(a) * place.y) + gap;
+    return (tangent_of(b) * place.x - tangent_of(a) * place.y) + gap;
   }
 
   // For the tail below u of the shapes (p, q). Its rate is p (distance + 1 + this) / (p + 1).
@@ -148,14 +149,14 @@ struct BetaDistribution {
 
     const Extended<V> wide_total = exact_sum(plain(a), plain(b));
     const Deviance<V> of_a =
-        deviance(plain(a), exactly(x, y, place.nudge) * wide_total, plain(gap));
+        deviance(plain(a), exactly(x, y, place.low_part) * wide_total, plain(gap));
     const Deviance<V> of_b =
-        deviance(plain(b), exactly(y, x, -place.nudge) * wide_total, -plain(gap));
+        deviance(plain(b), exactly(y, x, -place.low_part) * wide_total, -plain(gap));
     const D excess = stirling_excess(a) + stirling_excess(b) - stirling_excess(total);
     tail.exponent = -(of_a.value + of_b.value + Extended<V>{plain(excess), 0});
-    tail.drift = deviance_drift(a, gap, of_a.log_ratio, total_over_shape_drift(a, b)) +
-                 deviance_drift(b, -gap, of_b.log_ratio, total_over_shape_drift(b, a)) -
-                 drift_of(excess);
+    tail.tangent = deviance_tangent(a, gap, of_a.log_ratio, total_over_shape_tangent(a, b)) +
+                   deviance_tangent(b, -gap, of_b.log_ratio, total_over_shape_tangent(b, a)) -
+                   tangent_of(excess);
     tail.set_weight(at_most_one(q));
 
     const V depth =
@@ -183,13 +184,14 @@ struct BetaDistribution {
     if constexpr (kDepth<D> > 1) {
       const D general = select(tail.is_upper, tail.rate, -tail.rate) - gap - (y - x);
       const D outward = fma(fma(t, p, (q - 1) * u), inverse, v);
-      tail.bend = select(in_series | in_expansion, general, select(is_upper, outward, -outward));
+      tail.log_rate_slope =
+          select(in_series | in_expansion, general, select(is_upper, outward, -outward));
     }
     return tail;
   }
 
   template <class V>
-  SO_INLINE Pull<V> pull(Shapes<V, 2> shapes, Place<V> place) {
+  SO_INLINE Score<V> score(Shapes<V, 2> shapes, Place<V> place) {
     const auto [a, b] = shapes.at;
     return {-gap_from_mean(a, b, place), -(a + b) * place.x * place.y};
   }
@@ -239,7 +241,7 @@ struct BetaDistribution {
   template <class D>
   SO_INLINE PowerLaw<D> power_law(Shapes<D, 2> shapes, Place<Plain<D>>) {
     return {shapes.at[0], reciprocal(plain(shapes.at[1]) + 1) * (kEpsilon<D> / 4),
-            -drift_of(shapes.at[1])};
+            -tangent_of(shapes.at[1])};
   }
 
   // Whether an interval lies by the end of a tiny shape. Its tails' slopes in the other then
@@ -252,18 +254,18 @@ struct BetaDistribution {
            ((b < kTiny) & (((a + 3) * from.y < 1) | ((a < 1) & (from.x > 0x1p-20))));
   }
 
-  // Where a shape is below 1, the drifts of a tail's parts would cancel in `from_tail`.
+  // Where a shape is below 1, the tangents of a tail's parts would cancel in `from_tail`.
   template <class D>
-  SO_INLINE D density_drift(Shapes<D, 2> shapes, Place<Plain<D>> place, Mask<D> wanted,
-                            D from_tail) {
+  SO_INLINE D density_tangent(Shapes<D, 2> shapes, Place<Plain<D>> place, Mask<D> wanted,
+                              D from_tail) {
     const auto [a, b] = shapes.at;
     const D p = select(a < b, a, b), q = select(a < b, b, a);
     if (!any(wanted & (p < 1))) return from_tail;
     const Plain<D> log_x = log_extended(exactly(place.x, place.y, Plain<D>(0))).rounded();
     const Plain<D> log_y = log_extended(exactly(place.y, place.x, Plain<D>(0))).rounded();
     const D rest = log_rising_excess(q + 1, p) - log_factorial_over(p) + log_normal(p + q + 1);
-    const D powers = drift_of(a) * log_x + drift_of(b) * log_y;
-    return select(p < 1, powers + drift_of(p * rest) + log_drift(p) + log_share_drift(q, p),
+    const D powers = tangent_of(a) * log_x + tangent_of(b) * log_y;
+    return select(p < 1, powers + tangent_of(p * rest) + log_tangent(p) + log_share_tangent(q, p),
                   from_tail);
   }
 };

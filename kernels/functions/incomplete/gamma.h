@@ -41,18 +41,18 @@ struct GammaDistribution {
     using V = Plain<D>;
     const D a = shapes.at[0];
     const V x = place.x;
-    const D gap = (x - a) + place.nudge, distance = abs(gap), variance = at_least_one(a);
+    const D gap = (x - a) + place.low_part, distance = abs(gap), variance = at_least_one(a);
     const D sigma = sqrt_normal(variance);
     const Mask<V> in_series = (a < 1) & (x < 1);
     const Mask<V> in_expansion = suits_expansion(plain(variance), plain(sigma), plain(distance));
 
     Tail<D> tail;
     tail.is_upper = gap >= 0;
-    const Deviance<V> deviation = deviance(plain(a), {x, place.nudge}, plain(gap));
+    const Deviance<V> deviation = deviance(plain(a), {x, place.low_part}, plain(gap));
     const D excess = stirling_excess(a);
     tail.exponent = -(deviation.value + Extended<V>{plain(excess), 0});
-    tail.drift =
-        deviance_drift(a, gap, deviation.log_ratio, -log_drift(variance)) - drift_of(excess);
+    tail.tangent =
+        deviance_tangent(a, gap, deviation.log_ratio, -log_tangent(variance)) - tangent_of(excess);
     tail.set_weight(at_most_one(a));
 
     const V capped = capped_sigma(plain(variance), plain(sigma));
@@ -74,14 +74,15 @@ struct GammaDistribution {
     }
     if constexpr (kDepth<D> > 1) {
       const D general = select(tail.is_upper, tail.rate, -tail.rate) - gap - 1;
-      tail.bend = select(in_series | in_expansion, general, select(tail.is_upper, t, -t - 1));
+      tail.log_rate_slope =
+          select(in_series | in_expansion, general, select(tail.is_upper, t, -t - 1));
     }
     return tail;
   }
 
   template <class V>
-  SO_INLINE Pull<V> pull(Shapes<V, 1> shapes, Place<V> place) {
-    return {(shapes.at[0] - place.x) - place.nudge, -place.x};
+  SO_INLINE Score<V> score(Shapes<V, 1> shapes, Place<V> place) {
+    return {(shapes.at[0] - place.x) - place.low_part, -place.x};
   }
 
   // The first terms of the power series give a lower bound. The body is Wilson and Hilferty's.
@@ -107,7 +108,7 @@ struct GammaDistribution {
   template <class D>
   SO_INLINE Pearson<D> pearson(Shapes<D, 1> shapes, Place<Plain<D>> place) {
     const D a = shapes.at[0];
-    const D l0 = select(a < 2, (a - 1) - place.x, ((a - place.x) - place.nudge) - 1);
+    const D l0 = select(a < 2, (a - 1) - place.x, ((a - place.x) - place.low_part) - 1);
     return {l0, -place.x, 1, 1, 0, place.x};
   }
 

@@ -71,8 +71,8 @@ struct StudentDistribution {
     const V x = place.x;
     const Mask<V> is_inner = inner(plain(df), x), few = df < 1;
     const V plain_w = ratio(plain(df), x, is_inner);
-    const D df_drift = log_drift(df),
-            w = drifted(D(plain_w), select(is_inner, -df_drift, df_drift));
+    const D df_tangent = log_tangent(df),
+            w = times_exp(D(plain_w), select(is_inner, -df_tangent, df_tangent));
     const D larger = reciprocal(w + 1), smaller = w * larger, deficit = log1p_deficit(w);
     const D u = select(is_inner, larger, smaller), v = select(is_inner, smaller, larger);
     const D df_v = larger * select(is_inner, D(x * x), df);
@@ -83,15 +83,15 @@ struct StudentDistribution {
     tail.is_upper = !central;
     const Extended<V> half_square = exact_product(x, x * -0.5);
     tail.exponent = half_square + Extended<V>{half_square.high * plain(deficit), 0};
-    tail.drift = drift_of(deficit) * half_square.high;
+    tail.tangent = tangent_of(deficit) * half_square.high;
     if (any(!is_inner)) {
-      const D rest = fma(w, deficit, w) - df_drift;
+      const D rest = fma(w, deficit, w) - df_tangent;
       const Extended<V> log_x = log_extended(x);
       const Extended<V> minus_log_u =
           log_x + log_x + -log_extended(plain(df)) + Extended<V>{plain(rest), 0};
-      const D exponent = (drift_of(rest) + minus_log_u.rounded()) * df * -0.5;
+      const D exponent = (tangent_of(rest) + minus_log_u.rounded()) * df * -0.5;
       tail.exponent = select(is_inner, tail.exponent, (plain(df) * -0.5) * minus_log_u);
-      tail.drift = select(is_inner, tail.drift, drift_of(exponent));
+      tail.tangent = select(is_inner, tail.tangent, tangent_of(exponent));
     }
 
     // Twice the density at 0.
@@ -119,7 +119,7 @@ struct StudentDistribution {
   }
 
   template <class V>
-  SO_INLINE Pull<V> pull(Shapes<V, 1> shapes, Place<V> place) {
+  SO_INLINE Score<V> score(Shapes<V, 1> shapes, Place<V> place) {
     const V df = shapes.at[0];
     const Mask<V> is_inner = inner(df, place.x);
     const V w = ratio(df, place.x, is_inner), larger = reciprocal(w + 1), smaller = w * larger;
@@ -181,11 +181,11 @@ struct StudentDistribution {
     tail.rate = tail.rate * select(central, unit, unit / x);
     if (any(central)) {
       const V scale = exp_in_range(select(central, tail.exponent.rounded(), V(0)));
-      const D per_x = drifted(tail.factor, tail.drift) * scale, outer = fma(per_x, -x, 1);
+      const D per_x = times_exp(tail.factor, tail.tangent) * scale, outer = fma(per_x, -x, 1);
       tail.rate = select(central, divide(per_x * tail.rate, outer), tail.rate);
       tail.factor = select(central, outer, tail.factor);
       tail.exponent = select(central, {0, 0}, tail.exponent);
-      tail.drift = select(central, D(0), tail.drift);
+      tail.tangent = select(central, D(0), tail.tangent);
     }
     tail.factor = tail.factor * 0.5;
     tail.set_weight(1);

@@ -29,16 +29,17 @@ struct ModifiedHessian {
     const Pending<J> f = modified_in_range(own, abs(variable<J>(v)), x);
     const Scalar<V> shift = is_scaled_form(own.form) ? own.sign() : 0;
     const V g = plain(f.slope), inverse = reciprocal(x), square = v * inverse * (v * inverse);
-    V bend = fma(g, -2 * shift, fma(g + shift, -inverse, square + (1 - shift * shift)));
-    if (is_logarithm) bend = fma(-g, g, bend);
+    V second_order = fma(g, -2 * shift, fma(g + shift, -inverse, square + (1 - shift * shift)));
+    if (is_logarithm) second_order = fma(-g, g, second_order);
     // Only Debye's expansion gives a scaled function's slope to its own precision.
     const V floor = select(x < 64, V(1), V(1 - shift * shift));
-    bend = unless_cancelled(bend, fma(abs(g) + shift * shift, inverse, square + floor));
-    if (!kIsSingle<V> && is_logarithm) return second_partials(in_form(own.form, f), bend);
+    second_order =
+        unless_cancelled(second_order, fma(abs(g) + shift * shift, inverse, square + floor));
+    if (!kIsSingle<V> && is_logarithm) return second_partials(in_form(own.form, f), second_order);
     const Scaled<J> scale = scaled_exp(f.exponent);
-    const V curvature = plain(scale.times(plain(f.value) * bend));
+    const V curvature = plain(scale.times(plain(f.value) * second_order));
     return second_partials<V>({scale.times(f.value), scale.times(f.value * f.slope)},
-                              select(is_nan(bend), bend, curvature));
+                              select(is_nan(second_order), second_order, curvature));
   }
 };
 
@@ -87,16 +88,16 @@ struct MaternHessian {
     if (any(low)) f = select(low, matern_by_climbing(variable<J>(select(low, nu, V(1))), r), f);
     const V value = plain(f.value), steepness = plain(f.slope) * inverse;
     const V own = (nu + nu) * value;
-    V bend = fma(fma(nu, 2, kIsSquared ? -2 : -1), steepness, own);
+    V second_order = fma(fma(nu, 2, kIsSquared ? -2 : -1), steepness, own);
     const Mask<V> vanishes = value < kSmallest<V>;
     // It may have underflowed alone.
-    bend = select(abs(steepness) < kSmallest<V>, V(not_a_number()), bend);
+    second_order = select(abs(steepness) < kSmallest<V>, V(not_a_number()), second_order);
     if constexpr (kIsSquared) {
-      const V curvature = unless_cancelled(bend, own) * (inverse * inverse * 0.25);
+      const V curvature = unless_cancelled(second_order, own) * (inverse * inverse * 0.25);
       return second_partials<V>({f.value, f.slope * (inverse * 0.5)},
                                 select(vanishes, V(0), curvature));
     } else {
-      return second_partials(f, select(vanishes, V(0), bend));
+      return second_partials(f, select(vanishes, V(0), second_order));
     }
   }
 };

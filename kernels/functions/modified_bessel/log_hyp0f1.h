@@ -76,8 +76,8 @@ SO_INLINE ValueAndSlope<D> log_hyp0f1_by_debye(D b, V y, bool with_slope) {
     factor = select(shifts, factor * divide(square * square, (b + 1) * (b + 2) * (b + 3)), factor);
     rest = select(shifts, rest - log_normal(b), rest);
   }
-  const D bend = log1p(fma(gap, 0.5, -shift) * inverse_shifted);
-  return {fma(-v, bend, gap) + (log_normal(factor) + rest),
+  const D second_order = log1p(fma(gap, 0.5, -shift) * inverse_shifted);
+  return {fma(-v, second_order, gap) + (log_normal(factor) + rest),
           fma(plain(inverse), plain(series.slope), plain(lead)) * plain(inverse) * 2};
 }
 

@@ -48,9 +48,9 @@ SO_INLINE Pending<D> power_times_k(D v, V z, D change, Extended<V> log_half_z) {
   D shift = slope * change;
   if constexpr (kDepth<D> > 1) {
     const auto [second, third] = further_slopes(v, z, slope).at;
-    D bend = second * 0.5;
-    if constexpr (kDepth<D> > 2) bend = fma(third, change / 6, bend);
-    shift = fma(bend, change * change, shift);
+    D second_order = second * 0.5;
+    if constexpr (kDepth<D> > 2) second_order = fma(third, change / 6, second_order);
+    shift = fma(second_order, change * change, shift);
   }
   const Extended<D> exponent = (v - k.whole) * log_half_z + Extended<D>{-k.decay, plain(shift)};
   return {k.value, k.ratio, {exponent.high + with_plain(shift, 0), exponent.low}};
@@ -65,25 +65,26 @@ SO_INLINE D matern_constant(D nu) {
                 divide(gamma, rising_product<D>({order.whole - 1, order.mu})));
 }
 
-// `slope` is the logarithmic derivative in r. Unless `stretch` is 1, this is M at r sqrt(stretch).
+// `slope` is the logarithmic derivative in r. Unless `square_scale` is 1, this is M at r
+// sqrt(square_scale).
 template <class D, class V>
-SO_INLINE Pending<D> matern_by_debye(D nu, V r, D stretch, bool with_slope) {
+SO_INLINE Pending<D> matern_by_debye(D nu, V r, D square_scale, bool with_slope) {
   nu = select(nu < 0x1p100, nu, D(0x1p100));
   r = select(r < 1000, r, V(1000));
-  const D inverse = reciprocal(nu), square = stretch * r * r * inverse;
+  const D inverse = reciprocal(nu), square = square_scale * r * r * inverse;
   const D p = rsqrt_normal(fma(square, 2, 1));  // nu / w
   const D y = fma(square, divide(p, 1 + p), 1);
   // The exponent, nu (log(y) - y + 1) - r^2 / 2 y, is stationary in y.
-  const Extended<V> bend = log_extended(plain(y)) + Extended<V>{1 - plain(y), 0};
-  const Extended<V> exponent =
-      plain(nu) * bend + r * Extended<V>{divide(r, plain(y)) * -0.5 * plain(stretch), 0};
+  const Extended<V> second_order = log_extended(plain(y)) + Extended<V>{1 - plain(y), 0};
+  const Extended<V> exponent = plain(nu) * second_order +
+                               r * Extended<V>{divide(r, plain(y)) * -0.5 * plain(square_scale), 0};
   D high = exponent.high;
   if constexpr (kDepth<D> > 0) {
     const D rough =
         fma(nu,
-            with_derivatives(y, bend.high, (1 - plain(y)) / plain(y), -1 / (plain(y) * plain(y)),
-                             2 / (plain(y) * plain(y) * plain(y))),
-            stretch * r * r * -0.5 / y);
+            with_derivatives(y, second_order.high, (1 - plain(y)) / plain(y),
+                             -1 / (plain(y) * plain(y)), 2 / (plain(y) * plain(y) * plain(y))),
+            square_scale * r * r * -0.5 / y);
     high = with_plain(rough, exponent.high);
   }
   const DebyeSeries<D> series = debye_series(p, p * inverse, -1, with_slope);

@@ -46,9 +46,11 @@ SO_SHARED ValueAndSlope<D> iv_ratio_in_range(D v, V x, bool with_slope) {
   const D numerator = fma(second, upper, excess),
           denominator = fma(first, numerator, excess * share);
   const D value = divide(numerator, denominator) * (x * scale) * 0.03125;
-  const V bend = fma(-plain(third), rise, plain(upper) * plain(upper) * 2) * (share * share);
+  const V second_order =
+      fma(-plain(third), rise, plain(upper) * plain(upper) * 2) * (share * share);
   const V inverse = reciprocal(plain(denominator));
-  const V top = fma(plain(first) * plain(numerator), plain(numerator), -plain(second) * bend);
+  const V top =
+      fma(plain(first) * plain(numerator), plain(numerator), -plain(second) * second_order);
   return {with_plain(value, select((value > 1) & (v >= -0.5), V(1), plain(value))),
           top * inverse * inverse * scale * 0.03125};
 }

@@ -28,18 +28,18 @@ template <class V>
 constexpr Scalar<V> kTermLift = 16 / kEpsilon<V>;
 
 // How far along the edge at x the corner lies, past the point of it that is nearest the origin.
-// `stretch` is 1 / sqrt(1 - rho^2).
+// `inverse_deviation` is 1 / sqrt(1 - rho^2).
 template <class D>
-SO_INLINE D along_edge(D x, D other, D rho, D stretch) {
-  return fma(rho, x, -other) * stretch;
+SO_INLINE D along_edge(D x, D other, D rho, D inverse_deviation) {
+  return fma(rho, x, -other) * inverse_deviation;
 }
 
 // The same, which at rho = +-1 is 0 or beyond every tail.
 template <class V>
-SO_INLINE V along_edge(V x, V other, V rho, V stretch, Mask<V> is_line) {
+SO_INLINE V along_edge(V x, V other, V rho, V inverse_deviation, Mask<V> is_line) {
   const V gap = fma(rho, x, -other);
   const V beyond = times_sign_of(V(kFarCorner<V>), gap);
-  return select(is_line, select(gap == 0, V(0), beyond), gap * stretch);
+  return select(is_line, select(gap == 0, V(0), beyond), gap * inverse_deviation);
 }
 
 // An edge's signed share of the mass, from its wedge.
@@ -67,18 +67,18 @@ SO_OUTLINE Outputs<One<T>, 4> log_far_corner(T any_low, T any_high, T any_rho) {
   const V low = any_low, high = any_high, rho = any_rho;
   if (any(low < -kLargest<V>)) return {low, -low, 0, 0};
   const Mask<V> is_line = abs(rho) == 1;
-  const V stretch = select(is_line, V(1), rsqrt_normal(fma(-rho, rho, 1)));
-  const V along = along_edge(low, high, rho, stretch, is_line);
+  const V inverse_deviation = select(is_line, V(1), rsqrt_normal(fma(-rho, rho, 1)));
+  const V along = along_edge(low, high, rho, inverse_deviation, is_line);
   const V mills = mills_ratio(size_up_to(kFarCorner<V>, along));
   const Mask<V> passes = along < 0;
   const Scaled<V> decay = gaussian(select(passes, along, V(0)));
   // The normal hazard at `along`, without its exponential.
   const V hazard = select(passes, kNormalPeak<V> / (1 - decay.times(mills * kNormalPeak<V>)),
                           select(along > kFarCorner<V>, along, 1 / mills));
-  const V in_high = decay.times(hazard * stretch), in_low = -fma(rho, in_high, low);
+  const V in_high = decay.times(hazard * inverse_deviation), in_low = -fma(rho, in_high, low);
   const V past = select(passes, V(0), along), value = fma(past * -0.5, past, low * -0.5 * low);
   if (any(is_line & (along == 0))) return {value, low * -0.5, low * -0.5, V(infinity())};
-  return {value, in_low, in_high, decay.times(hazard * stretch, in_low)};
+  return {value, in_low, in_high, decay.times(hazard * inverse_deviation, in_low)};
 }
 
 // The value, then its partials in h, k and rho.
@@ -90,9 +90,9 @@ SO_INLINE Outputs<V, 4> bivariate_ndtr(V h, V k, V rho) {
   const V low = select(is_near, V(-kNearCorner<V>), clamp(least, kFarCorner<V>));
   const V high = select(is_near, low, clamp(most, 4 * kFarCorner<V>));
 
-  const V stretch = rsqrt_normal(select(is_line, V(1), fma(-rho, rho, 1)));
-  const V along_low = along_edge(low, high, rho, stretch, is_line);
-  const V along_high = along_edge(high, low, rho, stretch, is_line);
+  const V inverse_deviation = rsqrt_normal(select(is_line, V(1), fma(-rho, rho, 1)));
+  const V along_low = along_edge(low, high, rho, inverse_deviation, is_line);
+  const V along_high = along_edge(high, low, rho, inverse_deviation, is_line);
   const Mask<V> low_passes = (along_low < 0) | (rho == 1), high_passes = along_high < 0;
 
   const V radius2 = fma(low, low, along_low * along_low), inverse = rsqrt_normal(radius2);
@@ -140,9 +140,10 @@ SO_INLINE Outputs<V, 4> bivariate_ndtr(V h, V k, V rho) {
   const V in_high = select(high_passes, at_high.times(unit * kTermLift<V>) - tail_high, tail_high);
   const V on_line =
       select((most == rho * least) & (abs(least) <= kLargest<V>), V(infinity()), V(0));
-  Outputs<V, 4> f{value, at_low.times(select(along_low < 0, unit - tail_low, tail_low)),
-                  at_low.times(in_high) * (1 / kTermLift<V>),
-                  select(is_line, on_line, at_low.times(at_corner.times(stretch * corner_unit)))};
+  Outputs<V, 4> f{
+      value, at_low.times(select(along_low < 0, unit - tail_low, tail_low)),
+      at_low.times(in_high) * (1 / kTermLift<V>),
+      select(is_line, on_line, at_low.times(at_corner.times(inverse_deviation * corner_unit)))};
 
   if constexpr (kIsLog) {
     f = patch(least < -kFarCorner<V>, f, log_far_corner<Scalar<V>>, least, most, rho);

@@ -29,15 +29,16 @@ struct CornerDerivatives {
   // Of the density, a times in h and b times in k.
   SO_MEMBER Double of_density(int a, int b) const {
     if (any(density == 0)) return 0;
-    const Double stretch = rsqrt_normal(fma(-rho, rho, 1));
-    const Double along_h = along_edge(h, k, rho, stretch), along_k = along_edge(k, h, rho, stretch);
+    const Double inverse_deviation = rsqrt_normal(fma(-rho, rho, 1));
+    const Double along_h = along_edge(h, k, rho, inverse_deviation),
+                 along_k = along_edge(k, h, rho, inverse_deviation);
     Double sum = 0, weight = 1;
     for (int p = 0; p <= a && p <= b; ++p) {
       sum = fma(weight * corner_hermite(a - p, along_k), corner_hermite(b - p, along_h), sum);
       weight = weight * rho * ((a - p) * (b - p)) / (p + 1);
     }
     sum = sum * density;
-    for (int p = 0; p < a + b; ++p) sum = sum * stretch;
+    for (int p = 0; p < a + b; ++p) sum = sum * inverse_deviation;
     return sum;
   }
 };
@@ -108,9 +109,10 @@ SO_OUTLINE CornerJet tail_wedge(CornerJet signed_x, CornerJet along) {
 // The logarithm, but for a constant, where the region is over kTailRadius from the origin.
 SO_OUTLINE CornerJet log_tail_corner(CornerJet low, CornerJet high, CornerJet rho) {
   const Mask<Double> is_line = abs(plain(rho)) == 1;
-  const CornerJet stretch = rsqrt_normal(select(is_line, CornerJet(1), (1 - rho) * (1 + rho)));
-  const CornerJet along_low = (rho * low - high) * stretch,
-                  along_high = (rho * high - low) * stretch;
+  const CornerJet inverse_deviation =
+      rsqrt_normal(select(is_line, CornerJet(1), (1 - rho) * (1 + rho)));
+  const CornerJet along_low = (rho * low - high) * inverse_deviation,
+                  along_high = (rho * high - low) * inverse_deviation;
   CornerJet exponent = low * low * -0.5, scaled = 0;
   const bool has_wedges = any((along_low > -40) & !is_line);
   if (has_wedges) scaled = tail_wedge(low, along_low) + tail_wedge(high, along_high);

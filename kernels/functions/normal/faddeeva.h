@@ -77,13 +77,16 @@ SO_INLINE FaddeevaParts<V> faddeeva_in_range(Complex<V> z, V gain, V gained) {
   parts.sum[0] = with_z(moment[0], moment[1]);
   if constexpr (kOrder > 0) parts.sum[1] = without_z(moment[1], moment[2]) * -2;
   if constexpr (kOrder > 1) {
-    const auto bent = [&](int j) SO_LAMBDA { return fma(moment[j + 1], 4, moment[j] * -2); };
-    // without_z(bent(1), bent(2)) over z, with `gained` for each small factor y.
-    const V across = (x + x) * bent(1), along = fma(square.real, bent(1), -bent(2));
+    const auto combined_moment = [&](int j)
+                                     SO_LAMBDA { return fma(moment[j + 1], 4, moment[j] * -2); };
+    // without_z(combined_moment(1), combined_moment(2)) over z, with `gained` for each small factor
+    // y.
+    const V across = (x + x) * combined_moment(1),
+            along = fma(square.real, combined_moment(1), -combined_moment(2));
     const Complex<V> far =
         Complex<V>{gained * fma(across, x, along), fma(along * gain, x, -across * gained * y)} *
         reciprocal(size);
-    parts.sum[2] = select(size > 4, far, with_z(bent(0), bent(1)));
+    parts.sum[2] = select(size > 4, far, with_z(combined_moment(0), combined_moment(1)));
   }
 
   constexpr T kRate = 2 * kPi<V> / kStep;

@@ -68,10 +68,10 @@ struct VoigtProfile {
         return at.with_edges(part * at.rate * up * up * down * down, not_a_number());
       };
       const Complex<V> slope = derivative(1);
-      const V bend = derivative(2).real * at.rate;
+      const V second_order = derivative(2).real * at.rate;
       // So near the centre, the slope's terms could underflow.
-      const V in_x = select(abs(at.z.real) < 0x1p-30, bend * (x * at.unit), slope.real);
-      const V in_sigma = select(at.sigma > 0, bend, V(0)) * at.rate * up *
+      const V in_x = select(abs(at.z.real) < 0x1p-30, second_order * (x * at.unit), slope.real);
+      const V in_sigma = select(at.sigma > 0, second_order, V(0)) * at.rate * up *
                          (at.sigma * greater(up, V(1))) * lesser(up, V(1)) * down * down;
       Outputs<V, 4> results{value, finished(in_x), at.with_edges(in_sigma, not_a_number()),
                             finished(-slope.imaginary)};

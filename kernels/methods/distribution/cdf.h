@@ -153,7 +153,7 @@ SO_INLINE D log_mass(const Tail<D>& tail, D mass, Mask<D> direct) {
   }
   const V value = log(select(deep, plain(tail.factor), select(direct, m, complement))) + rest;
   if constexpr (kDepth<D> == 0) return value;
-  return with_plain(select(direct, tail.drift_of_log(), log_drift(1 - mass)), value);
+  return with_plain(select(direct, tail.tangent_of_log(), log_tangent(1 - mass)), value);
 }
 
 // The function that `form` names.

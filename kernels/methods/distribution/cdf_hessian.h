@@ -64,7 +64,7 @@ struct CdfHessian {
     // The slope in x is a multiple of the density, and these are the slopes of its logarithm.
     const V sign = is_upper_form(form) ? -1 : 1,
             of_rate = tail.rate.value.slope[0] / plain(tail.rate);
-    V in_shape = tail.drift_of_log().value.slope[0] + of_rate, in_x = equation.l0 / equation.unit;
+    V in_shape = tail.tangent_of_log().value.slope[0] + of_rate, in_x = equation.l0 / equation.unit;
     V multiple = sign;
     const bool is_logarithm = !Distribution::kIsSymmetric && form >= kLogLower;
     if constexpr (Distribution::kIsSymmetric) {
@@ -81,7 +81,7 @@ struct CdfHessian {
       const Mask<V> direct = call.is_direct(tail, form);
       const V spread = call.place.x * call.place.y, hazard = plain(tail.rate) / spread * sign;
       mixed = select(direct, hazard * of_rate, mixed);
-      curvature = select(direct, hazard * (plain(tail.bend) / spread), curvature);
+      curvature = select(direct, hazard * (plain(tail.log_rate_slope) / spread), curvature);
     }
     return {value.slope[0].slope[0], mixed, curvature};
   }

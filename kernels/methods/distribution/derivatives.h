@@ -1,7 +1,7 @@
 // The n-th derivative in the variable of a cdf, its logarithm or its quantile, with up to three
-// more in the shapes. One element at a time, in float64, on jets. chart.h and log_derivatives.h
-// have the methods in the variable.
-// Error: about 1e-10 at worst, but see the limits in docs/incomplete.md.
+// more in the shapes. One element at a time, in float64, on jets. local_density.h and
+// log_derivatives.h have the methods in the variable. Error: about 1e-10 at worst, but see the
+// limits in docs/incomplete.md.
 #pragma once
 
 #include "methods/distribution/log_derivatives.h"
@@ -52,13 +52,13 @@ SO_INLINE J cdf_derivative(const CdfCall<Distribution, Double>& call,
   if (is_direct_log) return log_tail_derivative<Distribution>(shapes, call.place, tail, n);
   if (any(call.degenerate) || (any(call.at_top) && !at_pole)) return 0;
 
-  const Chart<J> chart = make_chart<Distribution>(shapes, call.place, unsettled);
-  const J move = at_pole && chart.is_at_end ? kLogOfZero<J> : 0;
+  const LocalDensity<J> local = local_density<Distribution>(shapes, call.place, unsettled);
+  const J move = at_pole && local.is_at_end ? kLogOfZero<J> : 0;
   Double sign = is_upper_form(form) ? -1 : 1;
-  if (is_log) return log_complement_derivative(chart, (1 - jet_mass(tail)) * sign, n, move);
+  if (is_log) return log_complement_derivative(local, (1 - jet_mass(tail)) * sign, n, move);
   if (Distribution::kIsSymmetric)
     sign = n % 2 ? 0.5 : at_pole ? 0 : any(call.negative) ? -0.5 : 0.5;
-  return chart_derivative(chart, n, false, move) * sign;
+  return derivative_from_density(local, n, false, move) * sign;
 }
 
 template <class Distribution, int kLevels, int K>

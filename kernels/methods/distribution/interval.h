@@ -83,7 +83,7 @@ SO_INLINE Interval<D> measure(const Bounds<Distribution, V>& bounds, Shapes<D, K
   const Extended<V> base_exponent = select(same, base.exponent, {0, 0});
   const D base_weight = select(same, base.weight, D(1));
   const D per_factor = reciprocal(select(same, base.factor, D(1)));
-  const D base_drift = select(same, base.drift, D(0));
+  const D base_tangent = select(same, base.tangent, D(0));
   // Two subnormal tails may have a normal sum, so they are added lifted.
   V lifted_sum = 0;
   const auto relative = [&](const Side<D>& side, Mask<V> is_base, Mask<V> empty,
@@ -95,7 +95,8 @@ SO_INLINE Interval<D> measure(const Bounds<Distribution, V>& bounds, Shapes<D, K
                                  tail.exponent.low - base_exponent.low};
     edge.exponent = select(is_base, {0, 0}, select(vanishes, {-infinity(), 0}, difference));
     edge.weight = K ? select(is_base, D(1), divide(tail.weight, base_weight)) : D(1);
-    edge.factor = select(is_base, D(1), drifted(tail.factor * per_factor, tail.drift - base_drift));
+    edge.factor =
+        select(is_base, D(1), times_exp(tail.factor * per_factor, tail.tangent - base_tangent));
     edge.unit = side.unit;
     if constexpr (K == 0) {  // Then the factor is at most 1.
       const auto [r, exponent] = reduce_by_ln2(difference);
@@ -135,8 +136,8 @@ SO_INLINE Interval<D> measure(const Bounds<Distribution, V>& bounds, Shapes<D, K
   V lost = (1 - plain(rest)) - plain(outside), lift = kLift<V>, rate = 1;
   result.low.factor = result.low.factor * per_rest * low.tail.rate;
   result.high.factor = result.high.factor * per_rest * high.tail.rate;
-  D drift = 0;
-  if constexpr (kDepth<D> > 0) drift = select(same, base.drift_of_log(), D(0));
+  D tangent = 0;
+  if constexpr (kDepth<D> > 0) tangent = select(same, base.tangent_of_log(), D(0));
 
   if (any(narrow)) {
     const V first = lesser(lifted, lesser(reach, V(1)) * kLift<V>);
@@ -154,11 +155,11 @@ SO_INLINE Interval<D> measure(const Bounds<Distribution, V>& bounds, Shapes<D, K
     rest = select(narrow, steps.integral, rest), rate = select(narrow, plain(low.tail.rate), rate);
     lost = select(narrow, V(0), lost), lift = select(narrow, first, lift);
     if constexpr (kDepth<D> > 0) {
-      D of_density = low.tail.drift_of_log() + log_drift(low.tail.rate);
+      D of_density = low.tail.tangent_of_log() + log_tangent(low.tail.rate);
       if constexpr (Distribution::kIsBounded) {
-        of_density = Distribution::density_drift(shapes, bounds.low.place, narrow, of_density);
+        of_density = Distribution::density_tangent(shapes, bounds.low.place, narrow, of_density);
       }
-      drift = select(narrow, of_density, drift);
+      tangent = select(narrow, of_density, tangent);
     }
   }
 
@@ -176,7 +177,7 @@ SO_INLINE Interval<D> measure(const Bounds<Distribution, V>& bounds, Shapes<D, K
                      exponent.high + ((exponent.low + lost) + logarithm));
   result.logarithm =
       select(result.has_nothing, D(-infinity()),
-             with_plain(drift + log_drift(rest),
+             with_plain(tangent + log_tangent(rest),
                         K ? select(is_nan(product), product, logarithm) : logarithm));
   result.is_narrow = narrow, result.is_above = above, result.is_below = below,
   result.outside = outside;

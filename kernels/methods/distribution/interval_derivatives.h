@@ -1,7 +1,7 @@
 // The higher derivatives of interval.h's logarithm, one element at a time, in float64, on jets.
 // Moving the bounds by h and k multiplies the mass by 1 + A(h) + B(k), whose terms come from
-// chart.h. In the bound that is nearer the middle they would cancel, and the logarithm of its tail
-// is taken apart (log_derivatives.h).
+// local_density.h. In the bound that is nearer the middle they would cancel, and the logarithm of
+// its tail is taken apart (log_derivatives.h).
 #pragma once
 
 #include "methods/distribution/interval.h"
@@ -61,15 +61,15 @@ SO_OUTLINE J log_of_sum_derivative(Moments<J>& a, int i, Moments<J>& b, int j) {
 template <class Distribution, class J, int K>
 SO_OUTLINE void bound_moments(Shapes<J, K> shapes, const CdfCall<Distribution, Double>& call,
                               const Edge<J>& edge, double sign, int n, Moments<J>& moments) {
-  Chart<J> chart = bare_chart<Distribution>(shapes, call.place);
-  chart.density = jet_product(edge.weight, edge.factor);
-  chart.log_density = edge.exponent + -outlined_log(edge.unit);
+  LocalDensity<J> local = local_equation<Distribution>(shapes, call.place);
+  local.density = jet_product(edge.weight, edge.factor);
+  local.log_density = edge.exponent + -outlined_log(edge.unit);
   SO_NO_UNROLL
   for (int k = 1; k <= n; ++k) {
     const double mirror = any(call.negative) && k % 2 == 0 ? -sign : sign;
     const bool vanishes = any(edge.exponent.high < -kLargest<Double>);
     moments.at[k] =
-        vanishes ? J(0) : chart_derivative(chart, k, false, J(0)) * (mirror / factorial(k));
+        vanishes ? J(0) : derivative_from_density(local, k, false, J(0)) * (mirror / factorial(k));
   }
 }
 

@@ -15,8 +15,8 @@ SO_OUTLINE J jet_quotient(J a, J b) {
   return a / b;
 }
 template <class J>
-SO_OUTLINE J jet_drifted(J x, J drift) {
-  return drifted(x, drift);
+SO_OUTLINE J jet_times_exp(J x, J tangent) {
+  return times_exp(x, tangent);
 }
 
 // total + term * exp(exponent), where 0 * inf is 0 and an infinite total stays as it is.

@@ -6,29 +6,29 @@
 //   elsewhere                                   the differential equation, which is stable there
 #pragma once
 
-#include "methods/distribution/chart.h"
+#include "methods/distribution/local_density.h"
 #include "methods/taylor.h"
 
 namespace specialops {
 
 // Derivative number n >= 1 of the logarithm of the computed tail. Its slope h solves
-// h' = h (g' / g - h), and the tail knows that difference, which would cancel, as its bend.
+// h' = h (g' / g - h), and the tail knows that difference, which would otherwise cancel.
 template <class J>
 SO_OUTLINE J log_tail_by_equation(const Pearson<J>& e, const Tail<J>& tail, int n) {
-  J h[kHighestDerivative], bends[kHighestDerivative];
+  J h[kHighestDerivative], log_rate_slopes[kHighestDerivative];
   h[0] = any(tail.is_upper) ? -tail.rate : tail.rate;
-  bends[0] = tail.bend;
+  log_rate_slopes[0] = tail.log_rate_slope;
   J taylor = e.l0, earlier = 0;  // Of l / q.
   SO_NO_UNROLL
   for (int k = 1; k < n; ++k) {
     J sum = 0;
     SO_NO_UNROLL
-    for (int j = 0; j < k; ++j) sum = sum + jet_product(h[j], bends[k - 1 - j]);
+    for (int j = 0; j < k; ++j) sum = sum + jet_product(h[j], log_rate_slopes[k - 1 - j]);
     h[k] = sum / Double(k);
     const J next = (k == 1 ? e.l1 : J(0)) - jet_product(e.q1, taylor) - jet_product(e.q2, earlier);
     earlier = taylor;
     taylor = next;
-    bends[k] = taylor - h[k];
+    log_rate_slopes[k] = taylor - h[k];
   }
   return add_scaled(J(0), h[n - 1] * factorial(n - 1), Double(-n) * outlined_log(e.unit));
 }
@@ -38,7 +38,7 @@ template <class J>
 struct TailAt {
   J a, b;
   Place<Double> place;
-  Double pull;  // a y - b x, or a - x, without cancellation.
+  Double score;  // a y - b x, or a - x, without cancellation.
   bool is_bounded, is_upper;
 
   // The shape of the end that it touches, and that of the other.
@@ -97,18 +97,18 @@ SO_OUTLINE J log_tail_by_series(const TailAt<J>& at, int n) {
 
 // The tail is x^a y^b F, or x^a exp(-x) F, times a constant. The ratios of F's Taylor coefficients
 // are
-//   r_k = (a + b + k - 1) / (pull + k (y - x) + (k + 1) x y r_(k+1)),
+//   r_k = (a + b + k - 1) / (score + k (y - x) + (k + 1) x y r_(k+1)),
 // with a numerator of 1 and y - x = 1 for the gamma distribution. This is the depth from which to
 // run that, or 0 if there is none: unless x is in the tail's own half, the fraction is only
 // asymptotic.
 template <class J>
 SO_INLINE int ratio_depth(const TailAt<J>& at, int n) {
   constexpr int kSpare = 3;  // For the derivatives in the shapes.
-  const auto [x, y, nudge] = at.place;
-  const Double stretch = at.is_bounded ? y - x : 1, total = plain(at.a) + plain(at.b);
+  const auto [x, y, low_part] = at.place;
+  const Double log_jacobian_slope = at.is_bounded ? y - x : 1, total = plain(at.a) + plain(at.b);
   Double error = 1;
   for (int k = n; k < 256; ++k) {
-    const Double bottom = fma(stretch, k + kSpare, at.pull),
+    const Double bottom = fma(log_jacobian_slope, k + kSpare, at.score),
                  top = at.is_bounded ? total + (k - 1) : 1;
     if (!any((at.is_upper ? -bottom : bottom) > 0)) break;
     const Double size = top / bottom * (x / bottom) * y * (4 * (k + 1)), root = 1 + sqrt(1 + size);
@@ -120,18 +120,18 @@ SO_INLINE int ratio_depth(const TailAt<J>& at, int n) {
 
 template <class J>
 SO_OUTLINE J log_tail_by_ratios(const TailAt<J>& at, int n, int depth) {
-  const auto [x, y, nudge] = at.place;
+  const auto [x, y, low_part] = at.place;
   // Everything is divided by the tail's own shape, whose derivatives would otherwise cancel.
   const J scale = at.is_upper && !at.is_bounded ? J(1) : jet_quotient(J(1), at.own());
   const J a = at.is_upper ? jet_product(at.a, scale) : J(1);
   const J b = !at.is_bounded ? scale : at.is_upper ? J(1) : jet_product(at.b, scale);
-  const J pull = with_plain(a * y - b * x, at.pull * plain(scale));
+  const J score = with_plain(a * y - b * x, at.score * plain(scale));
   J f[kHighestDerivative + 1], ratio = 0;
   SO_NO_UNROLL
   for (int k = depth; k >= 1; --k) {
     const J top = at.is_bounded ? fma(scale, k - 1.0, a + b) : scale;
     const J rest = ratio * (x * y) * (k + 1.0) + (at.is_bounded ? y - x : 1) * double(k);
-    ratio = jet_quotient(top, pull + jet_product(scale, rest));
+    ratio = jet_quotient(top, score + jet_product(scale, rest));
     if (k <= n) f[k] = ratio;
   }
   const Double unit = 1 / abs(plain(ratio));
@@ -141,7 +141,7 @@ SO_OUTLINE J log_tail_by_ratios(const TailAt<J>& at, int n, int depth) {
 
   J total = 0;
   if (n == 1) {
-    const J slope = with_plain(at.is_bounded ? at.a * y - at.b * x : at.a, at.pull);
+    const J slope = with_plain(at.is_bounded ? at.a * y - at.b * x : at.a, at.score);
     total = add_scaled(total, slope, -(outlined_log(x) + outlined_log(y)));
   } else {
     total = add_log_derivative(total, at.a, x, 1, n);
@@ -171,7 +171,7 @@ SO_OUTLINE J log_symmetric_tail(const Pearson<J>& e, Double place, Tail<J> tail,
   if (depth >= 256) {
     tail.is_upper = everywhere<Double>(true);
     tail.rate = tail.rate * (e.unit / rate_unit);
-    tail.bend = e.l0 + tail.rate;
+    tail.log_rate_slope = e.l0 + tail.rate;
     return log_tail_by_equation(e, tail, n);
   }
   J f[kHighestDerivative + 1], ratio = 0;
@@ -203,7 +203,7 @@ SO_OUTLINE J log_skewed_tail(Shapes<J, K> shapes, Place<Double> place, const Tai
   const TailAt<J> at{shapes.at[0],
                      shapes.at[K - 1],
                      place,
-                     Distribution::pull(values, place).slope,
+                     Distribution::score(values, place).slope,
                      Distribution::kIsBounded,
                      any(tail.is_upper)};
   if ((at.is_bounded || !at.is_upper) && any(at.own() < 1)) {
@@ -229,11 +229,12 @@ SO_INLINE J log_tail_derivative(Shapes<J, K> shapes, Place<Double> place, const 
 
 // Derivative number n >= 1 of log(mass), where mass is 1 minus the computed tail.
 template <class J>
-SO_OUTLINE J log_complement_derivative(const Chart<J>& chart, J signed_mass, int n, J move) {
+SO_OUTLINE J log_complement_derivative(const LocalDensity<J>& local, J signed_mass, int n, J move) {
   J moments[kHighestDerivative + 1], cumulants[kHighestDerivative + 1];
   SO_NO_UNROLL
   for (int k = 1; k <= n; ++k) {
-    cumulants[k] = moments[k] = jet_quotient(chart_derivative(chart, k, false, move), signed_mass);
+    cumulants[k] = moments[k] =
+        jet_quotient(derivative_from_density(local, k, false, move), signed_mass);
     double binomial = 1;
     SO_NO_UNROLL
     for (int j = 1; j < k; ++j) {

@@ -112,8 +112,9 @@ SO_INLINE Walk<D> walk(Shapes<D, K> shapes, Shapes<V, K> values, Place<V> from, 
           const D growth = fma(mean, exponent, 1);
           D part = mean * abs(logarithm), level = growth;
           if constexpr (Distribution::kIsBounded && kDepth<D> > 0) {
-            part = fma(law.tilt, (growth * end - from.x) / (law.power + 1) - part * from.x, part);
-            level = fma(law.tilt * (end - from.x), growth, growth);
+            part = fma(law.linear_term, (growth * end - from.x) / (law.power + 1) - part * from.x,
+                       part);
+            level = fma(law.linear_term * (end - from.x), growth, growth);
           }
           total.integral = select(
               leaps, fma(total.level, part * (kLift<V> / first), total.integral), total.integral);

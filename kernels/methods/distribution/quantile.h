@@ -20,12 +20,12 @@ template <class Distribution, class V>
 constexpr Scalar<V> kLargestOdds = Distribution::kIsBounded ? 1 / kSmallest<V> : kLargest<V>;
 
 template <class Distribution, class V>
-SO_INLINE Place<V> place_at_odds(V odds, V nudge) {
-  if constexpr (!Distribution::kIsBounded) return {odds, 1, odds * nudge};
+SO_INLINE Place<V> place_at_odds(V odds, V low_part) {
+  if constexpr (!Distribution::kIsBounded) return {odds, 1, odds * low_part};
   const V smaller = greater(divide(lesser(odds, V(1)), odds + 1), V(kSmallest<V>));
   const V larger = 1 - smaller;
   return {select(odds < 1, smaller, larger), select(odds < 1, larger, smaller),
-          smaller * larger * nudge};
+          smaller * larger * low_part};
 }
 
 // log(tail / target)
@@ -55,37 +55,39 @@ struct Step {
 };
 
 // Where the logarithm of the target is vast, the rate may be so large that its difference from the
-// pull is noise. Newton's own error then says when to stop.
+// score is noise. Newton's own error then says when to stop.
 template <class V>
-SO_OUTLINE Step<V> deep_step(V miss, V slope, Pull<V> pull) {
+SO_OUTLINE Step<V> deep_step(V miss, V slope, Score<V> score) {
   constexpr Scalar<V> kEps = kEpsilon<V>;
-  const V rate = abs(slope), of_pull = pull.curvature / slope;
+  const V rate = abs(slope), of_score = score.curvature / slope;
   const V curvature =
-      select((rate > 1024) & (rate > abs(of_pull) * 64), of_pull, pull.slope - slope);
-  const V newton = clamp(-miss / slope, 0x1p20), bent = greater(curvature * newton, V(-0.95));
-  const V step = bent_step(newton, bent), size = abs(step);
-  const Mask<V> is_close = (greater(size, abs(bent)) < 0.05) &
-                           (size * size * (abs(curvature) + abs(of_pull)) < kEps / 4);
+      select((rate > 1024) & (rate > abs(of_score) * 64), of_score, score.slope - slope);
+  const V newton = clamp(-miss / slope, 0x1p20),
+          combined_moment = greater(curvature * newton, V(-0.95));
+  const V step = corrected_newton_step(newton, combined_moment), size = abs(step);
+  const Mask<V> is_close = (greater(size, abs(combined_moment)) < 0.05) &
+                           (size * size * (abs(curvature) + abs(of_score)) < kEps / 4);
   return {step, is_close | (size <= 2 * kEps) | (abs(miss) <= 4 * kEps),
-          (abs(pull.curvature) > 1 / (16 * kEps)) & (abs(curvature) > 16),
-          abs(bent) < (kIsSingle<V> ? 0x1p-12 : 0x1p-22)};
+          (abs(score.curvature) > 1 / (16 * kEps)) & (abs(curvature) > 16),
+          abs(combined_moment) < (kIsSingle<V> ? 0x1p-12 : 0x1p-22)};
 }
 
 template <class V>
-SO_INLINE Step<V> step_toward(const Goal<V>& goal, const Tail<V>& tail, Pull<V> pull) {
+SO_INLINE Step<V> step_toward(const Goal<V>& goal, const Tail<V>& tail, Score<V> score) {
   constexpr Scalar<V> kEps = kEpsilon<V>;
   const V miss = residual(tail, goal.target), rate = greater(tail.rate, V(kSmallest<V>));
-  const V slope = select(tail.is_upper, -rate, rate), curvature = pull.slope - slope;
+  const V slope = select(tail.is_upper, -rate, rate), curvature = score.slope - slope;
   const V newton = clamp(-miss * reciprocal(slope), 0x1p20);
-  const V bent = greater(curvature * newton, V(-0.95));
-  const V step = bent_step(newton, bent);
-  const V size = abs(step), third = abs(pull.curvature) + abs(rate * curvature);
-  const Mask<V> cubic = (greater(size, abs(bent)) < 0.05) & (size * third * size * size < 2 * kEps);
+  const V combined_moment = greater(curvature * newton, V(-0.95));
+  const V step = corrected_newton_step(newton, combined_moment);
+  const V size = abs(step), third = abs(score.curvature) + abs(rate * curvature);
+  const Mask<V> cubic =
+      (greater(size, abs(combined_moment)) < 0.05) & (size * third * size * size < 2 * kEps);
   const Step<V> usual{step, cubic | (size <= 2 * kEps) | (abs(miss) <= 4 * kEps),
-                      abs(pull.curvature) > 1 / (16 * kEps),
+                      abs(score.curvature) > 1 / (16 * kEps),
                       abs(miss) < (kIsSingle<V> ? 0x1p-9 : 0x1p-19)};
   if (!SO_UNLIKELY(any(goal.is_deep))) return usual;
-  const Step<V> deep = deep_step(miss, slope, pull);
+  const Step<V> deep = deep_step(miss, slope, score);
   const auto either = [&](Mask<V> of_deep, Mask<V> of_usual) SO_LAMBDA {
     return (goal.is_deep & of_deep) | ((!goal.is_deep) & of_usual);
   };
@@ -108,15 +110,15 @@ SO_INLINE void solve(Root<V, Distribution::kShapes>& root) {
   }
   Bracket<V> bracket;
   // The last steps in a narrow distribution leave the odds alone, and add up here.
-  V nudge = 0;
+  V low_part = 0;
   Mask<V> nudging = nowhere;
   for (int i = 0; i < kMostQuantileSteps && any(active); ++i) {
-    const Place<V> place = place_at_odds<Distribution>(odds, nudge);
+    const Place<V> place = place_at_odds<Distribution>(odds, low_part);
     const Step<V> step =
         step_toward<V>(root, shared_tail<Distribution>(root.shapes, place, nowhere),
-                       Distribution::pull(root.shapes, place));
+                       Distribution::score(root.shapes, place));
     nudging = nudging | (active & step.is_narrow & (abs(step.size) < 16 * kEpsilon<V>));
-    nudge = select(active & nudging, clamp(nudge + step.size, 64 * kEpsilon<V>), nudge);
+    low_part = select(active & nudging, clamp(low_part + step.size, 64 * kEpsilon<V>), low_part);
     const Mask<V> moves = active & !nudging, is_last = step.is_last & !step.is_narrow;
 
     bracket.learn(odds, step.size);
@@ -129,7 +131,7 @@ SO_INLINE void solve(Root<V, Distribution::kShapes>& root) {
     active = (moves & !done) | (active & nudging & !step.is_last_if_narrow);
   }
   root.invalid = root.invalid | (active & !nudging);
-  root.place = place_at_odds<Distribution>(odds, nudge);
+  root.place = place_at_odds<Distribution>(odds, low_part);
 }
 
 template <class Distribution, class V>
@@ -162,7 +164,7 @@ SO_OUTLINE Root<V, Distribution::kShapes> find_root(Operands<V, Distribution::kS
 
 template <class Distribution, class V>
 SO_INLINE V quantile_value(const Root<V, Distribution::kShapes>& root) {
-  V x = select(root.at_zero, V(0), root.place.x + root.place.nudge);
+  V x = select(root.at_zero, V(0), root.place.x + root.place.low_part);
   if (!Distribution::kIsBounded) x = select(root.at_top, infinity(), x);
   return select(root.invalid, not_a_number(), select(root.negative, -x, x));
 }
@@ -191,7 +193,7 @@ SO_INLINE V quantile_slope(const Root<V, Distribution::kShapes>& root, const Tai
   const bool is_of_log = form >= kLowerInverseExp;
   const V mass = select(tail.is_upper, root.target.above, root.target.below);
   // The root is rounded. This takes the tail's rate on to the exact root, to the first order.
-  const V ratio = Distribution::pull(root.shapes, root.place).slope / tail.rate;
+  const V ratio = Distribution::score(root.shapes, root.place).slope / tail.rate;
   const V excess = residual(tail, root.target) * (1 + select(tail.is_upper, ratio, -ratio));
   const V rate = tail.rate * exp_in_range(select(root.is_deep, V(0), clamp(excess, 40)));
   const V spread = root.place.x * root.place.y, log_slope = spread / rate;
@@ -217,20 +219,20 @@ SO_INLINE V quantile_slope(const Root<V, Distribution::kShapes>& root, const Tai
 
 // How the quantile moves with the shapes.
 template <class Distribution, class V, int K>
-SO_INLINE Dual<V, K> quantile_drift(const Root<V, K>& root, const Tail<Dual<V, K>>& tail) {
-  Dual<V, K> drift = tail.drift_of_log();
+SO_INLINE Dual<V, K> quantile_tangent(const Root<V, K>& root, const Tail<Dual<V, K>>& tail) {
+  Dual<V, K> tangent = tail.tangent_of_log();
   const V spread = root.place.x * root.place.y;
   const V sign = select(differ(tail.is_upper, root.negative), V(1), V(-1));
   SO_UNROLL
   for (int k = 0; k < K; ++k) {
     // In an order that keeps each product within range.
-    const Mask<V> steep = (abs(drift.slope[k]) > 0x1p60) & (tail.rate < 1);
+    const Mask<V> steep = (abs(tangent.slope[k]) > 0x1p60) & (tail.rate < 1);
     const V scale = sign * reciprocal(slope_scale(root.shapes.at[k]));
-    const V slope = drift.slope[k] * select(steep, spread, V(1)) / tail.rate.value;
+    const V slope = tangent.slope[k] * select(steep, spread, V(1)) / tail.rate.value;
     const V rest = select(steep, V(1), spread);
-    drift.slope[k] = slope * (scale * greater(rest, V(1))) * lesser(rest, V(1));
+    tangent.slope[k] = slope * (scale * greater(rest, V(1))) * lesser(rest, V(1));
   }
-  if (!any(root.at_end())) return drift;
+  if (!any(root.at_end())) return tangent;
   const auto power = end_power<Distribution>(as_variables<Dual<V, K>>(root.shapes), root.at_top);
   const Dual<V, K> shortfall = log_shortfall(root, tail);
   const V beyond = shortfall.value / power.value, shrink = exp(beyond);
@@ -244,12 +246,12 @@ SO_INLINE Dual<V, K> quantile_drift(const Root<V, K>& root, const Tail<Dual<V, K
     slope = select(shrink == 0, V(0), slope);
     if (!Distribution::kIsBounded) {
       // An overflow has an infinite slope, but the end itself is infinite at every shape.
-      const V steep = select(root.is_limit, V(0), times_sign_of(V(infinity()), drift.slope[k]));
+      const V steep = select(root.is_limit, V(0), times_sign_of(V(infinity()), tangent.slope[k]));
       slope = select(root.at_top, steep, slope);
     }
-    drift.slope[k] = select(root.at_end(), slope, drift.slope[k]);
+    tangent.slope[k] = select(root.at_end(), slope, tangent.slope[k]);
   }
-  return drift;
+  return tangent;
 }
 
 template <class Distribution, class V>
@@ -272,7 +274,7 @@ SO_INLINE Outputs<V, K + 2> quantile(WithPartials, Operands<V, K> operands, int 
                                               everywhere<V>(false));
   const Tail<V> tail{dual.is_upper,     dual.exponent,   0, dual.weight.value,
                      dual.factor.value, dual.rate.value, 0, 0};
-  const Dual<V, K> slopes = quantile_drift<Distribution>(root, dual);
+  const Dual<V, K> slopes = quantile_tangent<Distribution>(root, dual);
   Outputs<V, K + 2> results;
   results.at[0] = quantile_value<Distribution>(root);
   SO_UNROLL

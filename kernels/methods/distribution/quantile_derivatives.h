@@ -1,5 +1,6 @@
 // A quantile's higher derivatives, on jets. It moves with the shapes by reverting the tail's Taylor
-// series, and chart.h gives its derivatives in the mass. Those in the mass's logarithm come from:
+// series, and local_density.h gives its derivatives in the mass. Those in the mass's logarithm come
+// from:
 //   where the tail is a pure power     an exponential
 //   elsewhere in the given tail        reverting the Taylor series of the tail's logarithm
 //   nearer the other end               those in the mass, by Stirling's numbers (DLMF 26.8.31)
@@ -12,22 +13,27 @@
 
 namespace specialops {
 
-// The drift of a quantile, over x y. In u, log(tail) has the slope h, and h' = h (pull - h).
+// The tangent of a quantile, over x y. In u, log(tail) has the slope h, and h' = h (score - h).
 template <class Distribution, class J, int K>
-SO_INLINE J relative_drift(const Root<Double, K>& root, Shapes<J, K> shapes, const Tail<J>& tail) {
+SO_INLINE J relative_tangent(const Root<Double, K>& root, Shapes<J, K> shapes,
+                             const Tail<J>& tail) {
   const Double spread = root.place.x * root.place.y;
-  const Double stretch = Distribution::kIsBounded ? root.place.y - root.place.x : Double(1);
-  const Pull<Double> pull = Distribution::pull(root.shapes, root.place);
+  const Double log_jacobian_slope =
+      Distribution::kIsBounded ? root.place.y - root.place.x : Double(1);
+  const Score<Double> score = Distribution::score(root.shapes, root.place);
   const J slope = any(tail.is_upper) ? -tail.rate : tail.rate;
-  const J newton = jet_quotient(-tail.drift_of_log(), slope);
-  const Double bend = pull.slope - plain(slope);
-  J second = (stretch - bend) * 0.5;
+  const J newton = jet_quotient(-tail.tangent_of_log(), slope);
+  const Double log_rate_slope = score.slope - plain(slope);
+  J second = (log_jacobian_slope - log_rate_slope) * 0.5;
   if constexpr (kDepth<J> > 2) {
     const Pearson<J> equation = Distribution::pearson(shapes, root.place);
-    const J bend_drift = drift_of(equation.l0 * (spread / equation.unit) - slope);
-    const Double in_u = (2 * bend * bend - (pull.curvature - plain(slope) * bend)) / 6;
+    const J log_rate_slope_tangent = tangent_of(equation.l0 * (spread / equation.unit) - slope);
+    const Double in_u =
+        (2 * log_rate_slope * log_rate_slope - (score.curvature - plain(slope) * log_rate_slope)) /
+        6;
     const Double in_x = (Distribution::kIsBounded ? 1 - 6 * spread : Double(1)) / 6;
-    second = fma(newton, in_u + in_x - stretch * bend * 0.5, second - bend_drift * 0.5);
+    second = fma(newton, in_u + in_x - log_jacobian_slope * log_rate_slope * 0.5,
+                 second - log_rate_slope_tangent * 0.5);
   }
   return newton + jet_product(newton, jet_product(newton, second));
 }
@@ -49,19 +55,19 @@ SO_OUTLINE J quantile_derivative(const Root<Double, Distribution::kShapes>& root
   if (at_end && (n == 0 || (Distribution::kIsSymmetric && n % 2 == 0))) return 0;
   const Place<Double> place = root.place;
   const Tail<J> tail = shared_tail<Distribution>(shapes, place, root.at_end());
-  const J relative = relative_drift<Distribution>(root, shapes, tail);
+  const J relative = relative_tangent<Distribution>(root, shapes, tail);
   const Double spread = place.x * place.y;
   if (n == 0) return relative * (spread * mirror);
 
-  const Chart<J> chart = make_chart<Distribution>(shapes, place, tail);
-  J move = relative * (spread / chart.unit * chart.direction);
-  if (chart.is_at_end) move = log_drift(move + 1);
+  const LocalDensity<J> local = local_density<Distribution>(shapes, place, tail);
+  J move = relative * (spread / local.unit * local.direction);
+  if (local.is_at_end) move = log_tangent(move + 1);
   if (at_end) {
     const J power = end_power<Distribution>(shapes, root.at_top);
-    move = chart.is_at_end ? jet_quotient(log_shortfall(root, tail), power) : J(0);
+    move = local.is_at_end ? jet_quotient(log_shortfall(root, tail), power) : J(0);
   }
-  // The chart's direction goes with each derivative of the density, as it does for the cdf.
-  return chart_derivative(chart, n, true, move) * scale;
+  // The coordinate's direction goes with each derivative of the density, as it does for the cdf.
+  return derivative_from_density(local, n, true, move) * scale;
 }
 
 // Three more orders of the tail's logarithm move it with the shapes.
@@ -72,7 +78,7 @@ template <class Distribution, class J, int K>
 SO_OUTLINE J by_reversion(Shapes<J, K> shapes, Place<Double> place, const Tail<J>& tail, int n) {
   const int last = n + kDepth<J>;
   J logs[kHighestDerivative + 1], series[kHighestDerivative];
-  logs[0] = tail.drift_of_log();
+  logs[0] = tail.tangent_of_log();
   SO_NO_UNROLL
   for (int k = 1; k <= last; ++k) {
     logs[k] = log_tail_derivative<Distribution>(shapes, place, tail, k) / factorial(k);
@@ -125,10 +131,10 @@ SO_INLINE J quantile_derivative_in_log(const Root<Double, K>& root, Shapes<J, K>
   if (is_own && (Distribution::kIsSymmetric || !is_upper) &&
       any(root.at_zero | (place.x * mirror < law.end))) {
     if (any(root.is_limit)) return 0;
-    const J shortfall = any(root.at_zero) ? log_shortfall(root, tail) : -tail.drift_of_log();
+    const J shortfall = any(root.at_zero) ? log_shortfall(root, tail) : -tail.tangent_of_log();
     const J move = jet_quotient(shortfall, law.power), size = law.power * mirror;
-    const J term =
-        jet_drifted(J(n % 2 ? Double(1) : mirror), drift_of(move) - log_drift(size) * double(n));
+    const J term = jet_times_exp(J(n % 2 ? Double(1) : mirror),
+                                 tangent_of(move) - log_tangent(size) * double(n));
     return add_scaled(J(0), term,
                       outlined_log(place.x) + Extended<Double>{plain(move), 0} +
                           Double(-n) * outlined_log(plain(size)));

@@ -4,19 +4,19 @@
 //   kShapes, kIsBounded, kIsSymmetric   how many shapes; whether x ends at 1; whether x is |t|
 //   screen(shapes, at_zero, at_top)     which elements are invalid or degenerate
 //   tail(shapes, place, at_end)         the Tail; at_end asks for the one that touches that end
-//   pull(shapes, place)                 how log(density * x * y) changes with u = log(x / y)
+//   score(shapes, place)                how log(density * x * y) changes with u = log(x / y)
 //   guess(shapes, target)               a start for the quantile, as x / y
 //   pearson(shapes, place)              the density's differential equation
 //   reach(shapes, place)                how far right, in its units, that suits a Taylor series
 //   power_law(shapes, place)            how far right the density is a pure power of x
-//   is_by_a_pole, density_drift         for a bounded one, what an interval needs at tiny shapes
+//   is_by_a_pole, density_tangent       for a bounded one, what an interval needs at tiny shapes
 //   one_sided(shapes, x, tail)          for a symmetric one, the Side of t from the Tail of |t|
 #pragma once
 
 #include "elementary/extended_log.h"
 #include "elementary/scaled_exp.h"
-#include "methods/drift.h"
 #include "methods/generated/tails.h"
+#include "methods/tangent.h"
 
 namespace specialops {
 
@@ -34,7 +34,7 @@ using Shapes = Outputs<D, K>;
 template <class V>
 struct Place {
   V x, y;
-  V nudge;  // A few ulps to add to x, for a quantile of a distribution that is only ulps wide.
+  V low_part;  // A few ulps to add to x, for a quantile of a distribution that is only ulps wide.
 };
 
 template <class V>
@@ -44,7 +44,7 @@ struct Screening {
 };
 
 template <class V>
-struct Pull {
+struct Score {
   V slope, curvature;
 };
 
@@ -55,21 +55,23 @@ struct Target {
   Extended<V> log_below, log_above;
 };
 
-// The mass on one side of x: weight * factor * exp(exponent + drift).
+// The mass on one side of x: weight * factor * exp(exponent + tangent).
 template <class D>
 struct Tail {
   using V = Plain<D>;
 
   Mask<V> is_upper;
   Extended<V> exponent;
-  D drift;
+  D tangent;
   D weight;  // At most 1. A tiny shape stays here, so that it cannot make the factor underflow.
   D factor;
-  D rate;          // |d log(mass) / du|
-  D bend;          // d log(rate / (x y)) / du. Only jets of the second order or more get it.
-  D weight_drift;  // Likewise: that of log(weight), which could cancel if found from the weight.
+  D rate;            // |d log(mass) / du|
+  D log_rate_slope;  // d log(rate / (x y)) / du. Only jets of the second order or more get it.
+  D weight_tangent;  // Likewise: that of log(weight), which could cancel if found from the weight.
 
-  SO_MEMBER D mass() const { return scaled_exp(exponent).times(weight * drifted(factor, drift)); }
+  SO_MEMBER D mass() const {
+    return scaled_exp(exponent).times(weight * times_exp(factor, tangent));
+  }
 
   SO_MEMBER V density(Place<V> place, V multiple = 1) const {
     const V spread = plain(weight) / (place.x * place.y);
@@ -78,21 +80,22 @@ struct Tail {
 
   SO_MEMBER void set_weight(D value) {
     weight = value;
-    if constexpr (kDepth<D> > 1) weight_drift = log_drift(value);
+    if constexpr (kDepth<D> > 1) weight_tangent = log_tangent(value);
   }
 
-  SO_MEMBER D drift_of_log() const {
-    return drift + (kDepth<D> > 1 ? weight_drift : log_drift(weight)) + log_drift(factor);
+  SO_MEMBER D tangent_of_log() const {
+    return tangent + (kDepth<D> > 1 ? weight_tangent : log_tangent(weight)) + log_tangent(factor);
   }
 
   SO_MEMBER void take(Mask<V> mask, const Tail& other) {
     is_upper = (mask & other.is_upper) | ((!mask) & is_upper);
     exponent = select(mask, other.exponent, exponent);
-    if constexpr (kDepth<D> > 0) drift = select(mask, other.drift, drift);
+    if constexpr (kDepth<D> > 0) tangent = select(mask, other.tangent, tangent);
     weight = select(mask, other.weight, weight);
     factor = select(mask, other.factor, factor);
     rate = select(mask, other.rate, rate);
-    if constexpr (kDepth<D> > 1) weight_drift = select(mask, other.weight_drift, weight_drift);
+    if constexpr (kDepth<D> > 1)
+      weight_tangent = select(mask, other.weight_tangent, weight_tangent);
   }
 };
 
@@ -110,13 +113,13 @@ struct Pearson {
   Plain<D> unit;  // dx / dz
 };
 
-// Up to x = end, the density times |x| is proportional to |x|^power (1 + tilt x). The tilt is
-// only a drift.
+// Up to x = end, the density times |x| is proportional to |x|^power (1 + linear_term x). That term
+// is negligible in the value, and is kept for its derivatives.
 template <class D>
 struct PowerLaw {
   D power;
   Plain<D> end;
-  D tilt = 0;
+  D linear_term = 0;
 };
 
 // A tail of the signed variable, whose rate is per Pearson's unit.

@@ -46,7 +46,7 @@ SO_INLINE Tail<D> series_tail(NearEnd<D> end, Mask<D> at_end) {
   Tail<D> tail;
   tail.is_upper = far;
   tail.exponent = select(far, {0, 0}, plain(a) * (end.log_z + Extended<V>{plain(rest), 0}));
-  tail.drift = select(far, D(0), drift_of(power));
+  tail.tangent = select(far, D(0), tangent_of(power));
   tail.set_weight(select(far, end.far_weight, end.near_weight));
   tail.factor = select(far, far_factor, D(1));
   tail.rate = near_rate * select(far, divide(end.lead * fma(a, per_shape, 1), far_factor), a);

@@ -18,8 +18,8 @@ def _debye(p: mpf) -> tuple[list[mpf], list[mpf]]:
     while len(polynomials) < 4:
         polynomials.append(next_polynomial(polynomials[-1]))
     u = [mp.fsum(c * p**n for n, c in each.items()) for each in polynomials]
-    bends = [mp.fsum(c * p**n * (n + 0.5) for n, c in each.items()) for each in polynomials]
-    return u, [u[0], *(u[k] - p * (1 - p * p) * bends[k - 1] for k in (1, 2, 3))]
+    slopes = [mp.fsum(c * p**n * (n + 0.5) for n, c in each.items()) for each in polynomials]
+    return u, [u[0], *(u[k] - p * (1 - p * p) * slopes[k - 1] for k in (1, 2, 3))]
 
 
 def _functions(s: mpf) -> list[mpf]:

@@ -24,9 +24,9 @@ SO_INLINE Mask<V> is_debye_sound(V v, Complex<V> w) {
   const Complex<V> square = debye_square(order, w * unit);
   const V fourth = norm(square), least = unit * (kIsSingle<V> ? 32 : 44),
           reach = unit * kDebyeReach<V>;
-  const V bend = norm(square * 1.65 - order * order * 3) * (reach * reach);
+  const V second_order = norm(square * 1.65 - order * order * 3) * (reach * reach);
   return (size > 0x1p40) |
-         ((fourth >= least * least * (least * least)) & (fourth * sqrt(fourth) >= bend));
+         ((fourth >= least * least * (least * least)) & (fourth * sqrt(fourth) >= second_order));
 }
 
 // xi = real + i imaginary, plus w itself or else i pi v / 2. Those are applied exactly, later.

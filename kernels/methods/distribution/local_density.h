@@ -11,7 +11,7 @@ namespace specialops {
 
 // The density at a place, and its equation, in a coordinate z.
 template <class J>
-struct Chart {
+struct LocalDensity {
   Pearson<J> equation;
   J density;  // Times exp(log_density).
   Extended<Double> log_density;
@@ -22,12 +22,13 @@ struct Chart {
 
 // Without its density.
 template <class Distribution, class J>
-SO_INLINE Chart<J> bare_chart(Shapes<J, Distribution::kShapes> shapes, Place<Double> place) {
-  Chart<J> chart;
-  chart.equation = Distribution::pearson(shapes, place);
-  chart.is_at_end = false;
-  chart.direction = 1;
-  chart.unit = chart.equation.unit;
+SO_INLINE LocalDensity<J> local_equation(Shapes<J, Distribution::kShapes> shapes,
+                                         Place<Double> place) {
+  LocalDensity<J> local;
+  local.equation = Distribution::pearson(shapes, place);
+  local.is_at_end = false;
+  local.direction = 1;
+  local.unit = local.equation.unit;
   if constexpr (!Distribution::kIsSymmetric) {
     constexpr bool kIsBounded = Distribution::kIsBounded;
     const bool from_top = kIsBounded && any(place.y < place.x);
@@ -35,35 +36,36 @@ SO_INLINE Chart<J> bare_chart(Shapes<J, Distribution::kShapes> shapes, Place<Dou
     const J near = shapes.at[from_top ? Distribution::kShapes - 1 : 0] - 1;
     const J far = kIsBounded ? shapes.at[from_top ? 0 : Distribution::kShapes - 1] - 1 : J(1);
     if (any(distance * (abs(plain(far)) + 3) < 1)) {
-      chart.equation = {near, kIsBounded ? -(near + far) : -far, 0, 1, kIsBounded ? -1 : 0, 1};
-      chart.is_at_end = true;
-      chart.direction = from_top ? -1 : 1;
-      chart.unit = distance;
+      local.equation = {near, kIsBounded ? -(near + far) : -far, 0, 1, kIsBounded ? -1 : 0, 1};
+      local.is_at_end = true;
+      local.direction = from_top ? -1 : 1;
+      local.unit = distance;
     }
   }
-  return chart;
+  return local;
 }
 
 template <class Distribution, class J>
-SO_INLINE Chart<J> make_chart(Shapes<J, Distribution::kShapes> shapes, Place<Double> place,
-                              const Tail<J>& tail) {
-  Chart<J> chart = bare_chart<Distribution>(shapes, place);
-  chart.density = jet_drifted(jet_product(tail.factor, tail.rate), tail.drift);
-  chart.log_density = tail.exponent + -(outlined_log(place.x) + outlined_log(place.y));
+SO_INLINE LocalDensity<J> local_density(Shapes<J, Distribution::kShapes> shapes,
+                                        Place<Double> place, const Tail<J>& tail) {
+  LocalDensity<J> local = local_equation<Distribution>(shapes, place);
+  local.density = jet_times_exp(jet_product(tail.factor, tail.rate), tail.tangent);
+  local.log_density = tail.exponent + -(outlined_log(place.x) + outlined_log(place.y));
   if constexpr (Distribution::kIsSymmetric) {
     // This weight is x or 1, which has no slopes and could make the others underflow.
-    chart.log_density = chart.log_density + outlined_log(plain(tail.weight));
+    local.log_density = local.log_density + outlined_log(plain(tail.weight));
   } else {
-    chart.density = jet_product(chart.density, tail.weight);
+    local.density = jet_product(local.density, tail.weight);
   }
-  return chart;
+  return local;
 }
 
-// Derivative number n >= 1 of the cdf, or of its inverse. `move` is how far x lies from the chart's
-// place: the change in z, or at an end that in log(z). Only at an end may its value be nonzero.
+// Derivative number n >= 1 of the cdf, or of its inverse. `move` is how far x lies from where the
+// density was taken: the change in z, or at an end that in log(z). Only at an end may its value be
+// nonzero.
 template <class J>
-SO_OUTLINE J chart_derivative(const Chart<J>& chart, int n, bool of_inverse, J move) {
-  const Pearson<J>& e = chart.equation;
+SO_OUTLINE J derivative_from_density(const LocalDensity<J>& local, int n, bool of_inverse, J move) {
+  const Pearson<J>& e = local.equation;
   // N <- N' q + (k l - m q') N, where k is the power of the density so far and m that of 1 / q.
   J coefficients[kHighestDerivative + 1];
   SO_NO_UNROLL
@@ -86,36 +88,37 @@ SO_OUTLINE J chart_derivative(const Chart<J>& chart, int n, bool of_inverse, J m
   // order.
   const Double k = of_inverse ? -n : 1, m = n - 1;
   J step = move, change = 0, q;
-  if (chart.is_at_end) step = any(move == 0) ? jet_drifted(J(chart.unit), move) - chart.unit : J(0);
+  if (local.is_at_end)
+    step = any(move == 0) ? jet_times_exp(J(local.unit), move) - local.unit : J(0);
   SO_NO_UNROLL
   for (int node = of_inverse ? 0 : 2; node <= 2; ++node) {  // The cdf's x does not move.
     const J z = step * (node / 2.0);
-    q = 1 + (chart.is_at_end ? jet_product(e.q2, z + chart.unit)
+    q = 1 + (local.is_at_end ? jet_product(e.q2, z + local.unit)
                              : jet_product(z, jet_product(z, e.q2) + e.q1));
-    const J top = chart.is_at_end ? e.l1 - jet_product(e.l0, e.q2) : jet_product(z, e.l1) + e.l0;
+    const J top = local.is_at_end ? e.l1 - jet_product(e.l0, e.q2) : jet_product(z, e.l1) + e.l0;
     change = change + jet_quotient(top, q) * (node == 1 ? 4.0 / 6 : 1.0 / 6);
   }
   change = jet_product(change, step);
-  J common = chart.density;
-  Extended<Double> exponent = k * chart.log_density + -(m * outlined_log(plain(q)));
-  J drift = change * k - log_drift(q) * m;
+  J common = local.density;
+  Extended<Double> exponent = k * local.log_density + -(m * outlined_log(plain(q)));
+  J tangent = change * k - log_tangent(q) * m;
   if (of_inverse) {
     exponent = exponent + k * outlined_log(plain(common));
-    drift = drift + log_drift(common) * k;
+    tangent = tangent + log_tangent(common) * k;
     common = 1;
   }
-  if (n % 2 == 0) common = common * Double(chart.direction);
+  if (n % 2 == 0) common = common * Double(local.direction);
 
-  const Extended<Double> log_unit = outlined_log(chart.unit);
+  const Extended<Double> log_unit = outlined_log(local.unit);
   J total = 0, power_of_move = 1;
   SO_NO_UNROLL
   for (int j = 0; j < n; ++j) {
-    const Double units = chart.is_at_end ? Double(j) - m : -m;
-    const J growth = chart.is_at_end ? jet_product(fma(e.l0, k, units), move) : J(0);
+    const Double units = local.is_at_end ? Double(j) - m : -m;
+    const J growth = local.is_at_end ? jet_product(fma(e.l0, k, units), move) : J(0);
     const J term = jet_product(jet_product(common, coefficients[j]), power_of_move);
-    total = add_scaled(total, jet_drifted(term, drift + drift_of(growth)),
+    total = add_scaled(total, jet_times_exp(term, tangent + tangent_of(growth)),
                        exponent + units * log_unit + Extended<Double>{plain(growth), 0});
-    if (!chart.is_at_end) power_of_move = jet_product(power_of_move, move);
+    if (!local.is_at_end) power_of_move = jet_product(power_of_move, move);
   }
   return total;
 }

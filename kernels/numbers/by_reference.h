@@ -15,7 +15,7 @@ template <class T, int kLanes>
 constexpr bool kIsWide<Pack<T, kLanes>> = false;
 
 template <class D>
-constexpr bool kIsBulky = kIsWide<Plain<D>> && sizeof(D) > 2 * sizeof(Doubled);
+constexpr bool kIsPassedByReference = kIsWide<Plain<D>> && sizeof(D) > 2 * sizeof(Doubled);
 
 template <bool kCondition, class Result>
 struct Provided {};
@@ -24,10 +24,11 @@ struct Provided<true, Result> {
   using Type = Result;
 };
 template <class D, class Result = D>
-using IfBulky = typename Provided<kIsBulky<D>, Result>::Type;
+using IfByReference = typename Provided<kIsPassedByReference<D>, Result>::Type;
 // The other operand is a constant beside D.
 template <class D, class Other>
-using IfBulkyBeside = typename Provided<kIsBulky<D> && kDepth<Other> == 0, D>::Type;
+using IfByReferenceBeside =
+    typename Provided<kIsPassedByReference<D> && kDepth<Other> == 0, D>::Type;
 
 template <class X>
 SO_INLINE Dual<X> dual_of(const X& value, const X& slope) {
@@ -37,48 +38,48 @@ SO_INLINE Dual<X> dual_of(const X& value, const X& slope) {
 }
 
 template <class X>
-SO_OUTLINE IfBulky<Dual<X>> operator-(const Dual<X>& a, const Dual<X>& b) {
+SO_OUTLINE IfByReference<Dual<X>> operator-(const Dual<X>& a, const Dual<X>& b) {
   return dual_of(a.value - b.value, a.slope[0] - b.slope[0]);
 }
 
 template <class X>
-SO_OUTLINE IfBulky<Dual<X>> operator+(const Dual<X>& a, const Dual<X>& b) {
+SO_OUTLINE IfByReference<Dual<X>> operator+(const Dual<X>& a, const Dual<X>& b) {
   return dual_of(a.value + b.value, a.slope[0] + b.slope[0]);
 }
 
 template <class X>
-SO_OUTLINE IfBulky<Dual<X>> operator*(const Dual<X>& a, const Dual<X>& b) {
+SO_OUTLINE IfByReference<Dual<X>> operator*(const Dual<X>& a, const Dual<X>& b) {
   return dual_of(a.value * b.value, a.slope[0] * b.value + a.value * b.slope[0]);
 }
 
 template <class X>
-SO_OUTLINE IfBulky<Dual<X>> operator/(const Dual<X>& a, const Dual<X>& b) {
+SO_OUTLINE IfByReference<Dual<X>> operator/(const Dual<X>& a, const Dual<X>& b) {
   const X quotient = a.value / b.value;
   return dual_of(quotient, (a.slope[0] - quotient * b.slope[0]) / b.value);
 }
 
 template <class X, class Other>
-SO_OUTLINE IfBulkyBeside<Dual<X>, Other> operator+(const Dual<X>& a, const Other& b) {
+SO_OUTLINE IfByReferenceBeside<Dual<X>, Other> operator+(const Dual<X>& a, const Other& b) {
   return dual_of(a.value + b, a.slope[0]);
 }
 
 template <class X, class Other>
-SO_OUTLINE IfBulkyBeside<Dual<X>, Other> operator*(const Dual<X>& a, const Other& b) {
+SO_OUTLINE IfByReferenceBeside<Dual<X>, Other> operator*(const Dual<X>& a, const Other& b) {
   return dual_of(a.value * b, a.slope[0] * b);
 }
 
 template <class D>
-SO_OUTLINE IfBulky<D, Complex<D>> operator+(const Complex<D>& a, const Complex<D>& b) {
+SO_OUTLINE IfByReference<D, Complex<D>> operator+(const Complex<D>& a, const Complex<D>& b) {
   return {a.real + b.real, a.imaginary + b.imaginary};
 }
 
 template <class D>
-SO_OUTLINE IfBulky<D, Complex<D>> operator*(const Complex<D>& a, const Complex<D>& b) {
+SO_OUTLINE IfByReference<D, Complex<D>> operator*(const Complex<D>& a, const Complex<D>& b) {
   return {a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
 }
 
 template <class D>
-SO_OUTLINE IfBulky<D, Complex<D>> operator*(const Complex<D>& a, const D& b) {
+SO_OUTLINE IfByReference<D, Complex<D>> operator*(const Complex<D>& a, const D& b) {
   return {a.real * b, a.imaginary * b};
 }
 
