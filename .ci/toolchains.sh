@@ -1,5 +1,7 @@
 # The steps of .ci/run that try other Pythons, NVRTCs and JAX settings, with no full build.
 
+one_of_each_family=(softplus airy j0 ellipk digamma hyp0f1 stdtr expn lambertw eval_legendre i0 erfcx)
+
 build_requirements() {
   "$newest_python" -c '
 import tomllib
@@ -47,7 +49,7 @@ kernels_with_the_oldest_nvrtc() {
   "$scratch/git/bin/pytest" --quiet --numprocesses=0 tests/fuse/test_cuda.py \
     tests/runtime/test_cuda_rows.py -k "one_custom_call or every_family or exported_ptx or card"
   SPECIALOPS_CACHE_DIR=$scratch/kernels "$scratch/git/bin/python" -P -m jax_specialops precompile \
-    --arch sm_70 softplus airy j0 ellipk digamma hyp0f1 stdtr expn lambertw eval_legendre i0 erfcx
+    --arch sm_70 "${one_of_each_family[@]}"
 }
 
 # These are to become JAX's defaults. They replace the primitives of custom rules and checkpoint.
