@@ -7,9 +7,9 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 
+from jax_specialops._core.jax_internals import ShapedArray
 from jax_specialops._core.launch import describe
 from jax_specialops._core.layout import find_layout
 from jax_specialops._core.primitive import Function
@@ -33,7 +33,7 @@ def _borrowed(function: Function) -> Iterator[Function]:
     options = tuple((name, 0.5) for name in {name for row in own for name in row.options})
     evaluate = partial(function.evaluate, partials=given, options=options, site="cuda")
     dtypes = (dtype_of(kind, jnp.float32) for kind in function.arguments.values())
-    graph = trace_scalars(evaluate, [Value(jax.core.ShapedArray((), dtype)) for dtype in dtypes])
+    graph = trace_scalars(evaluate, [Value(ShapedArray((), dtype)) for dtype in dtypes])
     found = (Function.by_primitive.get(step.equation.primitive) for step in expanded(graph).steps)
     return filter(None, found)
 

@@ -12,7 +12,7 @@ import numpy as np
 from jax import Array
 
 from jax_specialops._core import backends, lowering
-from jax_specialops._core.jax_internals import is_export, is_partitioned, lower_fun
+from jax_specialops._core.jax_internals import ShapedArray, is_export, is_partitioned, lower_fun
 from jax_specialops._core.layout import find_layout
 from jax_specialops._cuda import compiling
 from jax_specialops._cuda.source import THREADS
@@ -91,7 +91,7 @@ def summing(
         graph, whole.shape, _operand_shapes(ctx, graph), outputs
     )
     avals = [
-        jax.core.ShapedArray(
+        ShapedArray(
             (*[walk.splits] * bool(output.summed), *output.shape(whole.shape)), value.aval.dtype
         ).update(manual_axis_type=whole.manual_axis_type)
         for output, value in zip(outputs, graph.outputs, strict=True)
