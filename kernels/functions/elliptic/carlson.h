@@ -185,6 +185,11 @@ SO_OUTLINE Outputs<Double, 1 + kSlopes * Form::kCount> carlson_anywhere(
   // another.
   const bool is_vast = point.most > 0x1p1018, is_tiny = point.least < 16 * kSmallest<V>;
   const bool is_cramped = is_vast && is_tiny;
+  // These have no value here, and their steps might underflow and never converge.
+  if ((point.is_principal && !is_centred) || (is_cramped && Form::kCount == 4)) {
+    for (V& each : f.at) each = not_a_number();
+    return f;
+  }
   const double outer = is_cramped && !kIsRg<Form> ? 1 : is_vast ? 0.5 : is_tiny ? 2 : 1;
   const double root = is_centred ? scalar(unit_scale(middle)) : outer;
   Outputs<V, Form::kCount> scaled;
@@ -198,9 +203,8 @@ SO_OUTLINE Outputs<Double, 1 + kSlopes * Form::kCount> carlson_anywhere(
     for (int k = 0; k < (halves < 0 ? 1 : halves); ++k)
       f.at[i] = f.at[i] * (halves < 0 ? 1 / root : root);
     if (i && !kIsRg<Form> && any(point.at.at[i - 1] == 0)) f.at[i] = sign * -infinity();
-    const bool is_unsafe = i ? Form::kHasDuals : point.is_principal;
-    const bool is_lost = is_cramped && (Form::kCount == 4 || (i && kIsRg<Form>));
-    if (is_lost || (is_unsafe && !is_centred)) f.at[i] = not_a_number();
+    const bool is_lost = (Form::kHasDuals && !is_centred) || (kIsRg<Form> && is_cramped);
+    if (i && is_lost) f.at[i] = not_a_number();
   }
   return f;
 }
