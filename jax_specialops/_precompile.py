@@ -1,5 +1,6 @@
 """Fills the cache of CUDA kernels ahead of their first use. It needs no card."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import as_completed
@@ -7,17 +8,16 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 
-from jax_specialops._core.jax_internals import ShapedArray
 from jax_specialops._core.launch import describe
 from jax_specialops._core.layout import find_layout
+from jax_specialops._core.plan import find_source
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.signature import dtype_of, wide_dtype
 from jax_specialops._core.sources import Row
 from jax_specialops._cuda import cache, compiling, rows
-from jax_specialops._fuse.graph import Value
-from jax_specialops._fuse.scalars import expanded, trace_scalars
 
 DTYPES = ["float32", "float64", "bfloat16", "float16"]
 _BAR_WIDTH, _LARGE = 40, 2**20
@@ -28,14 +28,15 @@ def _borrowed(function: Function) -> Iterator[Function]:
     signature = function.signature
     partials = signature.up_to(3, signature.differentiable)
     given = tuple(p for p in partials if any(s.gives(signature, p) for s in function.sources))
-    own = [describe(source.name) for source in function.sources if isinstance(source, Row)]
-    # Their values do not matter here.
-    options = tuple((name, 0.5) for name in {name for row in own for name in row.options})
+    # The caller's options are those that the value's row leaves open. Any value serves here.
+    row = find_source(signature, function.sources, signature.values[0])
+    names = describe(row.name).options[len(row.options) :] if isinstance(row, Row) else ()
+    options = tuple((name, 0.5) for name in names if not name.startswith("in_"))
     evaluate = partial(function.evaluate, partials=given, options=options, site="cuda")
     dtypes = (dtype_of(kind, jnp.float32) for kind in function.arguments.values())
-    graph = trace_scalars(evaluate, [Value(ShapedArray((), dtype)) for dtype in dtypes])
-    found = (Function.by_primitive.get(step.equation.primitive) for step in expanded(graph).steps)
-    return filter(None, found)
+    program = jax.make_jaxpr(evaluate)(*(jax.ShapeDtypeStruct((), dtype) for dtype in dtypes))
+    words = set(re.findall(r"\w+", str(program)))
+    return (other for primitive, other in Function.by_primitive.items() if primitive.name in words)
 
 
 def _functions(names: Sequence[str]) -> list[Function]:
@@ -47,7 +48,7 @@ def _functions(names: Sequence[str]) -> list[Function]:
         return known
     chosen = [function for function in known if {function.name, function.family} & {*names}]
     for function in chosen:
-        chosen += [other for other in dict.fromkeys(_borrowed(function)) if other not in chosen]
+        chosen += [other for other in _borrowed(function) if other not in chosen]
     return chosen
 
 

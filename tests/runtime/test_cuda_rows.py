@@ -15,6 +15,7 @@ import jax_specialops as so
 from jax_specialops import _precompile
 from jax_specialops._core import backends, launch
 from jax_specialops._core.layout import find_layout
+from jax_specialops._core.primitive import Function
 from jax_specialops._cuda import cache, compiling, nvrtc, rows
 
 GUARD = 64
@@ -108,6 +109,11 @@ def test_precompiling_covers_a_functions_ordinary_calls_and_derivatives(requeste
             lower_for_cuda(program, x), lower_for_cuda(program, x[:5])
     names = ["softplus", "gammaln", "j0", "gammainc", "matern"]
     assert set(requested) <= set(_precompile.sources(names, ["float32", "bfloat16"]))
+
+
+def test_every_function_can_be_precompiled_by_name():
+    names = [function.name for function in Function.by_primitive.values()]
+    assert set(_precompile.sources(names, ["float32"])) == set(_precompile.sources([], ["float32"]))
 
 
 def test_the_command_fills_a_cache_with_no_card(tmp_path):
