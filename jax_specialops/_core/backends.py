@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import logging
 import platform
 import re
 from functools import cache
@@ -44,8 +45,18 @@ def _import() -> ModuleType:
         raise ImportError(f"jax_specialops cannot load its kernels: {error}. {_REBUILD}") from error
 
 
+def _report_slow_loops(module: ModuleType) -> None:
+    if module.processor_has_avx2() and module.instruction_sets() == ["portable"]:
+        logging.getLogger("jax_specialops").warning(
+            "jax_specialops was built for another processor. On this CPU it gives the same "
+            "results, but many times more slowly. %s",
+            _REBUILD,
+        )
+
+
 def _load() -> ModuleType:
     module = _import()
+    _report_slow_loops(module)
     # Registering a handler that is too new would break JAX's whole backend.
     if _release(module.jaxlib_headers) > _release(jaxlib.__version__):
         raise ImportError(

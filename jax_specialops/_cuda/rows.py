@@ -57,7 +57,7 @@ def _run(real: str, operands: Sequence[str], spans: Sequence[int], results: Sequ
 
 
 def _file(row: Any, driver: str, is_small: bool, members: str, kernel: str) -> str:
-    includes = [row.table, "runtime/cuda/calls.h", f"runtime/cuda/{driver}"]
+    includes = [row.table, *(f"runtime/cuda/{name}" for name in ("calls.h", "registers.h", driver))]
     text = "".join(f'#include "{path}"\n' for path in includes) + "SO_DEFINE_ROWS"
     return source.whole_file(text, "", is_small, members, kernel)
 
@@ -97,7 +97,8 @@ def write_kernel(name: str, row: Any, dtypes: Sequence[Any], layout: Layout) -> 
     # Only a streaming row gains from longer code.
     lanes = source.VECTOR_BYTES // (widest if row.is_streaming else max(widest, 4))
     members = f"  using Functor = {functor};\n"
-    members += source.tile_constants(layout, lanes, _VECTORS, len(dtypes), 0)
+    blocks = f"kFewestBlocksOf<rows::{name}, {real}>"
+    members += source.tile_constants(layout, lanes, _VECTORS, len(dtypes), blocks)
     members += _run(real, types[:count], layout.spans, types[count:])
     text = _file(row, "tile.h", layout.is_small, members, "SO_ROW_KERNEL")
     return Kernel(text, THREADS * lanes * _VECTORS)

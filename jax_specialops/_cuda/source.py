@@ -52,7 +52,7 @@ namespace specialops::cuda {{
 
 
 def tile_constants(
-    layout: Layout, lanes: int, vectors: int, buffers: int, fewest_blocks: int
+    layout: Layout, lanes: int, vectors: int, buffers: int, fewest_blocks: int | str
 ) -> str:
     """Of a Program for kernels/runtime/cuda/tile.h."""
     return f"""\

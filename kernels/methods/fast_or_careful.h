@@ -8,7 +8,7 @@
 #pragma once
 
 #include "methods/partials.h"
-#include "methods/widening.h"
+#include "methods/raising_precision.h"
 
 namespace specialops {
 
@@ -30,52 +30,38 @@ SO_INLINE Results<Wanted, Plain<D>> to_results(ValueAndSlope<D> f) {
 }
 
 template <class Wanted, class Method>
-struct Carefully {
-  Method method;
-
-  SO_MEMBER Results<Wanted, Double> operator()(double v, double x) const {
-    return to_results<Wanted>(
-        method.careful(variable<typename Wanted::template Parameter<Double>>(v), x));
-  }
-};
-
-template <class Wanted, class Method, class V>
-SO_INLINE Results<Wanted, V> evaluate(Method method, V v, V x);
-
-template <class Wanted, class Method>
-struct OnWiderPacks {
+struct FastOrCareful {
+  static constexpr bool kOutputsAreApart = false;
+  template <class V>
+  static constexpr bool kWidens = Method::kWidens && V::kLanes >= 8;
   Method method;
 
   template <class V>
   SO_MEMBER Results<Wanted, V> operator()(Mask<V> wanted, V v, V x) const {
-    return evaluate<Wanted>(method, select(wanted, v, V(1)), select(wanted, x, V(4)));
-  }
-};
-
-template <class Wanted, class Method, class V>
-SO_INLINE Results<Wanted, V> evaluate(Method method, V v, V x) {
-  const Carefully<Wanted, Method> carefully{method};
-  if constexpr (V::kLanes == 1 && !kIsSingle<V>) {
-    return carefully(scalar(v), scalar(x));  // It is the same code, so one copy will do.
-  } else {
-    Mask<V> fine = method.suits(v, x) & is_positive_normal(x);
+    Mask<V> fine = wanted & method.suits(v, x) & is_positive_normal(x);
     Results<Wanted, V> results{};
     if (any(fine)) {
       const auto order = variable<typename Wanted::template Parameter<V>>(select(fine, v, V(1)));
       results = to_results<Wanted>(method.fast(order, select(fine, x, V(4))));
       if constexpr (kIsSingle<V>) fine = fine & !method.doubtful(v, x, results.at[0]);
     }
-    if constexpr (Method::kWidens && kIsSingle<V> && V::kLanes >= 8) {
-      const Mask<V> wide = (!method.suits(v, x)) & is_positive_normal(x);
-      if (SO_UNLIKELY(any(wide))) {
-        const auto widened =
-            in_float64<kResults<Wanted>, V>(OnWiderPacks<Wanted, Method>{method}, wide, v, x);
-        for (int k = 0; k < kResults<Wanted>; ++k)
-          results.at[k] = select(wide, widened.at[k], results.at[k]);
-        fine = fine | wide;
-      }
-    }
-    return patch(!fine, results, carefully, v, x);
+    results.at[0] = select(fine, results.at[0], V(not_a_number()));
+    return results;
+  }
+
+  SO_MEMBER Results<Wanted, Double> carefully(int, double v, double x) const {
+    return to_results<Wanted>(
+        method.careful(variable<typename Wanted::template Parameter<Double>>(v), x));
+  }
+};
+
+template <class Wanted, class Method, class V>
+SO_INLINE Results<Wanted, V> evaluate(Method method, V v, V x) {
+  const FastOrCareful<Wanted, Method> both{method};
+  if constexpr (V::kLanes == 1 && !kIsSingle<V>) {
+    return both.carefully(1, scalar(v), scalar(x));  // It is the same code, so one copy will do.
+  } else {
+    return in_enough_precision(both, v, x);
   }
 }
 

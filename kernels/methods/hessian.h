@@ -7,7 +7,7 @@
 #pragma once
 
 #include "methods/partials.h"
-#include "methods/widening.h"
+#include "methods/raising_precision.h"
 
 namespace specialops {
 
@@ -40,67 +40,50 @@ SO_OUTLINE auto each_partial(Function function, Operands... operands) {
   return results;
 }
 
-template <class Function>
-struct PartialByPartial {
-  Function function;
-
-  template <class... Operands>
-  SO_MEMBER auto operator()(Operands... operands) const {
-    return each_partial(function, Double(operands)...);
-  }
-};
-
-template <class Method, class V, class... Operands>
-SO_INLINE auto hessian_in_lanes(Method method, Mask<V> wanted, Operands... operands);
-
 template <class V, class Method, class... Operands>
-SO_OUTLINE SecondPartials<V, sizeof...(Operands)> outlined_hessian(Method method, Mask<V> wanted,
-                                                                   Operands... operands) {
-  return hessian_in_lanes<Method, V>(method, wanted, operands...);
-}
-
-template <class Method>
-struct HessianInFloat64 {
-  Method method;
-
-  template <class V, class... Rest>
-  SO_MEMBER auto operator()(Mask<V> wanted, V first, Rest... rest) const {
-    return outlined_hessian<V>(method, wanted, first, rest...);
-  }
-};
-
-template <class Method, class V, class... Operands>
-SO_INLINE auto hessian_in_lanes(Method method, Mask<V> wanted, Operands... operands) {
+SO_INLINE auto hessian_on_packs(Method method, Mask<V> wanted, Operands... operands) {
   SecondPartials<V, sizeof...(Operands)> results{};
-  constexpr int kOutputs = sizeof(results) / sizeof(V);
   Mask<V> fine = wanted & method.suits(operands...);
   if (any(fine)) {
     results = method.fast(select(fine, operands, V(0.5))...);
     SO_UNROLL
     for (const V& partial : results.at) fine = fine & (abs(partial) <= kLargest<V>);
   }
-  const Mask<V> left = wanted & !fine;
-  if constexpr (kIsSingle<V>) {
-    if (SO_UNLIKELY(any(left))) {
-      const auto wide =
-          in_float64<kOutputs, V>(HessianInFloat64<Method>{method}, left, operands...);
-      SO_UNROLL
-      for (int k = 0; k < kOutputs; ++k) results.at[k] = select(left, wide.at[k], results.at[k]);
-    }
-    return results;
-  } else {
-    const PartialByPartial<decltype(method.function)> carefully{method.function};
-    return patch(left, results, carefully, operands...);
-  }
+  results.at[0] = select(fine, results.at[0], V(not_a_number()));
+  return results;
 }
 
-template <class Method, class V, class... Rest>
-SO_INLINE auto hessian(Method method, V first, Rest... rest) {
-  if constexpr (kIsSingle<V>) {
-    return hessian_in_lanes<Method, V>(method, everywhere<V>(true), first, rest...);
-  } else {
-    return HessianInFloat64<Method>{method}(everywhere<V>(true), first, rest...);
+// One copy serves the calls of both precisions.
+template <class V, class Method, class... Operands>
+SO_OUTLINE auto outlined_hessian(Method method, Mask<V> wanted, Operands... operands) {
+  return hessian_on_packs<V>(method, wanted, operands...);
+}
+
+template <class Method>
+struct HessianAttempts {
+  static constexpr bool kOutputsAreApart = false;
+  template <class V>
+  static constexpr bool kWidens = true;
+  Method method;
+
+  template <class V, class... Rest>
+  SO_MEMBER auto operator()(Mask<V> wanted, V first, Rest... rest) const {
+    if constexpr (kIsSingle<V>) {
+      return hessian_on_packs<V>(method, wanted, first, rest...);
+    } else {
+      return outlined_hessian<V>(method, wanted, first, rest...);
+    }
   }
+
+  template <class... Numbers>
+  SO_MEMBER auto carefully(int, Numbers... numbers) const {
+    return each_partial(method.function, Double(numbers)...);
+  }
+};
+
+template <class Method, class... Operands>
+SO_INLINE auto hessian(Method method, Operands... operands) {
+  return in_enough_precision(HessianAttempts<Method>{method}, operands...);
 }
 
 // From a function of a parameter's jet, its slope in the variable, and its curvature in that.

@@ -203,7 +203,11 @@ constexpr bool kIsDeep = kDepth<D> > 2;
 
 template <class D>
 SO_OUTLINE D outlined_product(D a, D b) {
-  return inline_product(a, b);
+  if constexpr (kDepth<D> == 0) {
+    return a * b;
+  } else {
+    return inline_product(a, b);
+  }
 }
 
 template <class A, class B, class D = Mixed<A, B>>
@@ -277,7 +281,11 @@ SO_INLINE D inline_quotient(A a, B b) {
 
 template <class D>
 SO_OUTLINE D outlined_quotient(D a, D b) {
-  return inline_quotient<D>(a, b);
+  if constexpr (kDepth<D> == 0) {
+    return a / b;
+  } else {
+    return inline_quotient<D>(a, b);
+  }
 }
 
 template <class A, class B, class D = Mixed<A, B>>

@@ -4,7 +4,7 @@
 #include "functions/bessel/integer_order.h"
 #include "methods/ladders.h"
 
-// Their rare float64 path would otherwise claim 72 to 88 registers; see runtime/cuda/any_element.h.
+// Their rare float64 path would otherwise claim 72 to 88 registers; see runtime/cuda/registers.h.
 #define SPECIALOPS_BLOCKS {10, 10}
 
 #define SPECIALOPS_ROWS(ROW)                                                                       \

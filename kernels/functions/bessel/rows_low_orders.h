@@ -4,6 +4,9 @@
 #include "functions/bessel/jinc.h"
 #include "methods/ladders.h"
 
+// Their float64 kernels gain from more blocks; see runtime/cuda/registers.h.
+#define SPECIALOPS_BLOCKS {0, 0}, {6, 6}
+
 #define SPECIALOPS_ROWS(ROW)                  \
   SO_UP_TO_SLOPE(ROW, j0, J0, kCheap, "x->x") \
   SO_UP_TO_SLOPE(ROW, j1, J1, kCheap, "x->x") \

@@ -4,7 +4,7 @@
 #include "functions/elliptic/carlson.h"
 #include "methods/ladders.h"
 
-// Their rare float64 path would otherwise claim far more registers; see runtime/cuda/any_element.h.
+// Their rare float64 path would otherwise claim far more registers; see runtime/cuda/registers.h.
 #define SPECIALOPS_BLOCKS {6, 6}
 
 #define SPECIALOPS_ROWS(ROW)                                                                       \

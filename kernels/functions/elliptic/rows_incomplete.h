@@ -5,7 +5,7 @@
 #include "functions/elliptic/jacobi.h"
 #include "methods/ladders.h"
 
-// Their rare float64 path would otherwise claim far more registers; see runtime/cuda/any_element.h.
+// Their rare float64 path would otherwise claim far more registers; see runtime/cuda/registers.h.
 #define SPECIALOPS_BLOCKS {8, 8}
 
 #define SPECIALOPS_ROWS(ROW)                                                                    \

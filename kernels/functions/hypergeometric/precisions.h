@@ -16,7 +16,7 @@
 #pragma once
 
 #include "functions/hypergeometric/anywhere.h"
-#include "methods/widening.h"
+#include "methods/raising_precision.h"
 
 namespace specialops {
 
@@ -43,32 +43,14 @@ struct WithSlopes<V, 0> {
 template <class Method, bool kInParameters, int kCount, int kAxes>
 struct HypergeometricOutputs {
   static constexpr int K = Method::kParameters, kColumns = kCount * kAxes;
+  static constexpr bool kOutputsAreApart = true;
+  template <class V>
+  static constexpr bool kWidens = true;
   bool is_for_float32;
 
   template <class V, class... Rest>
   SO_INLINE Outputs<V, kColumns> of(V first, Rest... rest) {
-    const HypergeometricOutputs self{kIsSingle<V>};
-    Outputs<V, kColumns> results = self(everywhere<V>(true), first, rest...);
-    // A bit for each output that is still NaN.
-    const auto missing = [&]() SO_LAMBDA {
-      V bits = 0;
-      SO_UNROLL
-      for (int k = 0; k < kCount; ++k)
-        bits = select(is_nan(results.at[k * kAxes]), bits + (1 << k), bits);
-      return bits;
-    };
-    const auto fill_from = [&](Mask<V> lanes, const Outputs<V, kColumns>& better) SO_LAMBDA {
-      SO_UNROLL
-      for (int k = 0; k < kColumns; ++k)
-        results.at[k] = select(lanes & is_nan(results.at[k]), better.at[k], results.at[k]);
-    };
-    if constexpr (kIsSingle<V>) {
-      const Mask<V> lanes = missing() > 0;
-      if (any(lanes)) fill_from(lanes, in_float64<kColumns, V>(self, lanes, first, rest...));
-    }
-    const V bits = missing();
-    fill_from(bits > 0, patch(bits > 0, results, OneAtATime{kIsSingle<V>}, bits, first, rest...));
-    return results;
+    return in_enough_precision(HypergeometricOutputs{kIsSingle<V>}, first, rest...);
   }
 
   // In the precision of V.
@@ -93,6 +75,25 @@ struct HypergeometricOutputs {
     return results;
   }
 
+  template <class... Numbers>
+  SO_MEMBER Outputs<Double, kColumns> carefully(int missing, Numbers... numbers) const {
+    const Double columns[] = {numbers...};
+    Outputs<Double, K> given;
+    for (int i = 0; i < K; ++i) given.at[i] = columns[i];
+    Outputs<Double, kColumns> results{};
+    SO_NO_UNROLL
+    for (int k = 0; k < kCount; ++k) {
+      if (!(missing >> k * kAxes & ((1 << kAxes) - 1))) continue;
+      double counts[K + 1] = {};
+      counts[kInParameters ? k : K] = kInParameters ? 1 : k;
+      const auto parts = outputs(hypergeometric_anywhere<Method>(
+          Derivative<kInParameters>(counts, K), given, variable_in<K>(columns), is_for_float32,
+          k == 0 && !Method::kHasScalarMethod));
+      for (int axis = 0; axis < kAxes; ++axis) results.at[k * kAxes + axis] = parts.at[axis];
+    }
+    return results;
+  }
+
  private:
   template <class F, class Z>
   SO_INLINE Z output_number(const Attempt<F, Z>& f, int k) {
@@ -104,29 +105,6 @@ struct HypergeometricOutputs {
       return slope_of(f.value, k);
     }
   }
-
-  struct OneAtATime {
-    bool is_for_float32;
-
-    template <class... Operands>
-    SO_MEMBER Outputs<Double, kColumns> operator()(double bits, Operands... operands) const {
-      const Double columns[] = {operands...};
-      Outputs<Double, K> given;
-      for (int i = 0; i < K; ++i) given.at[i] = columns[i];
-      Outputs<Double, kColumns> results{};
-      SO_NO_UNROLL
-      for (int k = 0; k < kCount; ++k) {
-        if (!(static_cast<int>(bits) >> k & 1)) continue;
-        double counts[K + 1] = {};
-        counts[kInParameters ? k : K] = kInParameters ? 1 : k;
-        const auto parts = outputs(hypergeometric_anywhere<Method>(
-            Derivative<kInParameters>(counts, K), given, variable_in<K>(columns), is_for_float32,
-            k == 0 && !Method::kHasScalarMethod));
-        for (int axis = 0; axis < kAxes; ++axis) results.at[k * kAxes + axis] = parts.at[axis];
-      }
-      return results;
-    }
-  };
 };
 
 template <class Method>

@@ -4,7 +4,7 @@
 #include "functions/hypergeometric/hyp1f1.h"
 #include "functions/hypergeometric/ladders.h"
 
-// The wide sums would otherwise claim every register; see runtime/cuda/any_element.h.
+// The wide sums would otherwise claim every register; see runtime/cuda/registers.h.
 #define SPECIALOPS_BLOCKS {5, 4}, {5, 4}
 
 // One copy of each outlined function compiles sooner, and runs faster.

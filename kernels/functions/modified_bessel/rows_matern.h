@@ -5,7 +5,7 @@
 #include "functions/modified_bessel/matern_sqdist.h"
 #include "methods/ladders.h"
 
-// Its rare float64 path would otherwise claim up to 72 registers; see runtime/cuda/any_element.h.
+// Its rare float64 path would otherwise claim up to 72 registers; see runtime/cuda/registers.h.
 #define SPECIALOPS_BLOCKS {9, 9}
 
 #define SPECIALOPS_ROWS(ROW)                                                          \

@@ -3,7 +3,7 @@
 
 #include "functions/modified_bessel/functions.h"
 
-// Their rare paths would otherwise claim 104 registers; see runtime/cuda/any_element.h.
+// Their rare paths would otherwise claim 104 registers; see runtime/cuda/registers.h.
 #define SPECIALOPS_BLOCKS {7, 7}, {5, 5}
 
 #define SPECIALOPS_ROWS(ROW) \

@@ -7,6 +7,9 @@
 #include "functions/normal/log_ndtr.h"
 #include "methods/ladders.h"
 
+// Their float64 kernels gain from more blocks; see runtime/cuda/registers.h.
+#define SPECIALOPS_BLOCKS {0, 0}, {7, 7}
+
 #define SPECIALOPS_ROWS(ROW)                                           \
   SO_UP_TO_SLOPE(ROW, erfcx, Erfcx, kCheap, "x->x")                    \
   ROW(erfcx_derivative, Erfcx, Derivative<0>, kCostly, "x->x", "in_x") \

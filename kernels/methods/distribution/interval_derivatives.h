@@ -26,7 +26,8 @@ SO_OUTLINE void last_terms_of_powers(Moments<J>& series, int n) {
     for (int k = n; k >= p; --k) {
       J sum = 0;
       SO_NO_UNROLL
-      for (int j = 1; j <= k + 1 - p; ++j) sum = sum + jet_product(series.at[j], power.at[k - j]);
+      for (int j = 1; j <= k + 1 - p; ++j)
+        sum = sum + outlined_product(series.at[j], power.at[k - j]);
       power.at[k] = sum;
     }
   }
@@ -50,8 +51,8 @@ SO_OUTLINE J log_of_sum_derivative(Moments<J>& a, int i, Moments<J>& b, int j) {
     SO_NO_UNROLL
     for (int q = j; q >= (j > 0); --q) {
       const double weight = factorial(p + q - 1) / (factorial(p) * factorial(q));
-      sum =
-          add_scaled(sum, jet_product(a.at[p], b.at[q]) * ((p + q) % 2 ? weight : -weight), {0, 0});
+      sum = add_scaled(sum, outlined_product(a.at[p], b.at[q]) * ((p + q) % 2 ? weight : -weight),
+                       {0, 0});
     }
   }
   return sum * (factorial(i) * factorial(j));
@@ -62,7 +63,7 @@ template <class Distribution, class J, int K>
 SO_OUTLINE void bound_moments(Shapes<J, K> shapes, const CdfCall<Distribution, Double>& call,
                               const Edge<J>& edge, double sign, int n, Moments<J>& moments) {
   LocalDensity<J> local = local_equation<Distribution>(shapes, call.place);
-  local.density = jet_product(edge.weight, edge.factor);
+  local.density = outlined_product(edge.weight, edge.factor);
   local.log_density = edge.exponent + -outlined_log(edge.unit);
   SO_NO_UNROLL
   for (int k = 1; k <= n; ++k) {
@@ -91,13 +92,13 @@ SO_OUTLINE J near_bound_derivative(Shapes<J, K> shapes, const CdfCall<Distributi
   }
   const J of_tail = logs.at[n];
   if (is_whole) return of_tail;
-  moments.at[0] = jet_quotient(outside, outside - 1);
+  moments.at[0] = outlined_quotient(outside, outside - 1);
   SO_NO_UNROLL
   for (int k = 1; k <= n; ++k) {
     J sum = 0;
     SO_NO_UNROLL
     for (int j = 1; j <= k; ++j)
-      sum = sum - jet_product(logs.at[j], moments.at[k - j]) / factorial(j - 1);
+      sum = sum - outlined_product(logs.at[j], moments.at[k - j]) / factorial(j - 1);
     moments.at[k] = sum / double(k);
   }
   return add_scaled(of_tail, log_of_sum_derivative(moments, n, logs, 0), {0, 0});

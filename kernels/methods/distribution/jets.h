@@ -7,14 +7,6 @@
 namespace specialops {
 
 template <class J>
-SO_OUTLINE J jet_product(J a, J b) {
-  return a * b;
-}
-template <class J>
-SO_OUTLINE J jet_quotient(J a, J b) {
-  return a / b;
-}
-template <class J>
 SO_OUTLINE J jet_times_exp(J x, J tangent) {
   return times_exp(x, tangent);
 }

@@ -49,13 +49,13 @@ template <class Distribution, class J>
 SO_INLINE LocalDensity<J> local_density(Shapes<J, Distribution::kShapes> shapes,
                                         Place<Double> place, const Tail<J>& tail) {
   LocalDensity<J> local = local_equation<Distribution>(shapes, place);
-  local.density = jet_times_exp(jet_product(tail.factor, tail.rate), tail.tangent);
+  local.density = jet_times_exp(outlined_product(tail.factor, tail.rate), tail.tangent);
   local.log_density = tail.exponent + -(outlined_log(place.x) + outlined_log(place.y));
   if constexpr (Distribution::kIsSymmetric) {
     // This weight is x or 1, which has no slopes and could make the others underflow.
     local.log_density = local.log_density + outlined_log(plain(tail.weight));
   } else {
-    local.density = jet_product(local.density, tail.weight);
+    local.density = outlined_product(local.density, tail.weight);
   }
   return local;
 }
@@ -77,9 +77,9 @@ SO_OUTLINE J derivative_from_density(const LocalDensity<J>& local, int n, bool o
     SO_NO_UNROLL
     for (int j = 0; j <= m + 1; ++j) {
       const J here = coefficients[j];
-      coefficients[j] = jet_product(coefficients[j + 1], e.q0 * Double(j + 1)) +
-                        jet_product(here, fma(e.l0, k, e.q1 * Double(j - m))) +
-                        jet_product(previous, fma(e.l1, k, e.q2 * Double(j - 1 - 2 * m)));
+      coefficients[j] = outlined_product(coefficients[j + 1], e.q0 * Double(j + 1)) +
+                        outlined_product(here, fma(e.l0, k, e.q1 * Double(j - m))) +
+                        outlined_product(previous, fma(e.l1, k, e.q2 * Double(j - 1 - 2 * m)));
       previous = here;
     }
   }
@@ -93,12 +93,13 @@ SO_OUTLINE J derivative_from_density(const LocalDensity<J>& local, int n, bool o
   SO_NO_UNROLL
   for (int node = of_inverse ? 0 : 2; node <= 2; ++node) {  // The cdf's x does not move.
     const J z = step * (node / 2.0);
-    q = 1 + (local.is_at_end ? jet_product(e.q2, z + local.unit)
-                             : jet_product(z, jet_product(z, e.q2) + e.q1));
-    const J top = local.is_at_end ? e.l1 - jet_product(e.l0, e.q2) : jet_product(z, e.l1) + e.l0;
-    change = change + jet_quotient(top, q) * (node == 1 ? 4.0 / 6 : 1.0 / 6);
+    q = 1 + (local.is_at_end ? outlined_product(e.q2, z + local.unit)
+                             : outlined_product(z, outlined_product(z, e.q2) + e.q1));
+    const J top =
+        local.is_at_end ? e.l1 - outlined_product(e.l0, e.q2) : outlined_product(z, e.l1) + e.l0;
+    change = change + outlined_quotient(top, q) * (node == 1 ? 4.0 / 6 : 1.0 / 6);
   }
-  change = jet_product(change, step);
+  change = outlined_product(change, step);
   J common = local.density;
   Extended<Double> exponent = k * local.log_density + -(m * outlined_log(plain(q)));
   J tangent = change * k - log_tangent(q) * m;
@@ -114,11 +115,11 @@ SO_OUTLINE J derivative_from_density(const LocalDensity<J>& local, int n, bool o
   SO_NO_UNROLL
   for (int j = 0; j < n; ++j) {
     const Double units = local.is_at_end ? Double(j) - m : -m;
-    const J growth = local.is_at_end ? jet_product(fma(e.l0, k, units), move) : J(0);
-    const J term = jet_product(jet_product(common, coefficients[j]), power_of_move);
+    const J growth = local.is_at_end ? outlined_product(fma(e.l0, k, units), move) : J(0);
+    const J term = outlined_product(outlined_product(common, coefficients[j]), power_of_move);
     total = add_scaled(total, jet_times_exp(term, tangent + tangent_of(growth)),
                        exponent + units * log_unit + Extended<Double>{plain(growth), 0});
-    if (!local.is_at_end) power_of_move = jet_product(power_of_move, move);
+    if (!local.is_at_end) power_of_move = outlined_product(power_of_move, move);
   }
   return total;
 }

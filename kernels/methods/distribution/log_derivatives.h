@@ -23,9 +23,10 @@ SO_OUTLINE J log_tail_by_equation(const Pearson<J>& e, const Tail<J>& tail, int 
   for (int k = 1; k < n; ++k) {
     J sum = 0;
     SO_NO_UNROLL
-    for (int j = 0; j < k; ++j) sum = sum + jet_product(h[j], log_rate_slopes[k - 1 - j]);
+    for (int j = 0; j < k; ++j) sum = sum + outlined_product(h[j], log_rate_slopes[k - 1 - j]);
     h[k] = sum / Double(k);
-    const J next = (k == 1 ? e.l1 : J(0)) - jet_product(e.q1, taylor) - jet_product(e.q2, earlier);
+    const J next =
+        (k == 1 ? e.l1 : J(0)) - outlined_product(e.q1, taylor) - outlined_product(e.q2, earlier);
     earlier = taylor;
     taylor = next;
     log_rate_slopes[k] = taylor - h[k];
@@ -63,8 +64,8 @@ SO_OUTLINE J add_log_of_series(J total, const J* f, Double unit, int n) {
   for (int k = 1; k <= n; ++k) {
     J sum = f[k] * double(k);
     SO_NO_UNROLL
-    for (int j = 1; j < k; ++j) sum = sum - jet_product(slopes[j], f[k - j]);
-    slopes[k] = jet_quotient(sum, f[0]);
+    for (int j = 1; j < k; ++j) sum = sum - outlined_product(slopes[j], f[k - j]);
+    slopes[k] = outlined_quotient(sum, f[0]);
   }
   const double scale = factorial(n - 1) * (any(unit < 0) && n % 2 ? -1 : 1);
   return add_scaled(total, slopes[n] * scale, Double(-n) * outlined_log(abs(unit)));
@@ -82,9 +83,10 @@ SO_OUTLINE J log_tail_by_series(const TailAt<J>& at, int n) {
   SO_NO_UNROLL
   for (int k = 1; k < 64 + 8 * n; ++k) {
     if (k > n + 2 && bound * powers[n] < 0x1p-64) break;
-    coefficient = jet_product(coefficient, (at.is_bounded ? double(k) - q : J(-1)) * (unit / k));
+    coefficient =
+        outlined_product(coefficient, (at.is_bounded ? double(k) - q : J(-1)) * (unit / k));
     bound *= (at.is_bounded ? k + size : 1) * (unit / k);
-    const J term = jet_product(coefficient, jet_quotient(p, p + double(k)));
+    const J term = outlined_product(coefficient, outlined_quotient(p, p + double(k)));
     SO_NO_UNROLL
     for (int j = n; j >= 0; --j) {
       powers[j] = powers[j] * z + (j > 0 ? powers[j - 1] : 0);
@@ -122,22 +124,22 @@ template <class J>
 SO_OUTLINE J log_tail_by_ratios(const TailAt<J>& at, int n, int depth) {
   const auto [x, y, low_part] = at.place;
   // Everything is divided by the tail's own shape, whose derivatives would otherwise cancel.
-  const J scale = at.is_upper && !at.is_bounded ? J(1) : jet_quotient(J(1), at.own());
-  const J a = at.is_upper ? jet_product(at.a, scale) : J(1);
-  const J b = !at.is_bounded ? scale : at.is_upper ? J(1) : jet_product(at.b, scale);
+  const J scale = at.is_upper && !at.is_bounded ? J(1) : outlined_quotient(J(1), at.own());
+  const J a = at.is_upper ? outlined_product(at.a, scale) : J(1);
+  const J b = !at.is_bounded ? scale : at.is_upper ? J(1) : outlined_product(at.b, scale);
   const J score = with_plain(a * y - b * x, at.score * plain(scale));
   J f[kHighestDerivative + 1], ratio = 0;
   SO_NO_UNROLL
   for (int k = depth; k >= 1; --k) {
     const J top = at.is_bounded ? fma(scale, k - 1.0, a + b) : scale;
     const J rest = ratio * (x * y) * (k + 1.0) + (at.is_bounded ? y - x : 1) * double(k);
-    ratio = jet_quotient(top, score + jet_product(scale, rest));
+    ratio = outlined_quotient(top, score + outlined_product(scale, rest));
     if (k <= n) f[k] = ratio;
   }
   const Double unit = 1 / abs(plain(ratio));
   f[0] = 1;
   SO_NO_UNROLL
-  for (int k = 1; k <= n; ++k) f[k] = jet_product(f[k - 1], f[k] * unit);
+  for (int k = 1; k <= n; ++k) f[k] = outlined_product(f[k - 1], f[k] * unit);
 
   J total = 0;
   if (n == 1) {
@@ -178,17 +180,17 @@ SO_OUTLINE J log_symmetric_tail(const Pearson<J>& e, Double place, Tail<J> tail,
   SO_NO_UNROLL
   for (int k = depth + kSpare; k >= 1; --k) {
     const J bottom = fma(ratio, k + 1.0, fma(e.q2, 2 * k + 1.0, -c) * x);
-    ratio = jet_quotient(fma(e.q2, -double(k), c), bottom);
+    ratio = outlined_quotient(fma(e.q2, -double(k), c), bottom);
     if (k <= n) f[k] = ratio;
   }
   f[0] = 1;
   J taylor = (e.q2 - c) * x, earlier = 0;  // Of the slope of log(q density).
   SO_NO_UNROLL
   for (int k = 1; k <= n; ++k) {
-    f[k] = jet_product(f[k - 1], f[k]);
+    f[k] = outlined_product(f[k - 1], f[k]);
     if (k == n) break;
-    const J next =
-        (k == 1 ? e.q2 - c : J(0)) - jet_product(e.q1, taylor) - jet_product(e.q2, earlier);
+    const J next = (k == 1 ? e.q2 - c : J(0)) - outlined_product(e.q1, taylor) -
+                   outlined_product(e.q2, earlier);
     earlier = taylor, taylor = next;
   }
   const J lead = add_scaled(J(0), taylor * factorial(n - 1), Double(-n) * outlined_log(e.unit));
@@ -234,11 +236,11 @@ SO_OUTLINE J log_complement_derivative(const LocalDensity<J>& local, J signed_ma
   SO_NO_UNROLL
   for (int k = 1; k <= n; ++k) {
     cumulants[k] = moments[k] =
-        jet_quotient(derivative_from_density(local, k, false, move), signed_mass);
+        outlined_quotient(derivative_from_density(local, k, false, move), signed_mass);
     double binomial = 1;
     SO_NO_UNROLL
     for (int j = 1; j < k; ++j) {
-      const J product = jet_product(cumulants[j], moments[k - j]);
+      const J product = outlined_product(cumulants[j], moments[k - j]);
       cumulants[k] = add_scaled(cumulants[k], product * Double(-binomial), {0, 0});
       binomial = binomial * (k - j) / j;
     }

@@ -22,7 +22,7 @@ SO_INLINE J relative_tangent(const Root<Double, K>& root, Shapes<J, K> shapes,
       Distribution::kIsBounded ? root.place.y - root.place.x : Double(1);
   const Score<Double> score = Distribution::score(root.shapes, root.place);
   const J slope = any(tail.is_upper) ? -tail.rate : tail.rate;
-  const J newton = jet_quotient(-tail.tangent_of_log(), slope);
+  const J newton = outlined_quotient(-tail.tangent_of_log(), slope);
   const Double log_rate_slope = score.slope - plain(slope);
   J second = (log_jacobian_slope - log_rate_slope) * 0.5;
   if constexpr (kDepth<J> > 2) {
@@ -35,7 +35,7 @@ SO_INLINE J relative_tangent(const Root<Double, K>& root, Shapes<J, K> shapes,
     second = fma(newton, in_u + in_x - log_jacobian_slope * log_rate_slope * 0.5,
                  second - log_rate_slope_tangent * 0.5);
   }
-  return newton + jet_product(newton, jet_product(newton, second));
+  return newton + outlined_product(newton, outlined_product(newton, second));
 }
 
 template <class Distribution, class J>
@@ -64,7 +64,7 @@ SO_OUTLINE J quantile_derivative(const Root<Double, Distribution::kShapes>& root
   if (local.is_at_end) move = log_tangent(move + 1);
   if (at_end) {
     const J power = end_power<Distribution>(shapes, root.at_top);
-    move = local.is_at_end ? jet_quotient(log_shortfall(root, tail), power) : J(0);
+    move = local.is_at_end ? outlined_quotient(log_shortfall(root, tail), power) : J(0);
   }
   // The coordinate's direction goes with each derivative of the density, as it does for the cdf.
   return derivative_from_density(local, n, true, move) * scale;
@@ -88,14 +88,14 @@ SO_OUTLINE J by_reversion(Shapes<J, K> shapes, Place<Double> place, const Tail<J
   for (int pass = 0; pass < kDepth<J>; ++pass) {
     J miss = logs[kDepth<J>];
     SO_NO_UNROLL
-    for (int k = kDepth<J> - 1; k >= 0; --k) miss = jet_product(miss, move) + logs[k];
+    for (int k = kDepth<J> - 1; k >= 0; --k) miss = outlined_product(miss, move) + logs[k];
     move = move - miss / plain(logs[1]);
   }
   if (n == 0) return move;
   SO_NO_UNROLL
   for (int done = 0; done <= n; ++done) {
     SO_NO_UNROLL
-    for (int k = last - 1; k >= done; --k) logs[k] = logs[k] + jet_product(logs[k + 1], move);
+    for (int k = last - 1; k >= done; --k) logs[k] = logs[k] + outlined_product(logs[k + 1], move);
   }
   // Each derivative is a function of x, and the next is its slope over that of the logarithm.
   SO_NO_UNROLL
@@ -104,8 +104,9 @@ SO_OUTLINE J by_reversion(Shapes<J, K> shapes, Place<Double> place, const Tail<J
     for (int k = 0; k < left; ++k) {
       J sum = left == n ? J(k == 0) : series[k + 1] * (k + 1.0);
       SO_NO_UNROLL
-      for (int j = 1; j <= k; ++j) sum = sum - jet_product(logs[j + 1], series[k - j]) * (j + 1.0);
-      series[k] = jet_quotient(sum, logs[1]);
+      for (int j = 1; j <= k; ++j)
+        sum = sum - outlined_product(logs[j + 1], series[k - j]) * (j + 1.0);
+      series[k] = outlined_quotient(sum, logs[1]);
     }
   }
   return series[0];
@@ -132,7 +133,7 @@ SO_INLINE J quantile_derivative_in_log(const Root<Double, K>& root, Shapes<J, K>
       any(root.at_zero | (place.x * mirror < law.end))) {
     if (any(root.is_limit)) return 0;
     const J shortfall = any(root.at_zero) ? log_shortfall(root, tail) : -tail.tangent_of_log();
-    const J move = jet_quotient(shortfall, law.power), size = law.power * mirror;
+    const J move = outlined_quotient(shortfall, law.power), size = law.power * mirror;
     const J term = jet_times_exp(J(n % 2 ? Double(1) : mirror),
                                  tangent_of(move) - log_tangent(size) * double(n));
     return add_scaled(J(0), term,

@@ -14,10 +14,20 @@ namespace specialops::cpu {
   }
 
 SO_INSTRUCTION_SET(portable)
-#if defined(__x86_64__)
+#if defined(SPECIALOPS_HAS_AVX2)
 SO_INSTRUCTION_SET(avx2)
+#endif
+#if defined(SPECIALOPS_HAS_AVX512)
 SO_INSTRUCTION_SET(avx512)
 #endif
+
+bool processor_has_avx2() {
+#if defined(__x86_64__)
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#else
+  return false;
+#endif
+}
 
 static std::vector<InstructionSet> find_supported() {
   std::vector<InstructionSet> supported = {portable::gather()};
@@ -27,9 +37,10 @@ static std::vector<InstructionSet> find_supported() {
     }
     supported.insert(supported.begin(), faster);
   };
-#if defined(__x86_64__)
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return supported;
-  add_faster(avx2::gather());
+#if defined(SPECIALOPS_HAS_AVX2)
+  if (processor_has_avx2()) add_faster(avx2::gather());
+#endif
+#if defined(SPECIALOPS_HAS_AVX512)
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
     add_faster(avx512::gather());

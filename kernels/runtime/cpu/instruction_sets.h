@@ -15,7 +15,9 @@ struct InstructionSet {
   std::vector<Kernel> kernels;  // In the same order in every set.
 };
 
-// Those that this processor can run, fastest first.
+bool processor_has_avx2();
+
+// Those that the build has and this processor can run, fastest first.
 const std::vector<InstructionSet>& supported_instruction_sets();
 
 // The fastest, unless a test has chosen another.

@@ -76,16 +76,22 @@ void loop(const T* const* operands, const int* steps, T* const* outputs, int cou
              std::make_index_sequence<kOperandColumn<Row, Row::kOperands>>());
 }
 
+// Scalar code gains nothing from AVX-512 over AVX2, where the build has both.
+#if defined(SPECIALOPS_BORROWS_SCALAR_LOOPS)
+constexpr bool kBorrowsScalarLoops = true;
+#else
+constexpr bool kBorrowsScalarLoops = false;
+#endif
+
 template <class Row>
 constexpr Kernel make_kernel() {
   constexpr bool kIsThird = Protocol<typename Row::Wanted>::kParameterOrder > 2;
   if constexpr (Row::kCost != Cost::kSeldom) {
     return {loop<Row, float>, loop<Row, double>, lanes<Row, float>()};
-  } else if constexpr (hardware::kVectorBytes < (kIsThird ? 32 : 64)) {
+  } else if constexpr (hardware::kVectorBytes == 16 || !(kIsThird || kBorrowsScalarLoops)) {
     return {nullptr, loop<Row, double>, 1};
   } else {
-    // Scalar code gains nothing from AVX-512, and third derivatives are not worth a second copy.
-    return {};
+    return {};  // Third derivatives are not worth a second copy.
   }
 }
 

@@ -49,7 +49,8 @@ void define(nanobind::module_& module) {
   define_targets(module, kCpu, bind);
   module.def("lookup_handlers", lookup_handlers);
   module.def("instruction_sets", instruction_sets,
-             "Those that this processor runs, fastest first.");
+             "Those that the build has and this processor runs, fastest first.");
+  module.def("processor_has_avx2", processor_has_avx2);
   module.def("instruction_set", [] { return active_set().load()->name; });
   module.def("use_instruction_set", use_instruction_set, "Lets tests reach the slower loops.");
   module.def("shared_jobs", shared_jobs, "Lets tests see whether a call used several threads.");
