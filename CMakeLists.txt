@@ -15,10 +15,6 @@ set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 include_directories(kernels "${generated}")
 # Results must not depend on what the compiler chooses to fuse.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall)
-# With this analysis, GCC 12 at -O1 miscompiles the third derivatives of hyp2f1.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
-  add_compile_options(-fno-ipa-modref)
-endif()
 add_subdirectory(kernels)
 
 find_package(nanobind CONFIG REQUIRED)

@@ -80,10 +80,12 @@ struct Beta {
     }
     if constexpr (kIsLog) {
       results.at[0] = exponent.rounded();
-      if (any(p < 1)) results.at[0] = (exponent + -log_extended(bottom, top)).rounded();
-      // beta(1, x) is 1 / x, whose logarithm keeps its digits beside x = 1.
-      if (const Mask<V> has_one = (p == 1) | (q == 1); SO_UNLIKELY(any(has_one)))
-        results.at[0] = select(has_one, 0 - log_normal(p * q), results.at[0]);
+      if (any(p <= 1)) {
+        // beta(1, x) is 1 / x, whose logarithm keeps its digits beside x = 1.
+        const Mask<V> has_one = (p == 1) | (q == 1);
+        const Extended<V> steps = log_extended(select(has_one, p * q, bottom), top);
+        results.at[0] = select(has_one, 0 - steps.high, (exponent + -steps).rounded());
+      }
     } else {
       const Scaled<V> scale = scaled_exp(exponent);
       const V factor = divide(top, bottom);

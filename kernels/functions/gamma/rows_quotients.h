@@ -5,6 +5,9 @@
 #include "functions/gamma/quotient_derivatives.h"
 #include "methods/ladders.h"
 
+// The partials would take three registers too many for a fifth block; see runtime/cuda/registers.h.
+#define SPECIALOPS_BLOCKS {0, 5}, {0, 5}
+
 #define SPECIALOPS_ROWS(ROW)                                                                      \
   ROW(gamma, Gamma, Value, kCheap, "x->x")                                                        \
   ROW(gamma_with_slope, Gamma, WithSlope, kCostly, "x->x")                                        \

@@ -6,7 +6,6 @@
 #include "methods/ladders.h"
 
 #define SPECIALOPS_ROWS(ROW)                                                                     \
-  ROW(wofz, Wofz, Value, kCostly, "z->z")                                                        \
   SO_UP_TO_SLOPE(ROW, complex_erf, ComplexErrorFunction, kCostly, "z->z", "function")            \
   ROW(complex_erf_derivative, ComplexErrorFunction, Derivative<0>, kSeldom, "z->z", "function",  \
       "in_z")                                                                                    \
