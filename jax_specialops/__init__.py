@@ -8,6 +8,7 @@ import typing as _typing
 
 from jax_specialops import _pickles
 from jax_specialops import random as random
+from jax_specialops import stats as stats
 from jax_specialops._config import show_config as show_config
 from jax_specialops._core import backends as _backends
 from jax_specialops._export import custom_call_checks as custom_call_checks

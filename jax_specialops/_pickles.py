@@ -4,10 +4,13 @@ import sys
 from collections.abc import Iterable
 from types import ModuleType
 
-# What a release pickled under a module that no longer has it.
+# By the package that now has them, what a release pickled under a module that no longer does.
 _MOVED = {
-    "jax_specialops.classical": ("airy", "ellipe", "ellipk", "exp1", "expi", "lambertw"),
-    "jax_specialops.incomplete": ("gammaln",),
+    "jax_specialops": {
+        "classical": ("airy", "ellipe", "ellipk", "exp1", "expi", "lambertw"),
+        "incomplete": ("gammaln",),
+    },
+    "jax_specialops.numpyro": {"_distributions": ("Beta", "Gamma", "Normal", "StudentT")},
 }
 
 
@@ -19,6 +22,7 @@ def publish(module: str, names: Iterable[str]) -> None:
 
 def restore_released_paths(package: str) -> None:
     """Pickle imports the package first, and then finds these modules among the loaded ones."""
-    for path, names in _MOVED.items():
+    for old, names in _MOVED[package].items():
+        path = f"{package}.{old}"
         module = sys.modules.setdefault(path, ModuleType(path))
         vars(module).update({name: getattr(sys.modules[package], name) for name in names})

@@ -167,8 +167,8 @@ def _converted(x: Array, kind: Kind, real: Any, weak: bool) -> Array:
     return lax.complex(widen(x), jnp.zeros_like(widen(x))) if kind is Kind.COMPLEX else x
 
 
-def _check_shapes(function: str, arguments: dict[str, Array]) -> tuple[int, ...]:
-    shapes = " and ".join(f"{name} {x.shape}" for name, x in arguments.items())
+def check_shapes(function: str, arguments: Mapping[str, Any]) -> tuple[int, ...]:
+    shapes = " and ".join(f"{name.strip()} {x.shape}" for name, x in arguments.items())
     try:
         shape = jnp.broadcast_shapes(*(x.shape for x in arguments.values()))
     except (TypeError, ValueError):
@@ -187,7 +187,7 @@ def _check_shapes(function: str, arguments: dict[str, Array]) -> tuple[int, ...]
 def _apply(function: Function, options: Options, is_derivative: bool, *values: Any) -> Any:
     kinds = function.arguments
     arrays = dict(zip(kinds, map(jnp.asarray, values), strict=True))
-    shape = _check_shapes(function.name, arrays)
+    shape = check_shapes(function.name, arrays)
     inexact = {name: x for name, x in arrays.items() if kinds[name] is not Kind.INTEGER}
     real, weak = _common_precision(function.name, inexact)
     if function.of_complex and jnp.iscomplexobj(values[-1]):

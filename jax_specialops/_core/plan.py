@@ -33,6 +33,8 @@ def require_source(signature: Signature, sources: Sequence[Source], partial: Par
     alone = partial._replace(counts=in_parameters + (0,) * len(in_variables))
     if find_source(signature, sources, alone):
         highest = sum(in_variables) - 1
+        if any(isinstance(s, Row) and s.is_on_jets for s in sources):
+            highest = partial.order - 1
         raise NotImplementedError(f"{signature.name}: derivatives go up to order {highest}")
     parameters = signature.differentiable[:-variables]
     names = " and ".join(list(signature.arguments)[i] for i in parameters)

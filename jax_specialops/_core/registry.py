@@ -18,7 +18,7 @@ FUNCTIONS: dict[str, Function] = {}
 # And the main form that gives a complex result. A name may be in both.
 COMPLEX_FUNCTIONS: dict[str, Function] = {}
 
-_KINDS = {"x": Kind.REAL, "p": Kind.REAL, "n": Kind.INTEGER, "z": Kind.COMPLEX}
+_KINDS = {"x": Kind.REAL, "p": Kind.REAL, "n": Kind.INTEGER, "c": Kind.COUNT, "z": Kind.COMPLEX}
 
 
 def _named(function: Function) -> Function:

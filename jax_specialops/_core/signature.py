@@ -18,6 +18,8 @@ class Kind(Enum):
     REAL = "real"
     INTEGER = "integer"
     COMPLEX = "complex"
+    # An int32 or a real number, which a kernel takes unrounded.
+    COUNT = "count"
 
 
 class Partial(NamedTuple):
@@ -62,7 +64,8 @@ class Signature:
 
     @property
     def differentiable(self) -> list[int]:
-        return [i for i, kind in enumerate(self.arguments.values()) if kind is not Kind.INTEGER]
+        kinds = enumerate(self.arguments.values())
+        return [i for i, kind in kinds if kind not in (Kind.INTEGER, Kind.COUNT)]
 
     @property
     def values(self) -> tuple[Partial, ...]:
@@ -79,7 +82,10 @@ class Signature:
         dtypes = [np.dtype(x.dtype) for x in operands]
         inexact = (dtype for dtype in dtypes if jnp.issubdtype(dtype, jnp.inexact))
         real = min((jnp.finfo(dtype).dtype for dtype in inexact), key=lambda dtype: dtype.itemsize)
-        expected = [dtype_of(kind, wide_dtype(real)) for kind in self.arguments.values()]
+        expected = [
+            dtype if kind is Kind.COUNT and dtype == np.int32 else dtype_of(kind, wide_dtype(real))
+            for kind, dtype in zip(self.arguments.values(), dtypes, strict=True)
+        ]
         if list(map(wide_dtype, dtypes)) != expected or {"float16", "bfloat16"} <= {
             *map(str, dtypes)
         }:

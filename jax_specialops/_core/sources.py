@@ -42,6 +42,7 @@ class Row:
     closed_orders: tuple[float, ...] = ()
     lowest: float = 0
     highest: float = HIGHEST_DERIVATIVE
+    is_on_jets: bool = False
     first_result: int = 0
 
     def serves(self, request: Request) -> bool:
@@ -64,6 +65,7 @@ class Row:
             return partial in self.bundle(signature)
         in_variable = sum(partial.counts[i] for i in signature.differentiable[-row.variables :])
         in_range = self.lowest <= in_variable <= self.highest
+        in_range &= not self.is_on_jets or partial.order <= row.parameter_order
         return in_range and partial.order - in_variable <= row.parameter_order
 
     def run(

@@ -27,7 +27,9 @@ class Kernel(NamedTuple):
     tile: int
 
 
-def _run(real: str, operands: Sequence[str], spans: Sequence[int], results: Sequence[str]) -> str:
+def _run(
+    row: Any, real: str, operands: Sequence[str], spans: Sequence[int], results: Sequence[str]
+) -> str:
     """A thread's vectors go through the mathematics together, sharing its branches."""
     given = (
         f"joined<Tile::kLanes>(in{i})" if span else f"in{i}.at[0]" for i, span in enumerate(spans)
@@ -47,7 +49,7 @@ def _run(real: str, operands: Sequence[str], spans: Sequence[int], results: Sequ
   template <class Tile>
   SO_INLINE void run(const Tile tile, const Functor& functor) {{
 {source.indented(source.loads(operands, spans), 4)}
-    const auto results = call<{real}, {count}>(functor, {", ".join(given)});
+    const auto results = call<{real}, {count}>(functor, {source.arguments(row.operands, real, given)});
     SO_UNROLL
     for (int k = 0; k < Tile::kVectors; ++k) {{
 {source.indented(stores, 6)}
@@ -63,12 +65,13 @@ def _file(row: Any, driver: str, is_small: bool, members: str, kernel: str) -> s
 
 
 def _for_any_call(name: str, row: Any, real: str, functor: str, outputs: int) -> Kernel:
-    types = {"n": "int", "z": "Complex128" if real == "double" else "Complex64"}
-    operands = [types.get(letter, real) for letter in row.operands]
-    results = [types.get(letter, real) for letter in row.results] * (outputs // len(row.results))
+    parts = "Complex128" if real == "double" else "Complex64"
+    letters = row.operands + row.results * (outputs // len(row.results))
+    types = [{"n": "int", "z": parts, "c": parts}.get(letter, real) for letter in letters]
+    operands, results = types[: len(row.operands)], types[len(row.operands) :]
 
-    def bits(letter: str) -> int:
-        return sum((name == types[letter]) << i for i, name in enumerate([*operands, *results]))
+    def bits(wanted: str) -> int:
+        return sum((letter == wanted) << i for i, letter in enumerate(letters))
 
     members = f"""\
   using Real = {real};
@@ -76,8 +79,9 @@ def _for_any_call(name: str, row: Any, real: str, functor: str, outputs: int) ->
   static constexpr int kThreads = {THREADS}, kOperands = {len(operands)};
   static constexpr int kBuffers = {len(operands) + outputs};
   static constexpr Uint32 kIntegerBuffers = {bits("n")}, kComplexBuffers = {bits("z")};
+  static constexpr Uint32 kCountBuffers = {bits("c")};
   static constexpr int kFewestBlocks = kFewestBlocksOf<rows::{name}, Real>;
-{_run(real, operands, [0] * len(operands), results)}"""
+{_run(row, real, operands, [0] * len(operands), results)}"""
     return Kernel(_file(row, "any_element.h", True, members, "SO_ANY_ELEMENT_KERNEL"), 0)
 
 
@@ -99,6 +103,6 @@ def write_kernel(name: str, row: Any, dtypes: Sequence[Any], layout: Layout) -> 
     members = f"  using Functor = {functor};\n"
     blocks = f"kFewestBlocksOf<rows::{name}, {real}>"
     members += source.tile_constants(layout, lanes, _VECTORS, len(dtypes), blocks)
-    members += _run(real, types[:count], layout.spans, types[count:])
+    members += _run(row, real, types[:count], layout.spans, types[count:])
     text = _file(row, "tile.h", layout.is_small, members, "SO_ROW_KERNEL")
     return Kernel(text, THREADS * lanes * _VECTORS)

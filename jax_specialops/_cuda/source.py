@@ -70,6 +70,12 @@ def loads(types: Sequence[str], spans: Sequence[int]) -> list[str]:
     ]
 
 
+def arguments(letters: str, real: str, names: Iterable[str]) -> str:
+    """Those of a row's functor, whose operands are of these kinds."""
+    pairs = zip(letters, names, strict=True)
+    return ", ".join(f"as_counts<{real}>({name})" if kind == "c" else name for kind, name in pairs)
+
+
 def row_functor(
     name: str, is_streaming: bool, is_seldom: bool, results: Sequence[str]
 ) -> tuple[str, str]:

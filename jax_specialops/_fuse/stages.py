@@ -8,6 +8,7 @@ from typing import Any
 from jax import Array, lax
 
 from jax_specialops._core.broadcast import is_one, placed_like
+from jax_specialops._core.jax_internals import body_of, file_of
 from jax_specialops._fuse import moves, primitive
 from jax_specialops._fuse.expansions import SHORT, computed_wide
 from jax_specialops._fuse.graph import Graph, Step, Steps, Value, pruned, splice
@@ -16,6 +17,8 @@ from jax_specialops._fuse.places import Axes, is_in_place, own_axes, placed
 from jax_specialops._fuse.refusals import NotFusableError, require_no_effect
 from jax_specialops._fuse.scalars import expanded, plan, to_scalars, trace_scalars
 from jax_specialops._fuse.short_sums import is_sum, size_of, with_short_sums_unrolled
+from jax_specialops._fuse.tracing import flatten
+from jax_specialops.stats import _elementwise
 
 
 def _summed_axes(step: Step) -> tuple[int, ...]:
@@ -29,6 +32,19 @@ def _is_fusable(step: Step) -> bool:
     except NotFusableError:
         return False
     return True
+
+
+def _is_left_to_xla(step: Step) -> bool:
+    """A method of one of our laws that branches or loops, which no kernel can."""
+    if step.name != "custom_jvp_call" or file_of(body_of(step.equation)) != _elementwise.__file__:
+        return False
+    return _has_control_flow(step)
+
+
+def _has_control_flow(step: Step) -> bool:
+    if step.name == "custom_jvp_call":
+        return any(map(_has_control_flow, flatten(body_of(step.equation)).steps))
+    return step.name in ("cond", "while")
 
 
 def _is_tiny(step: Step) -> bool:
@@ -54,7 +70,7 @@ def _cuts(graph: Graph, is_kept_outside: Callable[[Step], bool]) -> tuple[set[St
         if varying.isdisjoint(step.inputs):
             continue
         is_later = not later.isdisjoint(step.inputs)
-        if is_kept_outside(step) or (is_later and _is_tiny(step)):
+        if is_kept_outside(step) or _is_left_to_xla(step) or (is_later and _is_tiny(step)):
             outside.add(step)
         elif is_sum(step):
             sums.add(step)

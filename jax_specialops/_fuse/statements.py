@@ -10,7 +10,7 @@ import numpy as np
 
 from jax_specialops._core import backends
 from jax_specialops._core.launch import Description, describe, launch
-from jax_specialops._cuda.source import TYPES, row_functor
+from jax_specialops._cuda.source import TYPES, arguments, row_functor
 from jax_specialops._fuse import complex_parts, operations
 from jax_specialops._fuse.graph import (
     Graph,
@@ -164,7 +164,7 @@ class Writer:
     def _write_step(self, step: Step) -> None:
         operands = ", ".join(map(self.name, step.inputs))
         if step.equation.primitive is launch:
-            self._write_launch(step, operands)
+            self._write_launch(step)
         elif step.name == operations.PATCHED:
             self._write_patch(step)
         else:
@@ -202,13 +202,14 @@ class Writer:
         results = self._define(f"patched<{exact}>(together({found}), {operands})")
         self._names.update({value: f"{results}.at[{i}]" for i, value in enumerate(step.outputs)})
 
-    def _write_launch(self, step: Step, operands: str) -> None:
+    def _write_launch(self, step: Step) -> None:
         name, options = step.equation.params["row"], dict(step.equation.params["options"])
         row, storages = describe(name), list(map(type_name, step.outputs))
         real, functor = row_functor(name, row.is_streaming, row.is_seldom, storages)
         made = _from_bytes(functor, backends.cpu.functor_bytes(name, real == "double", options))
         call = "call_outlined" if row.is_costly and not self._inlines else "call"
         count = len(storages) + sum(map(is_complex, step.outputs))
+        operands = arguments(row.operands, real, map(self.name, step.inputs))
         results = self._define(f"{call}<{real}, {count}>({made}, {operands})")
         columns = (f"{results}.at[{i}]" for i in range(count))
         for value, storage in zip(step.outputs, storages, strict=True):

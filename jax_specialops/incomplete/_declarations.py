@@ -22,6 +22,8 @@ log_betaincc = _family.declare("log_betaincc", "a b x", domain=UNIT_INTERVAL)
 betaincinv = _family.declare("betaincinv", "a b y", domain=UNIT_INTERVAL)
 betainccinv = _family.declare("betainccinv", "a b y", domain=UNIT_INTERVAL)
 betaincinv_exp = _family.declare("betaincinv_exp", "a b y")
+# For the laws of `stats`.
+betainccinv_exp = _family.declare_form("betainccinv_exp", "a b y", rows_of="betainccinv_exp")
 log_betainc_diff = _family.declare("log_betainc_diff", "a b lo hi")
 
 stdtr = _family.declare("stdtr", "df t")

@@ -8,7 +8,17 @@ from jax import Array
 from jax.typing import ArrayLike
 
 
-class WithTails:
+class KeepsIntermediates:
+    """NumPyro's `to_event` would drop the intermediates of a draw."""
+
+    def to_event(self: Any, reinterpreted_batch_ndims: int | None = None) -> Any:
+        """Its probabilities are joint over the last axes. Its quantiles are each component's."""
+        given = reinterpreted_batch_ndims
+        rank = len(self.batch_shape) if given is None else given
+        return Independent(self, rank) if rank else self
+
+
+class WithTails(KeepsIntermediates):
     """Our methods, each of which a distribution gives through `_evaluate`."""
 
     def _evaluate(self, method: str, *values: ArrayLike) -> Array:
@@ -44,12 +54,6 @@ class WithTails:
         """Its log probabilities are 0 where the mask is false."""
         return self if mask is True else Masked(self, mask)
 
-    def to_event(self: Any, reinterpreted_batch_ndims: int | None = None) -> Any:
-        """Its probabilities are joint over the last axes. Its quantiles are each component's."""
-        given = reinterpreted_batch_ndims
-        rank = len(self.batch_shape) if given is None else given
-        return Independent(self, rank) if rank else self
-
 
 class Expanded(WithTails, dist.ExpandedDistribution):
     def _evaluate(self, method: str, *values: ArrayLike) -> Array:
@@ -59,6 +63,14 @@ class Expanded(WithTails, dist.ExpandedDistribution):
 
 
 class Masked(WithTails, dist.MaskedDistribution):
+    def sample_with_intermediates(self, key: Any, sample_shape: tuple[int, ...] = ()) -> Any:
+        return self.base_dist.sample_with_intermediates(key, sample_shape)
+
+    def log_prob(self, value: ArrayLike, intermediates: Any = None) -> Array:
+        if not intermediates:
+            return super().log_prob(value)
+        return jnp.where(self._mask, self.base_dist.log_prob(value, intermediates), 0)
+
     def _evaluate(self, method: str, *values: ArrayLike) -> Array:
         if not method.startswith("log"):
             return self.base_dist._evaluate(method, *values)
@@ -70,6 +82,15 @@ class Masked(WithTails, dist.MaskedDistribution):
 
 
 class Independent(WithTails, dist.Independent):
+    def sample_with_intermediates(self, key: Any, sample_shape: tuple[int, ...] = ()) -> Any:
+        return self.base_dist.sample_with_intermediates(key, sample_shape)
+
+    def log_prob(self, value: ArrayLike, intermediates: Any = None) -> Array:
+        if not intermediates:
+            return super().log_prob(value)
+        terms = self.base_dist.log_prob(value, intermediates)
+        return terms.sum(tuple(range(-self.reinterpreted_batch_ndims, 0)))
+
     def _evaluate(self, method: str, *values: ArrayLike) -> Array:
         result = self.base_dist._evaluate(method, *values)
         if method == "icdf":

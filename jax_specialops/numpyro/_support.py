@@ -20,6 +20,15 @@ class Between(constraints._Interval):
         return jnp.broadcast_to(Onto(self)(0.0), jnp.shape(prototype))
 
 
+class IntegersBetween(constraints._IntegerInterval):
+    """Its bounds are floats, and may be infinite."""
+
+    def __call__(self, x: Any) -> Any:
+        # An integer is rounded as the bounds were.
+        rounded = jnp.asarray(x).astype(jnp.result_type(self.lower_bound))
+        return (self.lower_bound <= rounded) & (rounded <= self.upper_bound) & (x % 1 == 0)
+
+
 class Onto(transforms.Transform):
     """In each element, NumPyro's own map onto an interval, onto a half line, or none."""
 

@@ -18,10 +18,14 @@ from jax_specialops.random._uniform import uniform_beside
 Draw = Callable[..., Array]
 
 
-def _result_shape(name: str, shape: Any, parameters: dict[str, Any], rank: int) -> tuple[int, ...]:
+def result_shape(
+    name: str, shape: Any, parameters: dict[str, Any], rank: int, argument: str = "shape"
+) -> tuple[int, ...]:
     """The last `rank` axes of a parameter belong to one draw, and `shape` leaves them out."""
     shapes = [jnp.shape(x) for x in parameters.values()]
-    described = " and ".join(f"{key} {own}" for key, own in zip(parameters, shapes, strict=True))
+    described = " and ".join(
+        f"{key.strip()} {own}" for key, own in zip(parameters, shapes, strict=True)
+    )
     if len(shapes[0]) < rank:
         raise ValueError(f"{name}: {described} must have an axis of components")
     event = shapes[0][len(shapes[0]) - rank :]
@@ -40,7 +44,9 @@ def _result_shape(name: str, shape: Any, parameters: dict[str, Any], rank: int) 
             return wanted
     except (TypeError, ValueError):
         pass
-    raise ValueError(f"{name}: shape must be one that {described} can broadcast to; got {shape}")
+    raise ValueError(
+        f"{name}: {argument} must be one that {described} can broadcast to; got {shape}"
+    )
 
 
 @partial(jax.jit, static_argnums=(0, 1, 2, 3))
@@ -76,5 +82,5 @@ def sample(
             f"{name}: dtype must be float16, bfloat16, float32 or float64; got {dtype}"
         )
     checked = {label: real_argument(name, label, x) for label, x in parameters.items()}
-    shape = _result_shape(name, shape, checked, event_rank)
+    shape = result_shape(name, shape, checked, event_rank)
     return _run(draw, shape, dtype, out_sharding, key, *checked.values())

@@ -53,6 +53,10 @@ def beta(u: Probability, a: Array, b: Array) -> Array:
 
 
 def dirichlet(u: Probability, alpha: Array) -> Array:
+    return dirichlet_with_log(u, alpha)[0]
+
+
+def dirichlet_with_log(u: Probability, alpha: Array) -> tuple[Array, Array]:
     x, log_x, is_small = _gamma_with_log(u, alpha)
     # The logarithm of a large draw is rounded by more than the draws differ.
     log_most = lax.stop_gradient(log_x).max(-1, keepdims=True)
@@ -60,7 +64,8 @@ def dirichlet(u: Probability, alpha: Array) -> Array:
     log_scale = jnp.minimum(log_most, -math.log(jnp.finfo(x.dtype).tiny) - 1)
     scale = jnp.exp(-jnp.maximum(log_scale, math.log(jnp.finfo(x.dtype).eps) - 1))
     weights = jnp.where(is_small, jnp.exp(log_x - log_scale), x * scale)
-    return weights / weights.sum(-1, keepdims=True)
+    total = weights.sum(-1, keepdims=True)
+    return weights / total, log_x - (log_scale + jnp.log(total))
 
 
 def t(u: Probability, df: Array) -> Array:

@@ -61,6 +61,7 @@ nb::list describe_uses() {
     result["closed_orders"] = to_tuple(use.closed_orders);
     result["lowest"] = use.lowest;
     result["highest"] = use.highest;
+    result["is_on_jets"] = use.is_on_jets;
     result["first_result"] = use.first_result;
     all.append(result);
   }

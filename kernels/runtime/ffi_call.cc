@@ -7,6 +7,7 @@ namespace {
 
 std::optional<Dtype> dtype_of(ffi::DataType type, char letter) {
   using Type = ffi::DataType;
+  if (letter == 'c' && type == Type::S32) return Dtype::kInt32;
   if (letter == 'n') return type == Type::S32 ? std::optional(Dtype::kInt32) : std::nullopt;
   if (type == (letter == 'z' ? Type::C64 : Type::F32)) return Dtype::kFloat32;
   if (type == (letter == 'z' ? Type::C128 : Type::F64)) return Dtype::kFloat64;
@@ -17,6 +18,7 @@ std::optional<Dtype> dtype_of(ffi::DataType type, char letter) {
 
 const char* types_of(char letter) {
   if (letter == 'n') return "int32";
+  if (letter == 'c') return "int32 or real";
   return letter == 'z' ? "complex64 or complex128" : "float16, bfloat16, float32 or float64";
 }
 
@@ -101,7 +103,7 @@ ffi::ErrorOr<Call> decode_call(const Signature& signature, ffi::RemainingArgs op
     const char letter = signature.operands.letters[i];
     const auto dtype = dtype_of(operand->element_type(), letter);
     if (!dtype) return refuse_operand(std::string("be ") + types_of(letter));
-    if (letter != 'n' && (dtype == Dtype::kFloat64) != call.is_float64) {
+    if (dtype != Dtype::kInt32 && (dtype == Dtype::kFloat64) != call.is_float64) {
       return refuse_operand("be float64 if and only if the results are");
     }
     if (!broadcasts(*operand, *result)) {

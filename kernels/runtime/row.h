@@ -8,6 +8,7 @@
 //   Wanted     what the row gives of it: see methods/partials.h
 //   cost       see signature.h
 //   operands   a letter each: x is real, z is complex, p is a real parameter and n an int32 one.
+//              c is a count, int32 or real. It arrives unrounded, as an Extended, and has no slope.
 //   results    x or z for each of the function's own results
 //   options    the names of its float64 attributes. A Derivative's last ones, one for each operand
 //              that is not an integer, say how often to differentiate in it.
@@ -16,6 +17,7 @@
 
 #include "elementary/rough.h"
 #include "methods/partials.h"
+#include "numbers/extended.h"
 #include "runtime/signature.h"
 
 namespace specialops {
@@ -63,7 +65,7 @@ template <class Wanted, class... Names>
 constexpr Signature make_signature(const char* name, const char* letters, Names... options) {
   static_assert(sizeof...(options) <= kMaxOptions, "raise kMaxOptions in runtime/signature.h");
   const Kinds operands = kinds_until(letters, '-');
-  const int partials = Protocol<Wanted>::partials(operands.count - operands.occurrences('n'));
+  const int partials = Protocol<Wanted>::partials(operands.differentiable());
   return {name, operands, kinds_until(letters + operands.count + 2, 0), partials, {options...}};
 }
 

@@ -21,10 +21,10 @@ struct Kinds {
   const char* letters;
   int count;
 
-  // A function sees a complex array as two real columns.
+  // A function sees a complex array, or one of counts, as two real columns.
   constexpr int column_of(int array) const {
     int column = array;
-    for (int i = 0; i < array; ++i) column += letters[i] == 'z';
+    for (int i = 0; i < array; ++i) column += letters[i] == 'z' || letters[i] == 'c';
     return column;
   }
   constexpr int columns() const { return column_of(count); }
@@ -33,6 +33,7 @@ struct Kinds {
     for (int i = 0; i < count; ++i) found += letters[i] == letter;
     return found;
   }
+  constexpr int differentiable() const { return count - occurrences('n') - occurrences('c'); }
 };
 
 constexpr Kinds kinds_until(const char* letters, char end) {

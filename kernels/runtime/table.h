@@ -36,7 +36,7 @@ static Functor<Function, Wanted> construct(Functor<Function, Wanted>*, const dou
 
 template <class Row, class RowFunctor>
 static RowFunctor make_functor(const double* options) {
-  constexpr int kMoving = Row::kOperands - Row::kSignature.operands.occurrences('n');
+  constexpr int kMoving = Row::kSignature.operands.differentiable();
   constexpr int kCounts = Protocol<typename Row::Wanted>::kIsCounted ? kMoving : 0;
   constexpr int kOwn = Row::kSignature.option_count() - kCounts;
   static_assert(kOwn >= 0, "a Derivative needs an option for each operand that is not an integer");

@@ -28,6 +28,7 @@ struct Use {
   const char* table = nullptr;
   Values options{}, closed_orders{};
   double lowest = 0, highest = kHighestDerivative;
+  bool is_on_jets = false;
   int first_result = 0;
 
   constexpr Use(const char* function, const char* stems) : function(function), stems(stems) {}
@@ -54,6 +55,12 @@ struct Use {
   }
   constexpr Use up_to(double order) {
     highest = order;
+    return *this;
+  }
+
+  // A `Derivative<k>` row follows the variable like a parameter, so k bounds the whole order.
+  constexpr Use on_jets() {
+    is_on_jets = true;
     return *this;
   }
 

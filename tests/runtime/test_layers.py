@@ -36,10 +36,11 @@ def test_a_family_is_used_only_through_its_top_header():
 
 
 def test_a_family_has_one_name_in_every_tree():
-    families = {function.family for function in registry.FUNCTIONS.values()}
+    families = {function.family for function in registry.DECLARED}
+    public = {function.family for function in registry.FUNCTIONS.values()}
     assert {path.parent.name for path in KERNELS.glob("functions/*/rows*.h")} == families
     assert {path.parent.name for path in ROOT.glob("jax_specialops/*/_declarations.py")} == families
-    assert {path.parent.name for path in ROOT.glob("tests/functions/*/entries.py")} == families
+    assert {path.parent.name for path in ROOT.glob("tests/functions/*/entries.py")} == public
 
 
 INTERNALS = re.compile(

@@ -20,6 +20,7 @@ using BetaQuantile = Member<Quantile<BetaDistribution>, kForm>;
   SO_DISTRIBUTION_ROWS(ROW, beta, BetaDistribution, "xxx->x", "in_a", "in_b", "in_x")           \
   ROW(betainccinv, BetaQuantile<kUpperInverse>, Value, kCostly, "xxx->x")                       \
   ROW(betaincinv_exp, BetaQuantile<kLowerInverseExp>, Value, kCostly, "xxx->x")                 \
+  ROW(betainccinv_exp, BetaQuantile<kUpperInverseExp>, Value, kCostly, "xxx->x")                \
   SO_INTERVAL_ROWS(ROW, log_betainc_diff, BetaDistribution, "xxxx->x", "in_a", "in_b", "in_lo", \
                    "in_hi")
 
@@ -28,4 +29,5 @@ SO_USES(Use("betainc", "beta_cdf beta").with(kLower), Use("betaincc", "beta_cdf 
         Use("log_betaincc", "beta_cdf beta").with(kLogUpper),
         Use("betaincinv", "beta_quantile beta").with(kLowerInverse),
         Use("betainccinv", "beta_quantile beta").with(kUpperInverse),
-        Use("betaincinv_exp", "beta_quantile beta").with(kLowerInverseExp).up_to(kHighestInLog))
+        Use("betaincinv_exp", "beta_quantile beta").with(kLowerInverseExp).up_to(kHighestInLog),
+        Use("betainccinv_exp", "beta_quantile beta").with(kUpperInverseExp).up_to(kHighestInLog))

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "numbers/count.h"
 #include "runtime/cpu/loops.h"
 
 namespace specialops::cpu {
@@ -15,6 +16,7 @@ constexpr int kBlock = 2048;
 struct Column {
   int array;
   int part, parts;
+  bool is_rounding = false;  // It holds what a count loses on its way to T.
 };
 
 template <class T>
@@ -25,7 +27,8 @@ class Columns {
 
   // Whether a loop can use the buffer itself.
   static bool is_native(Dtype dtype, Column column) {
-    return column.parts == 1 && dtype == (sizeof(T) == 8 ? Dtype::kFloat64 : Dtype::kFloat32);
+    return column.parts == 1 && !column.is_rounding &&
+           dtype == (sizeof(T) == 8 ? Dtype::kFloat64 : Dtype::kFloat32);
   }
 
   // What an operand gives to `count` elements of the result.
@@ -77,6 +80,12 @@ class Columns {
   void read(Column column, int64_t offset, int count, T* to) const {
     const void* const data = call_.operands[column.array].data;
     const Dtype dtype = call_.operands[column.array].dtype;
+    if (column.is_rounding) {
+      if (dtype != Dtype::kInt32) return void(std::fill_n(to, count, T(0)));
+      const int32_t* const counts = static_cast<const int32_t*>(data) + offset;
+      for (int i = 0; i < count; ++i) to[i] = lost_in_rounding<T>(counts[i]);
+      return;
+    }
     const auto convert = [&](const auto* array) {
       if (column.parts == 1) return void(std::copy_n(array + offset, count, to));
       for (int i = 0; i < count; ++i) to[i] = array[2 * (offset + i) + column.part];

@@ -40,6 +40,7 @@ class Runner {
       : loop_(loop), lanes_(lanes), call_(call), columns_(call, conversions) {
     for (int i = 0; i < signature.operands.count; ++i) {
       add(operands_, operand_count_, i, signature.operands.letters[i] == 'z');
+      if (signature.operands.letters[i] == 'c') operands_[operand_count_++] = {i, 0, 1, true};
     }
     for (int k = 0; k < signature.outputs(); ++k) {
       add(outputs_, output_count_, k, signature.is_complex_output(k));

@@ -46,6 +46,8 @@ SO_INLINE auto operand(const Scalar<V>* const* columns, const int* steps, int i)
   const int at = i * steps[kColumn];
   if constexpr (kLetter<Row, kOperand> == 'z') {
     return Complex<V>{load<V>(columns[kColumn] + at), load<V>(columns[kColumn + 1] + at)};
+  } else if constexpr (kLetter<Row, kOperand> == 'c') {
+    return Extended<V>{load<V>(columns[kColumn] + at), load<V>(columns[kColumn + 1] + at)};
   } else {
     return load<V>(columns[kColumn] + at);
   }

@@ -1,9 +1,10 @@
 // The kernel of a row that gives each thread one element. It learns the buffers' types and shapes
 // at run time, so a costly row is compiled once for each precision. Its Program is as for tile.h,
 // with Real for the type that it computes in, kOperands, and a bit for each buffer in
-// kIntegerBuffers and kComplexBuffers.
+// kIntegerBuffers, kCountBuffers and kComplexBuffers.
 #pragma once
 
+#include "numbers/count.h"
 #include "runtime/cuda/shortcut.h"
 #include "runtime/cuda/values.h"
 #include "runtime/row.h"
@@ -69,6 +70,10 @@ SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor
   const Uint32 near = block * Program::kThreads + thread;
   const auto far = [&] { return Int64{block} * Program::kThreads + thread; };
   const auto is_complex = [](int buffer) { return Program::kComplexBuffers >> buffer & 1; };
+  const auto is_count = [](int buffer) { return Program::kCountBuffers >> buffer & 1; };
+  const auto split = [](int count) {
+    return Parts<Real>{Real(count), lost_in_rounding<Real>(count)};
+  };
   Parts<Real> buffers[Program::kBuffers];
   if (shortcut.is_native) {
     if (near >= shortcut.size) return;
@@ -79,6 +84,10 @@ SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor
       const void* const data = call.operands[i].data;
       if (is_complex(i)) {
         buffers[i] = static_cast<const Parts<Real>*>(data)[offsets[i]];
+      } else if (is_count(i)) {
+        buffers[i] = call.operands[i].dtype == Dtype::kInt32
+                         ? split(static_cast<const int*>(data)[offsets[i]])
+                         : Parts<Real>{static_cast<const Real*>(data)[offsets[i]], 0};
       } else if (Program::kIntegerBuffers >> i & 1) {
         buffers[i].real = static_cast<const int*>(data)[offsets[i]];
       } else {
@@ -91,6 +100,10 @@ SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor
     for (int i = 0; i < Program::kOperands; ++i) {
       buffers[i].real = read<Real>(call, i, far(), 1 + is_complex(i), 0);
       if (is_complex(i)) buffers[i].imaginary = read<Real>(call, i, far(), 2, 1);
+      if (is_count(i)) {
+        const bool is_integer = call.operands[i].dtype == Dtype::kInt32;
+        buffers[i].imaginary = is_integer ? split(read<int>(call, i, far(), 1, 0)).imaginary : 0;
+      }
     }
   }
   Program::run(AnyElement<Program>{buffers}, functor);

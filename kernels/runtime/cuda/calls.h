@@ -1,6 +1,7 @@
 // Calls a functor on packs, which computes in Real and has K outputs, from a kernel's program.
 #pragma once
 
+#include "numbers/count.h"
 #include "runtime/cuda/values.h"
 #include "runtime/row.h"
 
@@ -31,6 +32,39 @@ SO_INLINE Complex<V> to_pack(Values<Parts<T>, N> values, int first) {
   for (int i = 0; i < V::kLanes; ++i) {
     pack.real.part[i] = values.lane(first + i).real;
     pack.imaginary.part[i] = values.lane(first + i).imaginary;
+  }
+  return pack;
+}
+
+template <class Real>
+struct Count {
+  Real high, low;
+};
+
+// An operand of the kind c. any_element.h has already split it.
+template <class Real, class T, int N>
+SO_INLINE Values<Count<Real>, N> as_counts(Values<T, N> values) {
+  Values<Count<Real>, N> counts;
+  SO_UNROLL
+  for (int i = 0; i < N; ++i) {
+    if constexpr (kIsSame<T, Parts<Real>>) {
+      counts.at[i] = {values.at[i].real, values.at[i].imaginary};
+    } else if constexpr (kIsSame<T, int>) {
+      counts.at[i] = {static_cast<Real>(values.at[i]), lost_in_rounding<Real>(values.at[i])};
+    } else {
+      counts.at[i] = {widen(values.at[i]), 0};
+    }
+  }
+  return counts;
+}
+
+template <class V, class T, int N>
+SO_INLINE Extended<V> to_pack(Values<Count<T>, N> values, int first) {
+  Extended<V> pack;
+  SO_UNROLL
+  for (int i = 0; i < V::kLanes; ++i) {
+    pack.high.part[i] = values.lane(first + i).high;
+    pack.low.part[i] = values.lane(first + i).low;
   }
   return pack;
 }

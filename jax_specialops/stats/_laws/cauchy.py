@@ -1,0 +1,58 @@
+"""Cauchy's law."""
+
+import math
+
+import jax.numpy as jnp
+from jax import Array
+
+from jax_specialops._core.quotient import quotient
+from jax_specialops.stats._law import ContinuousLaw, End
+from jax_specialops.stats._logarithms import log_quotient
+from jax_specialops.stats._tails import Tail, Target
+from jax_specialops.stats._variable import Move, Point, Variable
+
+
+class Cauchy(ContinuousLaw):
+    """Cauchy's law, which has no mean."""
+
+    def log_density(self, z: Variable) -> Array:
+        size = abs(z.value)
+        least = jnp.where(size > 1, quotient(jnp.ones_like(size), size), size)
+        return -jnp.log1p(least * least) - jnp.where(size > 1, 2 * z.log, 0) - math.log(math.pi)
+
+    def tail(self, z: Point, tail: Tail) -> Array:
+        size = abs(z.value)
+        angle = jnp.arctan(jnp.where(size > 1, quotient(jnp.ones_like(size), size), size)) / math.pi
+        mass, is_own = jnp.where(size > 1, angle, 0.5 - angle), (z.value >= 0) == tail.is_upper
+        if not tail.is_log:
+            return jnp.where(is_own, mass, 1 - mass)
+        is_power = size * size * jnp.finfo(size.dtype).eps > 1
+        return jnp.where(
+            is_own, jnp.where(is_power, -z.log - math.log(math.pi), jnp.log(mass)), jnp.log1p(-mass)
+        )
+
+    def quantile(self, target: Target) -> Point:
+        mass = target.smaller
+        tangent = jnp.tan(math.pi * jnp.where(mass < 0.25, mass, 0.5 - mass))
+        size = jnp.where(mass < 0.25, quotient(jnp.ones_like(mass), tangent), tangent)
+        return Point(
+            target.signed(0 - size),
+            jnp.where(mass < 0.25, -target.log_smaller - math.log(math.pi), -jnp.inf),
+        )
+
+    def log_ratio(self, move: Move) -> Array:
+        before, after = jnp.hypot(move.start.value, 1), jnp.hypot(move.end.value, 1)
+        growth = move.step * quotient(move.start.value + move.step / 2, before / 2 + after / 2)
+        return -2 * log_quotient(after, before, growth)
+
+    def span(self, z: Variable) -> Array:
+        return jnp.hypot(z.offset, z.scale.size) / 2
+
+    def mean(self) -> End:
+        return math.nan
+
+    def variance(self) -> End:
+        return math.nan
+
+    def entropy(self) -> End:
+        return math.log(4 * math.pi)

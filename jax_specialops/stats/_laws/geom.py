@@ -1,0 +1,47 @@
+"""The geometric law."""
+
+from typing import ClassVar
+
+import jax.numpy as jnp
+from jax import Array
+
+from jax_specialops.stats._counts import Count
+from jax_specialops.stats._law import DiscreteLaw, End
+from jax_specialops.stats._tails import Tail
+
+
+class Geometric(DiscreteLaw):
+    """The number of trials up to the first success, of probability p."""
+
+    p: Array
+
+    first: ClassVar[int] = 1
+
+    @property
+    def is_valid(self) -> Array:
+        return (self.p > 0) & (self.p <= 1)
+
+    def _log_failures(self, count: Array) -> Array:
+        return jnp.where(count == 0, 0, count * jnp.log1p(-self.p))
+
+    def log_mass(self, k: Array) -> Array:
+        failures = (self.count(k) + -1).value
+        is_outside = (failures < 0) | (failures != jnp.floor(failures)) | (failures == jnp.inf)
+        result = jnp.where(is_outside, -jnp.inf, self._log_failures(failures) + jnp.log(self.p))
+        return result * jnp.where(self.is_valid & ~jnp.isnan(failures), 1, jnp.nan)
+
+    def tail(self, k: Count, tail: Tail) -> Array:
+        result = tail.from_log(self._log_failures(k.value), True)
+        # At p = 1 the logarithm's slope is infinite, and the power's is not.
+        power = (1 - self.p) ** k.value
+        at_one = tail.among(1 - power, power, jnp.log1p(-power), result)
+        return jnp.where(self.p == 1, at_one, result)
+
+    def log_step(self, k: Count) -> Array:
+        return jnp.log1p(-self.p) + jnp.zeros_like(k.value)
+
+    def mean(self) -> End:
+        return 1 / self.p
+
+    def variance(self) -> End:
+        return (1 - self.p) / self.p / self.p

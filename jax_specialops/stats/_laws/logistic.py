@@ -1,0 +1,46 @@
+"""The logistic law."""
+
+import math
+
+import jax.numpy as jnp
+from jax import Array
+
+from jax_specialops.activations import expit, log_expit
+from jax_specialops.stats._law import ContinuousLaw, End
+from jax_specialops.stats._laws.laplace import fall_of_distance
+from jax_specialops.stats._logarithms import expm1
+from jax_specialops.stats._tails import Tail, Target
+from jax_specialops.stats._variable import Move, Point, Variable
+
+
+class Logistic(ContinuousLaw):
+    """The logistic law, whose cdf is `expit`."""
+
+    def log_density(self, z: Variable) -> Array:
+        # With cosh**2 = 1 + sinh**2 the slope keeps its digits beside 0.
+        size = abs(z.value)
+        is_near, decay = size < 1, expm1(-size)
+        inner = jnp.where(is_near, decay * decay / (4 * (1 + decay)), jnp.exp(-size))
+        return -jnp.where(is_near, math.log(4), size) - jnp.where(is_near, 1, 2) * jnp.log1p(inner)
+
+    def tail(self, z: Point, tail: Tail) -> Array:
+        return (log_expit if tail.is_log else expit)(-z.value if tail.is_upper else z.value)
+
+    def quantile(self, target: Target) -> Array:
+        return target.log_below - target.log_above
+
+    def log_ratio(self, move: Move) -> Array:
+        start, end = (jnp.log1p(jnp.exp(-abs(z.value))) for z in (move.start, move.end))
+        return fall_of_distance(move) + 2 * (start - end)
+
+    def span(self, z: Variable) -> Array:
+        return z.scale.times(jnp.hypot(z.value, math.pi) / 2)
+
+    def mean(self) -> End:
+        return 0.0
+
+    def variance(self) -> End:
+        return math.pi**2 / 3
+
+    def entropy(self) -> End:
+        return 2.0
