@@ -1,5 +1,6 @@
 """A continuous law with its location and scale, and the guards at the ends of its support."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -36,6 +37,8 @@ class Continuous(Whole):
         return Variable(x, self.loc, self.scale)
 
     def _placed(self, z: Point | End) -> Array:
+        if isinstance(z, float) and math.isinf(z):
+            return jnp.asarray(z, self.loc.dtype)
         value = jnp.asarray(z.value if isinstance(z, Point) else z, self.loc.dtype)
         offset = self.scale.times(value)
         if isinstance(z, Point):
@@ -70,11 +73,9 @@ class Continuous(Whole):
         if (by_kernel := self.law.log_density_by_kernel(z)) is not None:
             return by_kernel
         is_outside = (z.beyond(low) < 0) | (z.beyond(high) > 0) | jnp.isinf(z.offset)
-        result = self.law.log_density(z) - self.scale.log
+        standard = jnp.where(is_outside, -jnp.inf, self.law.log_density(z))
         result = jnp.where(
-            is_outside | (result == -jnp.inf),
-            -jnp.inf,
-            jnp.where(result == jnp.inf, jnp.inf, result),
+            jnp.isinf(standard), lax.stop_gradient(standard), standard - self.scale.log
         )
         return result * jnp.where(self.is_valid, 1, jnp.nan)
 
@@ -98,6 +99,13 @@ class Continuous(Whole):
         if by_kernel is None:
             return super().coarse_log_interval(low, high)
         return by_kernel, ~(by_kernel > -jnp.inf) | (high - low < _NARROW * abs(low - self.loc))
+
+    def log_relative_mass_by_kernel(self, low: Array, high: Array) -> Array | None:
+        return self.law.log_relative_mass(self._at(low), self._at(high))
+
+    def log_relative_mass(self, is_wanted: Array, low: Array, high: Array) -> Array:
+        by_kernel = self.log_relative_mass_by_kernel(low, high)
+        return super().log_relative_mass(is_wanted, low, high) if by_kernel is None else by_kernel
 
     def log_ratio(self, start: Array, end: Array) -> Array:
         return self.law.log_ratio(Move(self._at(start), self._at(end), end - start, 1.0))

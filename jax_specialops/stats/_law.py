@@ -77,6 +77,10 @@ class ContinuousLaw(Law):
         """If it has a kernel for that. NaN leaves an element to quadrature."""
         return None
 
+    def log_relative_mass(self, low: Variable, high: Variable) -> Array | None:
+        """If it has a kernel for that: an interval's, over the density nearest to `centre`."""
+        return None
+
     def log_ratio(self, move: Move) -> Array:
         """The log density at the end less that at the start, with no large term."""
         raise NotImplementedError

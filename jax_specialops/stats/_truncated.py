@@ -135,13 +135,16 @@ class Truncated(Placed):
     def _is_outside(self, x: Array) -> Array:
         raise NotImplementedError
 
-    def log_density(self, x: Array) -> Array:
+    def _log_density_inside(self, x: Array) -> Array:
         coarse, is_hard = self._coarse()
         log_mass = seldom(
             is_hard, lambda wanted, law: law.base.log_relative_mass(wanted, *law.ends), coarse, self
         )
         whole = self.base.log_density(x)
-        result = self._log_ratio(is_hard, x, whole) - log_mass
+        return self._log_ratio(is_hard, x, whole) - log_mass
+
+    def log_density(self, x: Array) -> Array:
+        result = self._log_density_inside(x)
         result = jnp.where(self._is_outside(x) | (result == -jnp.inf), -jnp.inf, result)
         return result * jnp.where(self.is_valid, 1, jnp.nan)
 
@@ -163,8 +166,14 @@ class Truncated(Placed):
         return self._share([(low, high), (self.low, low), (high, self.high)])
 
     def _target_in_base(self, target: Target, log_mass: Array, is_upper: bool) -> Target:
-        below = _log_sum(self.base.tail(self.low, LOGCDF), target.log_below + log_mass)
-        above = _log_sum(self.base.tail(self.high, LOGSF), target.log_above + log_mass)
+        below, above = target.log_below + log_mass, target.log_above + log_mass
+        if self.only is None:
+            below = _log_sum(self.base.tail(self.low, LOGCDF), below)
+            above = _log_sum(self.base.tail(self.high, LOGSF), above)
+        elif self.only.is_upper:
+            below = _log_sum(log_complement(log_mass), below)
+        else:
+            above = _log_sum(log_complement(log_mass), above)
         own, rest = (above, below) if is_upper else (below, above)
         own = jnp.where(rest < own, log_complement(rest), own)
         # A draw's mass cannot underflow, even times the interval's.
@@ -238,6 +247,11 @@ class TruncatedContinuous(Truncated):
     def _is_outside(self, x: Array) -> Array:
         return (x < self.low) | (x > self.high) | jnp.isinf(x)
 
+    def _log_density_inside(self, x: Array) -> Array:
+        if (by_kernel := self.base.log_relative_mass_by_kernel(*self.ends)) is None:
+            return super()._log_density_inside(x)
+        return self.base.log_ratio(self.base.anchor(*self.ends), x) - by_kernel
+
     def _log_ratio(self, is_hard: Array, x: Array, usual: Array) -> Array:
         return jnp.where(is_hard, self.base.log_ratio(self.base.anchor(*self.ends), x), usual)
 
@@ -263,7 +277,8 @@ class TruncatedContinuous(Truncated):
         log_mass = self._coarse()[0]
         is_lost = ~(log_mass > -0.01 / jnp.finfo(far.dtype).eps)
         by_cdf = self._quantile_from_either_side(target, log_mass)
-        guess = jnp.where(distance < span / 16, bound + inward * distance, jnp.where(is_lost, far, by_cdf)
+        guess = jnp.where(
+            distance < span / 16, bound + inward * distance, jnp.where(is_lost, far, by_cdf)
         )
         return guess, distance < span * (jnp.finfo(span.dtype).eps ** 0.5 / 4)
 

@@ -195,7 +195,7 @@ HARD_CASES = {
     "gamma.logpdf(1e-30, 1.0, scale=1e20)": -46.051702,
     "weibull_min.logcdf(1e-30, 2.0, scale=1e20)": -230.25851,
     "cauchy.logsf(1e30, scale=1e-20)": -116.273985,
-    "gamma.normal_score(500.0, 2.0)": 31.286,
+    "gamma.normal_score(500.0, 2.0)": 31.286427,
     "beta.isf_exp(-200.0, 2.0, 1e6)": 2.0530804e-4,
     "norm.log_interval(0.0, 1e-5, 1e3, 1e3)": -19.839619,
     "genextreme.var(np.float32([0, 1e-5]))": [1.6449341, 1.6448910],

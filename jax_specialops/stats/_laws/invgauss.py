@@ -35,10 +35,12 @@ class InverseGaussian(ContinuousLaw):
     def log_density(self, z: Variable) -> Array:
         x, mu = z.value, at_most(self.mu, float(jnp.finfo(self.mu.dtype).max) ** 0.9)
         root = jnp.sqrt(x)
-        # The first form has the right slopes, and the second the more digits.
         u = quotient(root, mu) - quotient(jnp.ones_like(root), root)
         u += lax.stop_gradient((x - mu) / root / mu - u)
-        return jnp.where(x == 0, -jnp.inf, -u * (u / 2) - 1.5 * z.log - LOG_SQRT_TWO_PI)
+        # Away from the mean, the mixed derivatives of the square would cancel.
+        written_out = quotient(quotient(x / 2, mu) - 1, mu) + quotient(jnp.full_like(x, 0.5), x)
+        fall = jnp.where((x > mu / 4) & (x < 4 * mu), u * (u / 2), written_out)
+        return jnp.where(x == 0, -jnp.inf, -fall - 1.5 * z.log - LOG_SQRT_TWO_PI)
 
     def tail(self, z: Point, tail: Tail) -> Array:
         return tail.from_own_log(

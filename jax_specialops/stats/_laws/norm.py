@@ -3,6 +3,7 @@
 from jax import Array
 
 from jax_specialops.normal import log_ndtr, log_ndtr_diff, ndtr, ndtri, ndtri_exp
+from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI
 from jax_specialops.stats._tails import Given, Tail, Target
@@ -24,6 +25,9 @@ class Normal(ContinuousLaw):
 
     def log_interval(self, low: Point, high: Point) -> Array:
         return log_ndtr_diff(low.value, high.value)
+
+    def log_relative_mass(self, low: Variable, high: Variable) -> Array:
+        return kernels.norm_log_relative_mass(low.x, high.x, low.scale.size, low.loc)
 
     def log_ratio(self, move: Move) -> Array:
         return -move.step * (move.start.value + move.step / 2)

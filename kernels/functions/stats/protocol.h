@@ -47,11 +47,15 @@ struct Gathered {
     (put(i++, operands), ...);
   }
 
+  // The last operands move, one for each slope of D.
   template <class D>
   SO_MEMBER Outputs<D, Form::kReals> variables() const {
     Outputs<D, Form::kReals> seeded;
     SO_UNROLL
-    for (int k = 0; k < Form::kReals; ++k) seeded.at[k] = variable<D>(reals.at[k], k);
+    for (int k = 0; k < Form::kReals; ++k) {
+      const int slope = k - (Form::kReals - D::kSlopes);
+      seeded.at[k] = slope < 0 ? D(reals.at[k]) : variable<D>(reals.at[k], slope);
+    }
     return seeded;
   }
 
@@ -114,21 +118,20 @@ struct FunctionRows {
   template <class... Options>
   SO_MEMBER explicit FunctionRows(Options... options) : function{options...} {}
 
-  template <class... Operands>
-  SO_MEMBER auto operator()(Value, Operands... operands) const {
-    const auto given = gathered<Function>(operands...);
-    return function(given.counts, given.reals);
-  }
-
-  template <class First, class... Rest>
-  SO_MEMBER auto operator()(WithPartials, First first, Rest... rest) const {
+  template <int kOrder, bool kInParameters, int kLast, class First, class... Rest>
+  SO_MEMBER auto operator()(UpTo<kOrder, kInParameters, kLast>, First first, Rest... rest) const {
     using V = decltype(pack_in(first));
     const Gathered<Function, V> given(first, rest...);
-    const auto f = function(given.counts, given.template variables<Dual<V, K>>());
-    Outputs<V, K + 1> results{f.value};
-    SO_UNROLL
-    for (int k = 0; k < K; ++k) results.at[k + 1] = f.slope[k];
-    return results;
+    if constexpr (kOrder == 0) {
+      return function(given.counts, given.reals);
+    } else {
+      constexpr int kMoving = kInParameters ? K : kLast;
+      const auto f = function(given.counts, given.template variables<Dual<V, kMoving>>());
+      Outputs<V, kMoving + 1> results{f.value};
+      SO_UNROLL
+      for (int k = 0; k < kMoving; ++k) results.at[k + 1] = f.slope[k];
+      return results;
+    }
   }
 
   template <int kLevels, class... Operands>

@@ -4,7 +4,7 @@
 // Error: within 16 ulps + eps times the condition number.
 #pragma once
 
-#include "functions/normal/normal.h"
+#include "functions/stats/normal_masses.h"
 #include "functions/stats/quadrature.h"
 #include "functions/stats/saddle_point.h"
 
@@ -25,18 +25,6 @@ struct SmallerTail {
     return select(is_other, log1p(-mass), own);
   }
 };
-
-// ndtr(-x) exp(x^2 / 2)
-template <class D>
-SO_INLINE D scaled_normal_tail(D x) {
-  using V = Plain<D>;
-  const D y = x * kInverseRootTwo<V>;
-  const auto [value, slope] = erfcx(plain(y));
-  V second = 0, third = 0;
-  if constexpr (kDepth<D> > 1) second = erfcx_derivative(2, plain(y));
-  if constexpr (kDepth<D> > 2) third = erfcx_derivative(3, plain(y));
-  return with_derivatives(y, value, slope, second, third) * 0.5;
-}
 
 // The cdf is ndtr(u) + exp(2 / mean) ndtr(-u - width) (Shuster, 1968).
 struct InverseGaussianTail {
@@ -81,9 +69,7 @@ struct SkewNormalTail {
     if (any(x >= 0)) {
       const D fall = select(tail.is_upper, h * a, start), exponent = fall * (fall * -0.5);
       const D share = select(exponent < kExpLowest<V>, D(0), wedge * exp(exponent));
-      const V z = plain(h), density = exp(z * z * -0.5) * (2 * kNormalPeak<V>);
-      const D centre = with_derivatives(h, erf(z * kInverseRootTwo<V>), density, -z * density,
-                                        fma(z, z, -1) * density);
+      const D centre = central_normal_mass(h);
       const D factor = select(tail.is_upper, scaled_normal_tail(h) * 2 - share, centre + share);
       tail.exponent = select(x < 0, tail.exponent, select(tail.is_upper, h * (h * -0.5), D(0)));
       tail.factor = select(x < 0, wedge, factor);
