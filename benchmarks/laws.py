@@ -39,6 +39,7 @@ SHAPES: dict[str, list[tuple[float, float]]] = {
     "betabinom": [_TRIALS, _SHAPE, _SHAPE],
 }
 LOG2_SIZES = {"gpu": 24, "cpu": 18}
+_RULE = "|---|---|---|---|"
 KEY = jax.random.key(0)
 _SCIPY_ELEMENTS = 256
 _SLOW_IN_SCIPY = ("vonmises", "skewnorm", "betabinom")
@@ -71,7 +72,8 @@ def _with_gradient(function: Callable[..., Any], given: list[jax.Array]) -> Call
 
 
 def densities(size: int, names: list[str]) -> Iterator[str]:
-    yield "| log density with every gradient, ms | ours | `jax.scipy.stats` | speed-up |\n|---|---|---|---|"
+    yield "| log density with every gradient, ms | ours | `jax.scipy.stats` | speed-up |"
+    yield _RULE
     for name in names:
         law = getattr(so.stats, name)
         method = "logpmf" if hasattr(law, "pmf") else "logpdf"
@@ -89,7 +91,8 @@ def densities(size: int, names: list[str]) -> Iterator[str]:
 
 
 def truncation(size: int, _: list[str]) -> Iterator[str]:
-    yield "| truncated, ms | ours | NumPyro | speed-up |\n|---|---|---|---|"
+    yield "| truncated, ms | ours | NumPyro | speed-up |"
+    yield _RULE
     loc, x = _uniform(1, size, 0, 1), _uniform(2, size, 1, 3)
     laws: dict[str, tuple[Callable[..., Any], ...]] = {
         "normal above 1": (
@@ -110,12 +113,9 @@ def truncation(size: int, _: list[str]) -> Iterator[str]:
         return jax.value_and_grad(lambda m, x: make(m).log_prob(x).sum())
 
     for label, (own, other) in laws.items():
-        temporary = (
-            jax.jit(density(own)).lower(loc, x).compile().memory_analysis().temp_size_in_bytes
-        )  # type: ignore[union-attr]
-        described = (
-            f"{label}: log density with gradient ({temporary / x.nbytes:.0f} temporary arrays)"
-        )
+        memory: Any = jax.jit(density(own)).lower(loc, x).compile().memory_analysis()
+        arrays = memory.temp_size_in_bytes / x.nbytes
+        described = f"{label}: log density with gradient ({arrays:.0f} temporary arrays)"
         yield _row(described, *_milliseconds(loc, x, ours=density(own), theirs=density(other)))
         if label.startswith("normal"):
             draws = {
@@ -137,7 +137,9 @@ def _scipy_nanoseconds(name: str, method: str, given: list[jax.Array]) -> float:
 
 def methods(size: int, names: list[str]) -> Iterator[str]:
     size, has_scipy = max(size // 16, 64), jax.default_backend() == "cpu"
-    yield f"| ns an element, of {size:,}{' (speed-up over SciPy)' * has_scipy} | log density | `logsf` | `ppf` |\n|---|---|---|---|"
+    label = f"ns an element, of {size:,}{' (speed-up over SciPy)' * has_scipy}"
+    yield f"| {label} | log density | `logsf` | `ppf` |"
+    yield _RULE
     for name in names:
         law, shapes, q = getattr(so.stats, name), _shapes(name, size), _uniform(9, size, 0, 1)
         x, cells = law.ppf(q, *shapes), []

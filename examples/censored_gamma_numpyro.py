@@ -1,7 +1,7 @@
 """Fit a censored Gamma survival model with NumPyro's NUTS, in float32.
 
 Each unit's lifetime is truncated at the age at which it joined the study, and one that is still
-running at the end adds its log survival to the likelihood. A few units lie so far in the tail that
+running at the end is censored there. A few units lie so far in the tail that
 their survival probability underflows. Its logarithm, and the gradient of that, do not.
 """
 
@@ -9,10 +9,9 @@ import jax
 import jax.numpy as jnp
 import matplotlib.pyplot as plt
 import numpyro
-import numpyro.distributions as dist
 from numpyro.infer import MCMC, NUTS
 
-from jax_specialops.numpyro import Gamma, Truncated
+from jax_specialops.numpyro import Censored, Gamma, LogNormal, Truncated
 
 TRUTH = {"shape": 2.5, "rate": 1.5}
 UNITS, VETERANS = 400, 8
@@ -31,11 +30,10 @@ def simulate(key: jax.Array) -> tuple[jax.Array, jax.Array, jax.Array]:
 
 
 def model(entry: jax.Array, age: jax.Array, failed: jax.Array) -> None:
-    shape = numpyro.sample("shape", dist.LogNormal(0.0, 1.5))
-    rate = numpyro.sample("rate", dist.LogNormal(0.0, 1.5))
-    lifetime = Gamma(shape, rate)
-    at_exit = jnp.where(failed, lifetime.log_prob(age), lifetime.log_sf(age))
-    numpyro.factor("survival", at_exit - lifetime.log_sf(entry))
+    shape = numpyro.sample("shape", LogNormal(0.0, 1.5))
+    rate = numpyro.sample("rate", LogNormal(0.0, 1.5))
+    lifetime = Truncated(Gamma(shape, rate), low=entry)
+    numpyro.sample("age", Censored(lifetime, high=jnp.where(failed, jnp.inf, age)), obs=age)
 
 
 @jax.jit

@@ -9,7 +9,6 @@ import jax
 import jax.numpy as jnp
 import matplotlib.pyplot as plt
 import numpy as np
-from scipy import stats
 from scipy.optimize import minimize
 
 import jax_specialops as so
@@ -22,14 +21,13 @@ PLOT = "gaussian_copula_counts.png"
 def simulate() -> np.ndarray:
     covariance = [[1, CORRELATION], [CORRELATION, 1]]
     z = np.random.default_rng(0).multivariate_normal([0, 0], covariance, PAIRS)
-    return stats.poisson.ppf(stats.norm.cdf(z), RATES).astype(np.float32)
+    return np.asarray(so.stats.poisson.ppf_exp(so.log_ndtr(z), np.array(RATES)))
 
 
 def log_probability(p: jax.Array, counts: jax.Array) -> jax.Array:
     """`p` holds the logarithms of the rates, and the inverse tanh of the correlation."""
     rates, rho = jnp.exp(p[:2]), jnp.tanh(p[2])
-    hi = so.ndtri_exp(so.log_gammaincc(counts + 1, rates))
-    lo = jnp.where(counts > 0, so.ndtri_exp(so.log_gammaincc(counts, rates)), -jnp.inf)
+    lo, hi = (so.ndtri_exp(so.stats.poisson.logcdf(k, rates)) for k in (counts - 1, counts))
     # Mirrored into the lower tails, the corner that is nearest the middle has most of the mass.
     mirrored = lo + hi > 0
     lo, hi = jnp.where(mirrored, -hi, lo), jnp.where(mirrored, -lo, hi)

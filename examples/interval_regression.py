@@ -1,9 +1,9 @@
 """Regress on responses that are known only to lie in a bin, with outliers far in the tail.
 
 Each observation adds the log probability of its bin, and the two outer bins have no end. For the
-outliers both cdfs round to 1, so their plain difference is 0 and the gradient NaN. With normal
-errors `log_ndtr_diff` gives the true fit, which the outliers ruin. With Student's errors and
-`log_stdtr_diff` the degrees of freedom are learned too, and the line and the scale come out right.
+outliers both cdfs round to 1, so their plain difference is 0 and the gradient NaN. `log_interval`
+gives the true fit with normal errors, which the outliers ruin. With Student's errors the degrees of
+freedom are learned too, and the line and the scale come out right.
 """
 
 from collections.abc import Callable
@@ -14,14 +14,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy.optimize import minimize
 
-import jax_specialops as so
+from jax_specialops import stats
 
 INTERCEPT, SLOPE, SCALE = 1.0, 2.0, 0.05
 OBSERVATIONS, OUTLIERS = 2000, 5
 EDGES = np.array([-np.inf, *np.arange(-0.5, 30, 0.1), np.inf], np.float32)
 PLOT = "interval_regression.png"
 
-LogMass = Callable[[jax.Array, jax.Array, jax.Array], jax.Array]
+Errors = Callable[[jax.Array, jax.Array], stats.ContinuousDistribution]
 
 
 def simulate() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -34,30 +34,20 @@ def simulate() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return x, EDGES[bins - 1], EDGES[bins]
 
 
-def normal(df: jax.Array, lo: jax.Array, hi: jax.Array) -> jax.Array:
-    return so.log_ndtr_diff(lo, hi)
-
-
-def by_subtraction(df: jax.Array, lo: jax.Array, hi: jax.Array) -> jax.Array:
-    return jnp.log(so.stdtr(df, hi) - so.stdtr(df, lo))
-
-
-def loss(log_mass: LogMass, p: jax.Array, x: jax.Array, lo: jax.Array, hi: jax.Array) -> jax.Array:
+def normal(p: jax.Array, x: jax.Array) -> stats.ContinuousDistribution:
     """`p` holds the intercept, the slope, and the logarithms of the scale and of df."""
-
-    def standardised(end: jax.Array) -> jax.Array:
-        # JAX's own product would give an infinite end the gradient 0 * inf.
-        is_finite = jnp.isfinite(end)
-        residual = jnp.where(is_finite, end, 0) - p[0] - p[1] * x
-        return jnp.where(is_finite, residual * jnp.exp(-p[2]), end)
-
-    return -log_mass(jnp.exp(p[3]), standardised(lo), standardised(hi)).mean()
+    return stats.norm(p[0] + p[1] * x, jnp.exp(p[2]))
 
 
-def fit(log_mass: LogMass, *data: np.ndarray) -> np.ndarray:
-    step = jax.jit(jax.value_and_grad(lambda p: loss(log_mass, p, *map(jnp.asarray, data))))
-    start = [0, 0, 0, 1]
-    return minimize(lambda p: jax.tree.map(np.float64, step(p)), start, jac=True).x
+def student(p: jax.Array, x: jax.Array) -> stats.ContinuousDistribution:
+    return stats.t(jnp.exp(p[3]), p[0] + p[1] * x, jnp.exp(p[2]))
+
+
+def fit(errors: Errors, x: np.ndarray, lo: np.ndarray, hi: np.ndarray) -> np.ndarray:
+    step = jax.jit(
+        jax.value_and_grad(lambda p: -errors(p, jnp.asarray(x)).log_interval(lo, hi).mean())
+    )
+    return minimize(lambda p: jax.tree.map(np.float64, step(p)), [0, 0, 0, 1], jac=True).x
 
 
 def plot(x: np.ndarray, lo: np.ndarray, hi: np.ndarray, fits: dict[str, np.ndarray]) -> None:
@@ -74,12 +64,13 @@ def plot(x: np.ndarray, lo: np.ndarray, hi: np.ndarray, fits: dict[str, np.ndarr
 
 def main() -> None:
     x, lo, hi = simulate()
-    fits = {"normal": fit(normal, x, lo, hi), "Student": fit(so.log_stdtr_diff, x, lo, hi)}
+    fits = {"normal": fit(normal, x, lo, hi), "Student": fit(student, x, lo, hi)}
     for name, p in fits.items():
         print(f"{name}: intercept {p[0]:.3f}, slope {p[1]:.3f}, scale {np.exp(p[2]):.3f}")
     plot(x, lo, hi, fits)
     best = fits["Student"]
-    plain = float(loss(by_subtraction, *map(jnp.asarray, (best, x, lo, hi))))
+    law = student(jnp.asarray(best), jnp.asarray(x))
+    plain = -jnp.log(law.cdf(hi) - law.cdf(lo)).mean()
     print(f"df {np.exp(best[3]):.1f}; by subtracting cdfs the loss there is {plain}")
     if not np.allclose(best[:2], [INTERCEPT, SLOPE], atol=0.01):
         raise SystemExit("the fit misses the line")

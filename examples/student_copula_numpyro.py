@@ -1,6 +1,6 @@
 """Learn a Student-t copula's degrees of freedom from ranks, with NumPyro's NUTS.
 
-The likelihood maps each rank through StudentT.icdf, so NUTS needs that quantile's gradient in df.
+The likelihood maps each rank through stats.t.ppf, so NUTS needs that quantile's gradient in df.
 With 101 observations the middle rank is exactly 1/2, where the quantile is 0 whatever df is.
 """
 
@@ -12,7 +12,7 @@ import numpyro.distributions as dist
 from numpyro.infer import MCMC, NUTS
 
 import jax_specialops as so
-from jax_specialops.numpyro import Gamma, StudentT
+from jax_specialops.numpyro import Gamma
 
 TRUTH = {"df": 4.0, "correlation": 0.5}
 OBSERVATIONS, DIMENSIONS = 101, 8
@@ -33,21 +33,21 @@ def simulate_ranks(key: jax.Array) -> jax.Array:
 def log_student(df: jax.Array, square: jax.Array, dimensions: int) -> jax.Array:
     """The log density of a Student vector with unit scale, given its squared length."""
     half = (df + dimensions) / 2
-    height = so.gammaln(half) - so.gammaln(df / 2) - dimensions / 2 * jnp.log(jnp.pi * df)
+    height = so.log_poch(df / 2, dimensions / 2) - dimensions / 2 * jnp.log(jnp.pi * df)
     return height - half * jnp.log1p(square / df)
 
 
 def model(ranks: jax.Array) -> None:
     df = numpyro.sample("df", Gamma(2.0, 0.1))
     correlation = numpyro.sample("correlation", dist.Uniform(0.0, 1.0))
-    margin = StudentT(df)
-    t = margin.icdf(jnp.arange(1, OBSERVATIONS + 1) / (OBSERVATIONS + 1))[ranks]
+    margin = so.stats.t(df)
+    t = margin.ppf(jnp.arange(1, OBSERVATIONS + 1) / (OBSERVATIONS + 1))[ranks]
     # The correlation matrix's eigenvalues, along the diagonal direction and across it.
     along, across = 1 + (DIMENSIONS - 1) * correlation, 1 - correlation
     square = DIMENSIONS * (t.mean(1) ** 2 / along + t.var(1) / across)
     log_determinant = jnp.log(along) + (DIMENSIONS - 1) * jnp.log(across)
     joint = log_student(df, square, DIMENSIONS) - log_determinant / 2
-    numpyro.factor("copula", joint.sum() - margin.log_prob(t).sum())
+    numpyro.factor("copula", joint.sum() - margin.logpdf(t).sum())
 
 
 @jax.jit

@@ -12,7 +12,7 @@ from jax_specialops._cuda import cache, nvrtc
 
 def _cpu_kernels() -> str:
     cpu = backends.cpu
-    return f"{cpu.instruction_set()} (of this build, the processor runs {', '.join(cpu.instruction_sets())})"
+    return f"{cpu.instruction_set()} (available: {', '.join(cpu.instruction_sets())})"
 
 
 def _cuda_kernels() -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from types import ModuleType
 
 # By the package that now has them, what a release pickled under a module that no longer does.
-_MOVED = {
+_MOVED: dict[str, dict[str, tuple[str, ...]]] = {
     "jax_specialops": {
         "classical": ("airy", "ellipe", "ellipk", "exp1", "expi", "lambertw"),
         "incomplete": ("gammaln",),

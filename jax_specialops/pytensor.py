@@ -1,6 +1,6 @@
 """Importing this makes our functions the JAX lowerings of PyTensor's special functions.
 
-It needs the `pytensor` extra: `pip install ".[pytensor]"`. PyTensor's other back ends do not change.
+It needs the `pytensor` extra: `pip install ".[pytensor]"`. The other back ends do not change.
 """
 
 from collections.abc import Callable
@@ -9,8 +9,8 @@ from typing import Any
 
 import jax.numpy as jnp
 from jax import Array
+from pytensor import scalar as ops
 from pytensor.link.jax.dispatch import jax_funcify
-from pytensor.scalar import math as ops
 
 import jax_specialops as so
 

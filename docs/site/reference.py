@@ -55,7 +55,7 @@ def _sections() -> Iterator[Section]:
     exported = vars(so)["__all__"]
     tools = [name for name in exported if name not in FUNCTIONS and callable(getattr(so, name))]
     yield Section("Tools", "These act on a program, or describe the installation.", so, tools)
-    for name in "random", "numpyro":
+    for name in "stats", "random", "numpyro":
         module = importlib.import_module(f"{so.__name__}.{name}")
         yield Section(module.__name__, _guided(module, name), module, module.__all__)
 
@@ -79,7 +79,8 @@ def _entries(section: Section) -> str:
     lines += [".. autosummary::", "   :nosignatures:", "", *(f"   {n}" for n in section.names), ""]
     for name in section.names:
         kind = "class" if inspect.isclass(getattr(section.module, name)) else "function"
-        lines.append(f".. auto{kind}:: {name}")
+        members = "\n   :members:" * (kind == "class" and section.module is so.stats)
+        lines.append(f".. auto{kind}:: {name}{members}")
     return "\n".join(["```{eval-rst}", *lines, "```"])
 
 

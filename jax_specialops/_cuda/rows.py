@@ -45,11 +45,12 @@ def _run(
         )
         for i, name in enumerate(results)
     ]
+    arguments = source.arguments(row.operands, real, given)
     return f"""
   template <class Tile>
   SO_INLINE void run(const Tile tile, const Functor& functor) {{
 {source.indented(source.loads(operands, spans), 4)}
-    const auto results = call<{real}, {count}>(functor, {source.arguments(row.operands, real, given)});
+    const auto results = call<{real}, {count}>(functor, {arguments});
     SO_UNROLL
     for (int k = 0; k < Tile::kVectors; ++k) {{
 {source.indented(stores, 6)}

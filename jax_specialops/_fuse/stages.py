@@ -18,7 +18,7 @@ from jax_specialops._fuse.refusals import NotFusableError, require_no_effect
 from jax_specialops._fuse.scalars import expanded, plan, to_scalars, trace_scalars
 from jax_specialops._fuse.short_sums import is_sum, size_of, with_short_sums_unrolled
 from jax_specialops._fuse.tracing import flatten
-from jax_specialops.stats import _elementwise
+from jax_specialops.stats import _elementwise, _seldom
 
 
 def _summed_axes(step: Step) -> tuple[int, ...]:
@@ -44,7 +44,7 @@ def _is_left_to_xla(step: Step) -> bool:
 def _has_control_flow(step: Step) -> bool:
     if step.name == "custom_jvp_call":
         return any(map(_has_control_flow, flatten(body_of(step.equation)).steps))
-    return step.name in ("cond", "while")
+    return step.name in ("while", _seldom.primitive.name)
 
 
 def _is_tiny(step: Step) -> bool:

@@ -77,7 +77,7 @@ class NegativeBinomial2(OnLaw, dist.NegativeBinomial2):
     pytree_data_fields = ("_mean",)
 
     def __init__(self, mean: Any, concentration: Any, *, validate_args: bool | None = None) -> None:
-        # NumPyro keeps only their quotient, which is not finite at a mean of 0 or in Poisson's limit.
+        # NumPyro keeps only their quotient, which is infinite at a mean of 0.
         self._mean = promote_shapes(mean, concentration)[0]
         super().__init__(jnp.asarray(mean), concentration, validate_args=validate_args)
 

@@ -15,7 +15,8 @@ class _Named(OnLaw, Distribution):
     """Its parameters are those of `arg_constraints`, in that order."""
 
     def __init__(self, validate_args: bool | None, *parameters: Any) -> None:
-        vars(self).update(zip(self.arg_constraints, promote_shapes(*parameters), strict=True))
+        for name, value in zip(self.arg_constraints, promote_shapes(*parameters), strict=True):
+            setattr(self, name, value)
         shape = jnp.broadcast_shapes(*map(jnp.shape, parameters))
         super().__init__(shape, validate_args=validate_args)
 

@@ -52,8 +52,8 @@ def beta_draws(is_for_inference: bool, u: Probability, a: Array, b: Array) -> Dr
     target, info = Target.of_draw(u), jnp.finfo(a.dtype)
     least = least_distance(a.dtype, is_for_inference)
     if not is_for_inference:
-        x = lifted(beta_quantile(a, b, target), least)[0]
-        return (x - lax.stop_gradient(jnp.where(x == 1, info.epsneg, 0)),)
+        draw = lifted(beta_quantile(a, b, target), least)[0]
+        return (draw - lax.stop_gradient(jnp.where(draw == 1, info.epsneg, 0)),)
     x, y = odds.quantile(a, b, target)
     low, below = lifted(x, least)
     # Beside 1 every draw is moved, since the floats there are coarse.

@@ -34,6 +34,7 @@ class OnLaw(WithTails):
     """The methods of a distribution whose `law` is given."""
 
     batch_shape: Any
+    support: Any
 
     @property
     def law(self) -> Any:

@@ -102,7 +102,7 @@ class MultinomialLogits(dist.MultinomialLogits):
     @validate_sample
     def log_prob(self, value: ArrayLike) -> Array:
         """The log mass."""
-        log_probs = jax.nn.log_softmax(*wide(self.logits))
+        log_probs = jax.nn.log_softmax(wide(self.logits)[0])
         common = common_logit(log_probs)
         beyond = value * jnp.where(jnp.greater(value, 0), log_probs - common, 0)
         return _multinomial(value, self.total_count, jnp.exp(common)) + beyond.sum(-1)

@@ -87,5 +87,4 @@ vonmises_log_tail = _declare("vonmises_log_tail", "kappa x")
 betabinom_log_tail = _declare("betabinom_log_tail", "k n a b")
 
 norm_log_relative_mass = _declare("norm_log_relative_mass", "low high scale loc")
-vonmises_log_normaliser = _declare("vonmises_log_normaliser", "kappa")
 betainccinv_exp = partial(_apply, incomplete.betainccinv_exp)

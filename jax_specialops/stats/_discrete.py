@@ -86,17 +86,20 @@ class Discrete(Whole):
     def guess(self, target: Target) -> Array:
         """The normal approximation."""
         z = target.signed(ndtri_exp(target.log_smaller))
-        return jnp.round(self.law.mean() + z * jnp.sqrt(self.law.variance()))  # type: ignore[arg-type]
+        return jnp.round(self.law.mean() + z * jnp.sqrt(self.law.variance()))
 
     def quantile(self, target: Target) -> Count:
         fixed, target = lax.stop_gradient((self, target))
         guess = jnp.where(fixed.is_valid, jnp.nan_to_num(fixed.guess(target)), jnp.nan)
 
         def inverse(tail: Tail, goal: Array, is_wanted: Array | bool) -> Count:
-            start = jnp.where(is_wanted, guess, jnp.nan)
-            return search(
-                lambda k: reaches(target, fixed.tail(k, tail), goal), target, start, fixed.ends
-            )
+            def has_reached(k: Count) -> Array:
+                return reaches(target, fixed.tail(k, tail), goal)
+
+            if (near := fixed.law.near_quantile(target)) is None:
+                return search(has_reached, target, jnp.where(is_wanted, guess, jnp.nan), fixed.ends)
+            k = fixed.law.count(near)
+            return k + jnp.where(jnp.isinf(near), 0, 1 - has_reached(k + -1) - has_reached(k))
 
         logarithm = Tail(target.is_upper, True)
         if target.tail.is_log:

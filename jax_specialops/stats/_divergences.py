@@ -1,4 +1,4 @@
-"""Kullback-Leibler divergences, as sums of positive terms. The expectation is under the first law."""
+"""Kullback-Leibler divergences, under the first law, as sums of positive terms."""
 
 import jax.numpy as jnp
 from jax import Array

@@ -57,7 +57,7 @@ def _bound(function: str, accepted: Signature, args: Any, kwargs: Any) -> dict[s
 
 
 class Family(Generic[D]):
-    """It has each method of its frozen law, with the parameters after the method's own arguments."""
+    """It has each method of its frozen law, which takes the parameters last."""
 
     def __init__(
         self, recipe: Recipe, law: type, defaults: Mapping[str, Any], frozen: type[D]

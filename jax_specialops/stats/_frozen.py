@@ -80,7 +80,7 @@ class Distribution:
         return type(self)(self._family, (*self._layers, bounds)) if bounds else self
 
     def log_interval(self, low: ArrayLike, high: ArrayLike) -> Array:
-        """The log of P(low < X <= high), however narrow or far. It is -inf for an empty interval."""
+        """The log of P(low < X <= high), however narrow or far. An empty interval gives -inf."""
         return self._run("log_interval", low=low, high=high)
 
     def ppf(self, q: ArrayLike) -> Array:

@@ -31,7 +31,7 @@ class Law(Pytree):
     def is_valid(self) -> Array | bool:
         """By default every shape must be positive and finite."""
         shapes = jax.tree.leaves(self)
-        return math.prod((((0 < x) & (x < math.inf)) for x in shapes), start=True) != 0
+        return math.prod((((x > 0) & (x < math.inf)) for x in shapes), start=True) != 0
 
     @property
     def ends(self) -> tuple[End, End]:
@@ -136,6 +136,13 @@ class DiscreteLaw(Law):
     def last(self) -> Count:
         return self.count(math.inf)
 
+    def mean(self) -> End:
+        """Both are needed, to start a search."""
+        raise NotImplementedError
+
+    def variance(self) -> End:
+        raise NotImplementedError
+
     def log_mass(self, k: Array) -> Array:
         """For any int32 or float, and any parameters."""
         raise NotImplementedError
@@ -143,6 +150,10 @@ class DiscreteLaw(Law):
     def tail(self, k: Count, tail: Tail) -> Array:
         """For `first <= k < last`."""
         raise NotImplementedError
+
+    def near_quantile(self, target: Target) -> Array | None:
+        """If a formula gives it to within one count, which spares a search."""
+        return None
 
     def log_step(self, k: Count) -> Array:
         """The log mass at k + 1 less that at k, which need not be whole."""

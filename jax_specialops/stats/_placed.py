@@ -10,10 +10,11 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
-from jax_specialops.stats._elementwise import pick, seldom
+from jax_specialops.stats._elementwise import pick
 from jax_specialops.stats._law import Pytree
 from jax_specialops.stats._logarithms import log_complement
 from jax_specialops.stats._quadrature import integrate
+from jax_specialops.stats._seldom import seldom
 from jax_specialops.stats._tails import LOGCDF, LOGSF, Tail, Target
 
 # A difference of two tails that leaves under this share of them has lost too many digits.

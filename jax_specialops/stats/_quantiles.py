@@ -45,7 +45,7 @@ class _Bracket(NamedTuple):
 
 
 def _newton(
-    log_tail: Callable[[Array], Array], target: Target, start: _Bracket
+    log_tail: Callable[[Array], Array], target: Target, start: _Bracket, by_factors: bool
 ) -> tuple[Array, Array]:
     """On log(-log(tail)), which is nearly straight far out on both sides."""
     info = jnp.finfo(start.x.dtype)
@@ -56,7 +56,8 @@ def _newton(
         is_past = (value > target.log_mass) != target.is_upper
         low, high = jnp.where(is_past, low, x), jnp.where(is_past, x, high)
         miss = jnp.log(value / target.log_mass)
-        stepped = x - miss * (value / slope)
+        step = -miss * (value / slope)
+        stepped = x + (x * jnp.expm1(step / x) if by_factors else step)
         # The error after a step is about the square of that before it.
         is_settled = (abs(miss) < info.eps**0.5 / 4) | ((stepped == x) & jnp.isfinite(slope))
         is_inside = (low < stepped) & (stepped < high)
@@ -88,6 +89,7 @@ def solve(
 ) -> Array:
     """The point between the ends, with the derivatives of an implicit function."""
     tail, zeros = Tail(target.is_upper, True), zeros_like_all(law, target, guess, ends)
+    by_factors = isinstance(ends[0], float) and ends[0] == 0
     low, high = (end + zeros for end in ends)
     guess = jnp.where(
         guess <= low,
@@ -102,7 +104,7 @@ def solve(
     @jax.custom_jvp
     def root(*leaves: Array) -> tuple[Array, Array]:
         law, target, start = jax.tree.unflatten(structure, leaves)
-        return _newton(lambda x: tail_of(law, x, tail), target, start)
+        return _newton(lambda x: tail_of(law, x, tail), target, start, by_factors)
 
     @partial(root.defjvp, symbolic_zeros=True)
     def root_jvp(leaves: tuple[Array, ...], tangents: tuple[Any, ...]) -> Any:

@@ -12,14 +12,16 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops.random._uniform import Probability
 from jax_specialops.stats._continuous import Continuous
 from jax_specialops.stats._counts import Count
 from jax_specialops.stats._discrete import Discrete
-from jax_specialops.stats._elementwise import pick, seldom, zeros_like_all
-from jax_specialops.stats._logarithms import log_complement
+from jax_specialops.stats._elementwise import pick, zeros_like_all
+from jax_specialops.stats._logarithms import expm1, log_complement
 from jax_specialops.stats._placed import Placed, Whole, clipped
 from jax_specialops.stats._quantiles import is_beside_one, reaches, search, solve
-from jax_specialops.stats._tails import LOGCDF, LOGSF, Given, Tail, Target
+from jax_specialops.stats._seldom import seldom
+from jax_specialops.stats._tails import CDF, LOGCDF, LOGSF, SF, Given, Tail, Target
 from jax_specialops.stats._variable import is_out_of_range
 
 # Below this log mass, the log density cancels too far against it.
@@ -98,7 +100,7 @@ class Truncated(Placed):
             return replace(law, low=start, high=end, only=None)
         assert isinstance(law, Whole)
         is_one_sided = (low is None) != (high is None)
-        kind = TruncatedDiscrete if law.is_discrete else TruncatedContinuous
+        kind: Any = TruncatedDiscrete if law.is_discrete else TruncatedContinuous
         return kind(law, start, end, Tail(high is None, True) if is_one_sided else None)
 
     @property
@@ -176,9 +178,7 @@ class Truncated(Placed):
             above = _log_sum(log_complement(log_mass), above)
         own, rest = (above, below) if is_upper else (below, above)
         own = jnp.where(rest < own, log_complement(rest), own)
-        # A draw's mass cannot underflow, even times the interval's.
-        given = target.given if target.given is Given.EITHER_MASS else Given.LOGARITHM
-        return Target(jnp.exp(own), jnp.exp(rest), own, rest, is_upper, given)
+        return Target(jnp.exp(own), jnp.exp(rest), own, rest, is_upper, Given.LOGARITHM)
 
     def _quantile_from_either_side(self, target: Target, log_mass: Array) -> Any:
         target = replace(target, given=Given.LOGARITHM)
@@ -292,10 +292,23 @@ class TruncatedContinuous(Truncated):
         x = solve(log_tail, (self, is_wanted), target, guess, self.ends, is_wanted & ~is_exact)
         return x + lax.stop_gradient(jnp.where(is_exact, guess - x, 0))
 
+    def _draw_in_base(self, draw: Target, log_mass: Array) -> Target:
+        """Its mass cannot underflow, even times the interval's, so it needs no logarithms."""
+        if self.only is None:
+            before, after = self.base.tail(self.low, CDF), self.base.tail(self.high, SF)
+        else:
+            before, after = (-expm1(log_mass), jnp.zeros_like(log_mass))[
+                :: 1 if self.only.is_upper else -1
+            ]
+        below, above = before + draw.mass * jnp.exp(log_mass), after + draw.rest * jnp.exp(log_mass)
+        return Target.of_draw(Probability(jnp.where(above < below, above, below), above < below))
+
     def quantile(self, target: Target) -> Array:
         log_mass, is_hard = self._coarse()
-        in_base = self._target_in_base(target, log_mass, target.is_upper)
-        if target.given is not Given.EITHER_MASS:
+        if target.given is Given.EITHER_MASS:
+            in_base = self._draw_in_base(target, log_mass)
+        else:
+            in_base = self._target_in_base(target, log_mass, target.is_upper)
             # The mass up to the nearer bound is lost beside that beyond it.
             is_hard |= (
                 target.log_smaller + log_mass < in_base.log_smaller - math.log(16)

@@ -72,7 +72,8 @@ def test_changing_the_import_is_the_whole_change(name):
         )
 
     x, log_prob, expected, other, *moments = methods(own)
-    assert (x.shape, x.dtype.kind) == (other.shape, other.dtype.kind)
+    assert x.shape == other.shape
+    assert x.dtype.kind == "fi"[own.support.is_discrete]
     assert own.support(x).all()
     assert_allclose(log_prob, expected, rtol=1e-6, atol=1e-6)
     assert stats.ks_2samp(x[:, -1], other[:, -1]).pvalue > 1e-4

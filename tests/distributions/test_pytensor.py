@@ -16,10 +16,12 @@ import jax_specialops.pytensor as ours
 
 x = pt.dvector("x")
 at = np.array([0.15, 0.6, 0.85])
-graphs = [getattr(pt, name)(x) for name in "erfcinv erfcx erfinv gamma gammaln i0 i1 j0 j1 psi".split()]
-graphs += [getattr(pt, name)(2.5, x) for name in "gammainc gammaincc gammaincinv gammainccinv ive jv kve owens_t".split()]
-graphs += [pt.betainc(2, 3, x), pt.betaincinv(2, 3, x), pt.hyp2f1(0.5, 1, 2.5, x), pt.polygamma(2, x)]
-graphs += [pt.elemwise.Elemwise(pytensor.scalar.math.tri_gamma)(x), pt.elemwise.Elemwise(pytensor.scalar.math.ndtri_exp)(-x)]
+graphs = [getattr(pt, f)(x) for f in "erfcinv erfcx erfinv gamma gammaln i0 i1 j0 j1 psi".split()]
+of_two = "gammainc gammaincc gammaincinv gammainccinv ive jv kve owens_t"
+graphs += [getattr(pt, f)(2.5, x) for f in of_two.split()]
+graphs += [pt.betainc(2, 3, x), pt.betaincinv(2, 3, x), pt.hyp2f1(0.5, 1, 2.5, x)]
+graphs += [pt.polygamma(2, x), pt.elemwise.Elemwise(pytensor.scalar.tri_gamma)(x)]
+graphs += [pt.elemwise.Elemwise(pytensor.scalar.ndtri_exp)(-x)]
 assert {type(graph.owner.op.scalar_op) for graph in graphs} == set(ours._LOWERINGS)
 expected = pytensor.function([x], graphs, mode=pytensor.compile.Mode("py", None))(at)
 np.testing.assert_allclose(pytensor.function([x], graphs, mode="JAX")(at), expected, rtol=1e-12)
@@ -37,16 +39,17 @@ rng = np.random.default_rng(0)
 lifetimes = np.minimum(rng.gamma(2.5, 1 / 1.5, 400), 2.5)
 sizes = np.hypot(*rng.normal([[3], [0]], 1, (2, 200)))
 radii = np.linspace(0.5, 9, 40)
-profile = jv(1.7, radii) + rng.normal(0, 0.02, 40)
+profile = jv(1.7, 1.2 * radii) + rng.normal(0, 0.02, 40)
 
 with pm.Model():
     shape, rate, level = (pm.LogNormal(name, 0.5, 1) for name in ("shape", "rate", "level"))
-    order = pm.Normal("order", 1.5, 0.3)
+    wave = pm.Normal("wave", 1.15, 0.05)
     pm.Censored("life", pm.Gamma.dist(shape, rate), lower=None, upper=2.5, observed=lifetimes)
     pm.Rice("size", nu=level, sigma=1.0, observed=sizes)
-    pm.Normal("profile", pt.jv(order, radii), 0.02, observed=profile)
-    draws = pm.sample(300, tune=300, chains=1, nuts_sampler="numpyro", random_seed=1, progressbar=False, compute_convergence_checks=False).posterior
-for name, true in {"shape": 2.5, "rate": 1.5, "level": 3, "order": 1.7}.items():
+    pm.Normal("profile", pt.jv(1.7, wave * radii), 0.02, observed=profile)
+    draws = pm.sample(300, tune=300, chains=1, nuts_sampler="numpyro", random_seed=1,
+                      progressbar=False, compute_convergence_checks=False).posterior
+for name, true in {"shape": 2.5, "rate": 1.5, "level": 3, "wave": 1.2}.items():
     mean, spread = float(draws[name].mean()), float(draws[name].std())
     assert abs(mean - true) < 3.5 * spread < 0.4 * true, (name, mean, spread)
 assert "tensorflow_probability" not in sys.modules

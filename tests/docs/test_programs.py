@@ -59,6 +59,11 @@ def test_benchmark_gives_a_ratio_for_matern(script, part):
     assert re.search(r"\| `matern.*` \| \d+\.\d", output)
 
 
+def test_the_laws_are_timed():
+    output = run_python(ROOT / "benchmarks" / "laws.py", "--smoke", "densities", "methods")
+    assert len(re.findall(r"\| `gamma` \| \d", output)) == 2
+
+
 def test_float32_sweep_runs():
     output = run_python(ROOT / "tools" / "accuracy" / "sweep_float32.py", "--stride", 4099, "tanh")
     assert re.search(r"\| `tanh` \| [12]\.\d\d ", output)

@@ -4,6 +4,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from mpmath import mp
 from numpy import inf, nan
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special
@@ -55,7 +56,7 @@ def test_methods_are_scipys(law):
     found, logs, quantiles, support, moments, draws = jax.device_get(
         methods(law.ours(*shapes, **placement(law)))
     )
-    # SciPy has no mass at infinity, and its von Mises cdf is a normal approximation from kappa = 50.
+    # At infinity SciPy's tails of counts and of angles are not their limits.
     finite = np.isfinite(x) | np.isnan(x) | (law.name != "vonmises") & (not law.is_discrete)
     for (name, got), by_log in zip(
         sorted(found.items(), key=lambda item: [density, "cdf", "sf"].index(item[0])),
@@ -89,8 +90,6 @@ def reference_moment(law, shapes, theirs, name):
         (a, c), power = shapes, 1 if name == "mean" else 2
         return np.where(a + power / c > 0, getattr(theirs, name)(), inf)
     if law.name == "genextreme" and name != "entropy":
-        from mpmath import mp
-
         with mp.workdps(60):
             cs = list(map(mp.mpf, shapes[0]))
             mean = [0.25 + 1.5 * (1 - mp.gamma(1 + c)) / c for c in cs]

@@ -1,5 +1,8 @@
 """Every law truncated, in the bulk, far out and narrowly, against mpmath's integrals and sums."""
 
+from functools import partial
+from itertools import pairwise
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -58,7 +61,7 @@ def exact(law, given, x):
         )
         nodes = [
             ((a + b + (b - a) * t) / 2, (b - a) * w / 2)
-            for a, b in zip(edges, edges[1:], strict=False)
+            for a, b in pairwise(edges)
             for t, w in rule
         ]
     logs = [law.log_density(t, *shapes) - level for t, _ in nodes]
@@ -172,7 +175,17 @@ def test_everyday_bounds_stay_a_branch_under_vmap_and_store_no_nodes():
         return jax.vmap(lambda df, x: stats.truncate(stats.t(df), -1.0, 3.0).logpdf(x))(df, x).sum()
 
     x = jax.ShapeDtypeStruct((1000,), np.float32)
-    program = jax.make_jaxpr(jax.grad(loss))(x, x)
-    assert "cond[" in str(program)
+    assert "stablehlo.case" in jax.jit(jax.grad(loss)).lower(x, x).as_text()
     residuals = jax.eval_shape(lambda df, x: jax.vjp(loss, df, x)[1], x, x)
     assert sum(leaf.size for leaf in jax.tree.leaves(residuals)) <= 2 * x.size
+
+
+def test_hard_elements_of_a_large_array_get_what_they_would_alone():
+    low, scale = np.tile([0.5, 900.0, 2.0, 5e3], 900)[:, None], np.array([1.0, 1.5, 2.0])
+
+    def log_density(low, scale):
+        return stats.truncate(stats.logistic(scale=scale), low).logpdf(low + 0.25)
+
+    with_slope = jax.jit(lambda low: jax.jvp(partial(log_density, low), (scale,), (np.ones(3),)))
+    for whole, few in zip(with_slope(low), with_slope(low[:4]), strict=True):
+        assert_allclose(whole, np.tile(few, (900, 1)), rtol=1e-14)

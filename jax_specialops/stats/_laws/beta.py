@@ -1,5 +1,7 @@
 """The beta law."""
 
+from typing import Any
+
 import jax.numpy as jnp
 from jax import Array, lax
 
@@ -30,9 +32,10 @@ def beta_tail(a: Array, b: Array, x: Point, tail: Tail) -> Array:
 
 
 def beta_quantile(a: Array, b: Array, target: Target) -> Point:
-    x = target.tail.among(betaincinv, betainccinv, betaincinv_exp, kernels.betainccinv_exp)(
-        a, b, target.value
+    inverse: Any = target.tail.among(
+        betaincinv, betainccinv, betaincinv_exp, kernels.betainccinv_exp
     )
+    x = inverse(a, b, target.value)
     power = Point.from_log(quotient(target.log_below + _log_weight(a, b), a))
     return pick(Point(x, x).is_faint, power, Point(x, jnp.log(x)))
 

@@ -13,7 +13,7 @@ from jax_specialops.stats._tails import Tail
 
 
 class BetaBinomial(Trials):
-    """The successes in n trials, whose one probability is a beta variable with the shapes a and b."""
+    """The successes in n trials, whose probability is a beta variable of shapes a and b."""
 
     a: Array
     b: Array

@@ -16,9 +16,9 @@ class Cauchy(ContinuousLaw):
     """Cauchy's law, which has no mean."""
 
     def log_density(self, z: Variable) -> Array:
-        size = abs(z.value)
-        least = jnp.where(size > 1, quotient(jnp.ones_like(size), size), size)
-        return -jnp.log1p(least * least) - jnp.where(size > 1, 2 * z.log, 0) - math.log(math.pi)
+        square = z.value * z.value
+        far = 2 * (jnp.log(abs(z.offset)) - z.scale.log)
+        return -jnp.where(square > 1e30, far, jnp.log1p(square)) - math.log(math.pi)
 
     def tail(self, z: Point, tail: Tail) -> Array:
         size = abs(z.value)

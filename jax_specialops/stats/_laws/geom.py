@@ -7,7 +7,7 @@ from jax import Array
 
 from jax_specialops.stats._counts import Count
 from jax_specialops.stats._law import DiscreteLaw, End
-from jax_specialops.stats._tails import Tail
+from jax_specialops.stats._tails import Tail, Target
 
 
 class Geometric(DiscreteLaw):
@@ -33,9 +33,12 @@ class Geometric(DiscreteLaw):
     def tail(self, k: Count, tail: Tail) -> Array:
         result = tail.from_log(self._log_failures(k.value), True)
         # At p = 1 the logarithm's slope is infinite, and the power's is not.
-        power = (1 - self.p) ** k.value
-        at_one = tail.among(1 - power, power, jnp.log1p(-power), result)
+        power = jnp.where(k.value == 1, 1 - self.p, 0)
+        at_one = tail.among(1 - power, power, 0 - power, result)
         return jnp.where(self.p == 1, at_one, result)
+
+    def near_quantile(self, target: Target) -> Array:
+        return jnp.maximum(jnp.ceil(target.log_above / jnp.log1p(-self.p)), 1)
 
     def log_step(self, k: Count) -> Array:
         return jnp.log1p(-self.p) + jnp.zeros_like(k.value)

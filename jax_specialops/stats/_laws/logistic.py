@@ -2,26 +2,37 @@
 
 import math
 
+import jax
 import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops.activations import expit, log_expit
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._laws.laplace import fall_of_distance
-from jax_specialops.stats._logarithms import expm1
 from jax_specialops.stats._tails import Tail, Target
 from jax_specialops.stats._variable import Move, Point, Variable
+
+
+@jax.custom_jvp
+def _log_density(z: Array) -> Array:
+    return -abs(z) - 2 * jnp.log1p(jnp.exp(-abs(z)))
+
+
+@jax.custom_jvp
+def _slope(z: Array) -> Array:
+    """The formula's own would cancel beside 0, and that of tanh far from it."""
+    return -jnp.tanh(z / 2)
+
+
+_log_density.defjvps(lambda tangent, _, z: _slope(z) * tangent)
+_slope.defjvps(lambda tangent, _, z: -2 * jnp.exp(_log_density(z)) * tangent)
 
 
 class Logistic(ContinuousLaw):
     """The logistic law, whose cdf is `expit`."""
 
     def log_density(self, z: Variable) -> Array:
-        # With cosh**2 = 1 + sinh**2 the slope keeps its digits beside 0.
-        size = abs(z.value)
-        is_near, decay = size < 1, expm1(-size)
-        inner = jnp.where(is_near, decay * decay / (4 * (1 + decay)), jnp.exp(-size))
-        return -jnp.where(is_near, math.log(4), size) - jnp.where(is_near, 1, 2) * jnp.log1p(inner)
+        return _log_density(z.value)
 
     def tail(self, z: Point, tail: Tail) -> Array:
         return (log_expit if tail.is_log else expit)(-z.value if tail.is_upper else z.value)

@@ -6,6 +6,7 @@ from typing import ClassVar
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops.modified_bessel import i0e
 from jax_specialops.normal import ndtri_exp
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._elementwise import with_slope
@@ -13,6 +14,10 @@ from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._quantiles import solve_standard
 from jax_specialops.stats._tails import Tail, Target
 from jax_specialops.stats._variable import Move, Point, Variable
+
+
+def _log_normaliser(kappa: Array) -> Array:
+    return jnp.log(math.tau * i0e(kappa))
 
 
 class VonMises(ContinuousLaw):
@@ -35,9 +40,7 @@ class VonMises(ContinuousLaw):
         return -math.pi, math.pi
 
     def log_density(self, z: Variable) -> Array:
-        return -2 * self.kappa * jnp.sin(z.value / 2) ** 2 - kernels.vonmises_log_normaliser(
-            self.kappa
-        )
+        return -2 * self.kappa * jnp.sin(z.value / 2) ** 2 - _log_normaliser(self.kappa)
 
     def tail(self, z: Point, tail: Tail) -> Array:
         turns = jnp.where(abs(z.value) > math.pi, jnp.round(z.value / math.tau), 0)
@@ -50,7 +53,7 @@ class VonMises(ContinuousLaw):
     def quantile(self, target: Target) -> Array:
         """From the normal law of `2 sin(x / 2)`, or else from the density at the end."""
         sine = ndtri_exp(target.log_smaller) / (2 * jnp.sqrt(self.kappa))
-        log_least = -2 * self.kappa - kernels.vonmises_log_normaliser(self.kappa)
+        log_least = -2 * self.kappa - _log_normaliser(self.kappa)
         from_end = jnp.minimum(jnp.exp(target.log_smaller - log_least) - math.pi, -1e-3)
         guess = jnp.where((sine > -0.95) & (self.kappa > 0.3), 2 * jnp.arcsin(sine), from_end)
         return solve_standard(self, target, target.signed(guess))
@@ -66,5 +69,5 @@ class VonMises(ContinuousLaw):
         return 0.0
 
     def entropy(self) -> End:
-        normaliser, slope = with_slope(kernels.vonmises_log_normaliser, self.kappa)
+        normaliser, slope = with_slope(_log_normaliser, self.kappa)
         return normaliser - self.kappa * slope

@@ -41,14 +41,16 @@ struct NormalRelativeMass {
     const auto [low, high, scale, loc] = reals.at;
     // So far off, a bound no longer counts, and it may be infinite.
     const auto within_reach = [&, scale = scale](D length) SO_LAMBDA {
-      return select(length > plain(scale) * 40, D(40), length / scale);
+      const Mask<V> is_near = !(length > plain(scale) * 40);
+      return any(is_near) ? select(is_near, length / scale, D(40)) : D(40);
+    };
+    const auto central = [&](D length) SO_LAMBDA {
+      const D z = within_reach(length);
+      return any(!(z == 40)) ? select(z == 40, D(1), central_normal_mass(z)) : D(1);
     };
     const Mask<V> is_between = (low <= loc) & (loc <= high);
     D mass = 1;
-    if (any(is_between)) {
-      const D below = central_normal_mass(within_reach(loc - low));
-      mass = (below + central_normal_mass(within_reach(high - loc))) * (0.5 / kNormalPeak<V>);
-    }
+    if (any(is_between)) mass = (central(loc - low) + central(high - loc)) * (0.5 / kNormalPeak<V>);
     if (any(!is_between)) {
       const D u = select(low > loc, low - loc, loc - high) / scale,
               width = within_reach(high - low);

@@ -10,8 +10,7 @@
   SO_FUNCTION_ROWS(ROW, skewnorm_log_tail, SkewNormalTail, kCostly, ("in_a", "in_x"), "xx->x",   \
                    "upper")                                                                      \
   SO_FUNCTION_ROWS(ROW, vonmises_log_tail, VonMisesTail, kCostly, ("in_kappa", "in_x"), "xx->x", \
-                   "upper")                                                                      \
-  SO_FUNCTION_ROWS(ROW, vonmises_log_normaliser, VonMisesNormaliser, kCostly, ("in_kappa"), "x->x")
+                   "upper")
 
 SO_USES(Use("invgauss_log_tail").on_jets(), Use("skewnorm_log_tail").on_jets(),
-        Use("vonmises_log_tail").on_jets(), Use("vonmises_log_normaliser").on_jets())
+        Use("vonmises_log_tail").on_jets())

@@ -115,14 +115,4 @@ struct VonMisesTail {
   }
 };
 
-// log(2 pi i0e(kappa)), whose slope keeps its digits at a large kappa.
-struct VonMisesNormaliser {
-  static constexpr int kCounts = 0, kReals = 1;
-
-  template <class D>
-  SO_MEMBER D operator()(Counts<Plain<D>, 0>, Outputs<D, 1> reals) const {
-    return log(von_mises_integral(capped(reals.at[0]), D(0)) * 2);
-  }
-};
-
 }  // namespace specialops

@@ -1,0 +1,125 @@
+"""A costly elementwise function that few elements need, or none.
+
+It is a primitive, so that it stays a branch under vmap, and is traced only when it is lowered. The
+elements that need it are gathered in blocks, which bounds its memory and spares the rest.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from jax_specialops._core.broadcast import (
+    align_batched,
+    at_rank_of,
+    broadcast_aval,
+    is_one,
+    shard_together,
+    vary_together,
+)
+from jax_specialops._core.jax_internals import (
+    Primitive,
+    define_rules,
+    is_export,
+    is_partitioned,
+    lower_fun,
+    platforms_of,
+    register_lowering,
+    run_eagerly,
+)
+from jax_specialops._core.primitive import moving_operands
+from jax_specialops.stats._elementwise import (
+    Flat,
+    flattened,
+    pushed_forward,
+    standard_promotion,
+    with_partials,
+    zeros_like_all,
+)
+
+# Its first operand is the mask. Where that is false, its `count` results may be anything.
+primitive = Primitive("specialops_seldom")
+primitive.multiple_results = True
+_BLOCK_ON_CPU, _BLOCK_ON_GPU = 2**11, 2**18
+
+
+def _whole(function: Flat, *leaves: Array) -> list[Array]:
+    return [x + zeros_like_all(leaves) for x in function(*leaves)]
+
+
+def _in_blocks(function: Flat, count: int, block: int, *leaves: Array) -> list[Array]:
+    zeros = zeros_like_all(leaves)
+    ranks = jnp.cumsum(jnp.broadcast_to(leaves[0], zeros.shape).ravel(), dtype=jnp.int32)
+
+    def fill(i: Array, results: list[Array]) -> list[Array]:
+        wanted = i * block + jnp.arange(1, block + 1, dtype=jnp.int32)
+        places = jnp.searchsorted(ranks, wanted)
+        axes = jnp.unravel_index(places, zeros.shape)
+        gathered = [
+            x[tuple(0 if is_one(size) else at for size, at in zip(x.shape, axes, strict=True))]
+            if x.ndim
+            else x
+            for x in leaves[1:]
+        ]
+        found = _whole(function, wanted <= ranks[-1], *gathered)
+        return [
+            old.at[places].set(new, mode="drop") for old, new in zip(results, found, strict=True)
+        ]
+
+    results = lax.fori_loop(0, (ranks[-1] - 1) // block + 1, fill, [zeros.ravel()] * count)
+    return [x.reshape(zeros.shape) for x in results]
+
+
+def _lower(ctx: Any, *operands: Any, function: Flat, count: int) -> Any:
+    block = _BLOCK_ON_CPU if tuple(platforms_of(ctx)) == ("cpu",) else _BLOCK_ON_GPU
+    size = math.prod(ctx.avals_out[0].shape)
+    # A gather across devices would cost more than it saves.
+    gathers = not (is_partitioned(ctx) or is_export(ctx)) and block < size < 2**31 - block
+    needed = partial(_in_blocks, function, count, block) if gathers else partial(_whole, function)
+
+    def run(*leaves: Array) -> list[Array]:
+        with standard_promotion():
+            return lax.cond(
+                leaves[0].any(), needed, lambda *xs: [zeros_like_all(xs)] * count, *leaves
+            )
+
+    return lower_fun(run)(ctx, *operands)
+
+
+def _result_types(*avals: Any, count: int, **_: Any) -> list[Any]:
+    dtype = next(aval.dtype for aval in avals if aval.dtype.kind == "f")
+    return [broadcast_aval(primitive.name, avals).update(dtype=dtype, weak_type=False)] * count
+
+
+def _batch(leaves: Sequence[Array], axes: Sequence[int | None], **parameters: Any) -> Any:
+    aligned, where = align_batched(leaves, axes)
+    return primitive.bind(*aligned, **parameters), [where] * parameters["count"]
+
+
+def _jvp(leaves: Sequence[Array], tangents: Sequence[Any], function: Flat, count: int) -> Any:
+    moving = moving_operands(tangents)
+    everything = primitive.bind(
+        *leaves,
+        function=partial(with_partials, function, moving, False),
+        count=count * (1 + len(moving)),
+    )
+    return pushed_forward(everything, [tangents[i] for i in moving])
+
+
+run_eagerly(primitive)
+primitive.def_abstract_eval(_result_types)
+define_rules(primitive, batch=_batch, jvp=_jvp)
+register_lowering(primitive, _lower)
+
+
+def seldom(
+    is_needed: Array, function: Callable[..., Array], usual: Array, *arguments: Any
+) -> Array:
+    """`where(is_needed, function(is_needed, *arguments), usual)`. It may close over no array."""
+    flat, leaves = flattened(function, (is_needed, *arguments))
+    shape = jnp.broadcast_shapes(*map(jnp.shape, leaves))
+    operands = shard_together(vary_together([at_rank_of(shape, jnp.asarray(x)) for x in leaves]))
+    return jnp.where(is_needed, primitive.bind(*operands, function=flat, count=1)[0], usual)
