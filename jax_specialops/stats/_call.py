@@ -15,7 +15,7 @@ from jax_specialops._core.signature import wide_dtype
 from jax_specialops.random._call import result_shape
 from jax_specialops.random._uniform import uniform_beside
 from jax_specialops.stats import _methods
-from jax_specialops.stats._elementwise import elementwise
+from jax_specialops.stats._elementwise import Care, elementwise
 from jax_specialops.stats._placed import Placed
 from jax_specialops.stats._truncated import Truncated
 
@@ -107,7 +107,8 @@ def _evaluate(
             _placed(recipe, working, layers), *map(arguments.get, names)
         )
 
-    result = elementwise(run, tuple(own), arguments, is_relative=recipe.takes_powers).astype(dtype)
+    care = Care(recipe.takes_powers, _methods.LIMITS.get(method, ()))
+    result = elementwise(run, tuple(own), arguments, care=care).astype(dtype)
     return result if is_refused is None else jnp.where(is_refused, jnp.nan, result)
 
 

@@ -105,17 +105,22 @@ class Continuous(Whole):
 
     def log_relative_mass(self, is_wanted: Array, low: Array, high: Array) -> Array:
         by_kernel = self.log_relative_mass_by_kernel(low, high)
-        return super().log_relative_mass(is_wanted, low, high) if by_kernel is None else by_kernel
+        result = super().log_relative_mass(is_wanted, low, high) if by_kernel is None else by_kernel
+        # The width may be subnormal. Without the barrier XLA would subtract before it scales.
+        start, end = lax.optimization_barrier((low * 2.0**60, high * 2.0**60))
+        return jnp.where(high - low == 0, jnp.log(end - start) - 60 * math.log(2), result)
 
     def log_ratio(self, start: Array, end: Array) -> Array:
         return self.law.log_ratio(Move(self._at(start), self._at(end), end - start, 1.0))
 
-    def from_standard(self, order: int, moment: End) -> Array:
+    def from_standard(self, order: int, moment: Any) -> Array:
         if order == 0:
             return moment + self.scale.log
         if order == 1:
             return self._placed(moment)
-        return jnp.where(jnp.isinf(moment), jnp.inf, self.scale.times(self.scale.times(moment)))
+        value, log = moment if isinstance(moment, Point) else (moment, jnp.inf)
+        by_log = jnp.where(jnp.isinf(log), jnp.inf, jnp.exp(log + 2 * self.scale.log))
+        return jnp.where(jnp.isinf(value), by_log, self.scale.times(self.scale.times(value)))
 
     def from_offset(self, x: Array) -> Array:
         return self.loc + x
@@ -151,8 +156,8 @@ class Continuous(Whole):
         ]
         return x, rests, unit
 
-    def panel(self, walk: Walk, bound: Array, unit: Array) -> Panel:
-        x, direction, info = walk.x, walk.direction, jnp.finfo(unit.dtype)
+    def panel(self, walk: Walk, bound: Array) -> Panel:
+        x, direction, info = walk.x, walk.direction, jnp.finfo(walk.x.dtype)
         length = self._panel_length(x)
         is_last = length >= walk.rest
         # It ends on a float, unless it is too short for the floats there.
@@ -169,21 +174,23 @@ class Continuous(Whole):
         distance = walk.distance + length
         is_to_end = bound == jnp.where(direction > 0, self.ends[1], self.ends[0])
         is_near = rest < jnp.maximum(256 * info.eps * abs(end), info.tiny / info.eps)
-        is_far = jnp.isinf(bound) & ((distance > unit * info.max**0.4) | (abs(end) > info.max / 4))
+        is_far = jnp.isinf(bound) & (
+            jnp.maximum(abs(end), abs(self.scale.divide(end))) > info.max**0.9
+        )
         moved = Walk(walk.anchor, direction, end, distance, rest, levels[-1])
         nodes, weights = (a.reshape(-1, *[1] * x.ndim) for a in (nodes, weights))
         return Panel(nodes, weights, levels[:-1], length, moved, is_to_end & (is_near | is_far))
 
-    def left_over(self, _: Array, unit: Array, sides: Sequence[Any], order: int) -> Iterator[Sums]:
+    def left_over(self, _: Array, sides: Sequence[Any], order: int) -> Iterator[Sums]:
         """The tails past the walks' limits, where the density is a power of the distance."""
         law = self._centred
         for is_upper, side in enumerate(sides):
             walk, is_infinite = side.walk, jnp.isinf(side.walk.rest)
             log_length = law.tail(walk.x, Tail(bool(is_upper), True)) - law.log_density(walk.x)
-            mass = jnp.exp(side.log_size + log_length - jnp.log(side.length))
+            log_size = side.log_size + log_length - jnp.log(side.length)
             power = jnp.exp(jnp.log(jnp.where(is_infinite, abs(walk.x), walk.rest)) - log_length)
             level = walk.level - 1 + jnp.where(is_infinite, -1, 1) / power
-            sums = Sums.of(mass, level, walk.direction * walk.distance / unit, walk.x / unit, order)
+            sums = Sums.of(1.0, log_size, level, walk.direction * walk.distance, walk.x, order)
             growth = [
                 jnp.where(is_infinite, power / jnp.maximum(power - k - 1, 0), 1)
                 for k in range(order)

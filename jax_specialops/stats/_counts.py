@@ -43,6 +43,11 @@ class Count:
             return Count(self.high + other.high, self.low + other.low)
         return Count(self.high, self.low + other)
 
+    def stepped(self, step: Array) -> "Count":
+        """By a step of any size. One that nearly cancels it may be a little out, but is whole."""
+        high = self.value + step
+        return Count(high, jnp.where(jnp.isinf(high), 0, (self.high - high) + step + self.low))
+
     def minus(self, other: "Count") -> "Count":
         high = jnp.where(self.high == other.high, 0, self.high - other.high)
         return Count(high, self.low - other.low)

@@ -130,14 +130,14 @@ class Discrete(Whole):
     def start_walk(self, anchor: Count, low: Count, high: Count) -> tuple[Array, Any, Array]:
         return anchor.value, (anchor - (low + 1), high - anchor), jnp.ones_like(anchor.value)
 
-    def panel(self, walk: Walk, bound: Count, unit: Array) -> Panel:
+    def panel(self, walk: Walk, bound: Count) -> Panel:
         start, nodes = (
             walk.anchor + walk.direction * walk.distance,
-            _summation.terms_in_short_panel(unit.dtype),
+            _summation.terms_in_short_panel(walk.x.dtype),
         )
         fixed = lax.stop_gradient(self.law)
         slope, curvature = with_slope(
-            lambda step: fixed.log_step(start + step), jnp.zeros_like(unit)
+            lambda step: fixed.log_step(start + step), jnp.zeros_like(walk.x)
         )
         gentle = jnp.minimum(_STEEPEST_FALL / abs(slope), 2 * lax.rsqrt(abs(curvature)))
         longest = jnp.floor(jnp.minimum(jnp.minimum(gentle, self._smooth_length(start)), walk.rest))
@@ -159,7 +159,7 @@ class Discrete(Whole):
             length < 0,
         )
 
-    def left_over(self, x: Array, unit: Array, _: Sequence[Any], order: int) -> Iterator[Sums]:
+    def left_over(self, x: Array, _: Sequence[Any], order: int) -> Iterator[Sums]:
         """The anchor itself."""
-        zeros = jnp.zeros_like(unit)
-        yield Sums.of(unit, zeros, zeros, x, order)
+        zeros = jnp.zeros_like(x)
+        yield Sums.of(1.0, zeros, zeros, zeros, x, order)

@@ -7,7 +7,7 @@ zero, and a backward pass keeps only the partials. So the laws need no second `w
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -55,12 +55,27 @@ def flattened(function: Callable[..., Any], arguments: Any) -> tuple[Flat, list[
     return lambda *xs: jax.tree.leaves(function(*jax.tree.unflatten(structure, xs))), leaves
 
 
+class Care(NamedTuple):
+    """Ways to keep a tangent from leaving the range before its function's slope does.
+
+    Attributes:
+        is_relative: a large argument moves by its own size, for the sake of its negative powers.
+        limits: where it has reached one of these, a slope of 0 times infinity is 0.
+    """
+
+    is_relative: bool = False
+    limits: tuple[float, ...] = ()
+
+
+_NO_CARE = Care()
+
+
 def _own_size(x: Array) -> Array:
     return lax.stop_gradient(jnp.where((abs(x) > 1) & (abs(x) < jnp.inf), abs(x), 1))
 
 
-def with_partials(
-    function: Flat, moving: Sequence[int], is_relative: bool, *leaves: Array
+def _with_partials(
+    function: Flat, moving: Sequence[int], care: Care, *leaves: Array
 ) -> list[Array]:
     """Its results, and then their partials in each moving leaf in turn."""
 
@@ -71,17 +86,20 @@ def with_partials(
     results, linear = jax.linearize(of_moving, {i: leaves[i] for i in moving})
     zeros = {i: jnp.zeros_like(leaves[i]) for i in moving}
     for i in moving:
-        seed = _own_size(leaves[i]) if is_relative else jnp.ones_like(leaves[i])
+        seed = _own_size(leaves[i]) if care.is_relative else jnp.ones_like(leaves[i])
         # Through jvp the other tangents are symbolic zeros, which cost nothing and meet no inf.
         slopes = jax.jvp(lambda own: linear(zeros | own), [{i: zeros[i]}], [{i: seed}])[1]
-        results += [slope / seed for slope in slopes] if is_relative else slopes
+        for slope in slopes:
+            for limit in care.limits:
+                slope = jnp.where((results[0] == limit) & jnp.isnan(slope), 0, slope)
+            results.append(slope / seed if care.is_relative else slope)
     return results
 
 
 def pushed_forward(
     everything: Sequence[Array], tangents: Sequence[Array]
 ) -> tuple[list[Array], list[Array]]:
-    """From what `with_partials` gives, and the moving leaves' tangents."""
+    """From the results, their partials in each moving leaf, and those leaves' tangents."""
     count = len(everything) // (1 + len(tangents))
 
     def tangent_of(result: Array, *slopes: Array) -> Array:
@@ -91,7 +109,7 @@ def pushed_forward(
     return list(everything[:count]), [tangent_of(*everything[k::count]) for k in range(count)]
 
 
-def _differentiable(function: Flat, is_relative: bool) -> Flat:
+def _differentiable(function: Flat, care: Care) -> Flat:
     @jax.custom_jvp
     def differentiable(*leaves: Array) -> list[Array]:
         with standard_promotion():
@@ -100,20 +118,14 @@ def _differentiable(function: Flat, is_relative: bool) -> Flat:
     @partial(differentiable.defjvp, symbolic_zeros=True)
     def jvp(leaves: Sequence[Array], tangents: Sequence[Any]) -> tuple[list[Array], list[Array]]:
         moving = moving_operands(tangents)
-        everything = _differentiable(
-            partial(with_partials, function, moving, is_relative), is_relative
-        )
+        everything = _differentiable(partial(_with_partials, function, moving, care), care)
         return pushed_forward(everything(*leaves), [tangents[i] for i in moving])
 
     return differentiable
 
 
-def elementwise(function: Callable[..., Any], *arguments: Any, is_relative: bool = False) -> Any:
-    """`function(*arguments)`, which is an array or several. It may close over no array.
-
-    With `is_relative` a large argument moves by its own size, so that the tangent of a negative
-    power of it underflows no sooner than that power does.
-    """
+def elementwise(function: Callable[..., Any], *arguments: Any, care: Care = _NO_CARE) -> Any:
+    """`function(*arguments)`, which is an array or several. It may close over no array."""
     flat, leaves = flattened(function, arguments)
-    results = _differentiable(flat, is_relative)(*leaves)
+    results = _differentiable(flat, care)(*leaves)
     return tuple(results) if results[1:] else results[0]

@@ -37,11 +37,11 @@ class Law(Pytree):
     def ends(self) -> tuple[End, End]:
         return -math.inf, math.inf
 
-    def mean(self) -> End | None:
-        """None leaves it to quadrature, here and below."""
+    def mean(self) -> End | Point | None:
+        """None leaves it to quadrature, here and below. A Point may be out of range."""
         return None
 
-    def variance(self) -> End | None:
+    def variance(self) -> End | Point | None:
         return None
 
     def entropy(self) -> End | None:

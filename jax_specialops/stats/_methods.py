@@ -120,3 +120,9 @@ METHODS: dict[str, Callable[..., Array]] = {
     "entropy": lambda law: _checked(law, law.entropy()),
 }
 METHODS |= {"logpmf": METHODS["logpdf"], "pmf": METHODS["pdf"]}
+
+# The values that a method keeps far out.
+LIMITS: dict[str, tuple[float, ...]] = {
+    **dict.fromkeys(["cdf", "sf"], (0.0, 1.0)),
+    **dict.fromkeys(["logcdf", "logsf", "log_interval", "pdf"], (0.0,)),
+}

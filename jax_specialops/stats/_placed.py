@@ -110,8 +110,11 @@ class Whole(Placed):
         outer = jnp.where(is_upper, self.tail(high, LOGSF), self.tail(low, LOGCDF))
         fall = jnp.where(outer == -jnp.inf, -jnp.inf, outer - inner)
         # Beside 0 a log tail keeps its relative digits, and far out it has fewer absolute ones.
-        size = jnp.clip(-inner, 0, 1) + abs(inner) * jnp.finfo(inner.dtype).eps ** 0.5
-        return inner + log_complement(fall), fall >= -_LEAST_SHARE * size
+        eps = jnp.finfo(inner.dtype).eps
+        is_rough = fall >= -_LEAST_SHARE * (jnp.clip(-inner, 0, 1) + abs(inner) * eps**0.5)
+        # Farther still, the interval's share of the tail does not show in the logarithm.
+        is_vast = inner < -100 / eps
+        return jnp.where(is_vast, inner, inner + log_complement(fall)), is_rough & ~is_vast
 
     def log_relative_mass(self, is_wanted: Array, low: Any, high: Any) -> Array:
         """Over the density at the anchor."""
@@ -138,10 +141,10 @@ class Whole(Placed):
         # The moments about the nearer of the two points cancel less.
         by_anchor = abs(from_anchor[0]) <= abs(from_origin[0])
         if order == 1:
-            beside_anchor = self.value(self.anchor(low, high)) + unit * from_anchor[0]
-            return jnp.where(by_anchor, beside_anchor, self.from_offset(unit * from_origin[0]))
+            beside_anchor = self.value(self.anchor(low, high)) + from_anchor[0]
+            return jnp.where(by_anchor, beside_anchor, self.from_offset(from_origin[0]))
         first, second = pick(by_anchor, from_anchor, from_origin)
-        return unit * (second - first * first) * unit
+        return second - first * first
 
     def _moment(self, order: int, closed: Any) -> Array:
         return (

@@ -55,7 +55,7 @@ class Panel(NamedTuple):
 
 
 class Sums(NamedTuple):
-    """Of the density, and of its products. Lengths are in units of the first panel's."""
+    """Of the density, and of its products. The mass is in units of the first panel's length."""
 
     mass: Array
     level: Array
@@ -64,11 +64,23 @@ class Sums(NamedTuple):
     from_origin: tuple[Array, ...]
 
     @classmethod
-    def of(cls, weights: Array, levels: Array, step: Array, x: Array, order: int) -> "Sums":
-        def powers(y: Array) -> tuple[Array, ...]:
-            return (weights * y, weights * y * y)[:order]
+    def of(
+        cls,
+        weights: Array | float,
+        log_sizes: Array,
+        levels: Array,
+        step: Array,
+        x: Array,
+        order: int,
+    ) -> "Sums":
+        # A term can underflow where its product with a square does not.
+        root = jnp.exp(log_sizes / 2)
 
-        return cls(weights, weights * jnp.where(weights == 0, 0, levels), powers(step), powers(x))
+        def powers(y: Array) -> tuple[Array, ...]:
+            return (weights * (root * y) * root, weights * (root * y) ** 2)[:order]
+
+        mass = weights * root * root
+        return cls(mass, mass * jnp.where(mass == 0, 0, levels), powers(step), powers(x))
 
 
 class _State(NamedTuple):
@@ -86,14 +98,15 @@ def _walk_one_way(
 ) -> _State:
     def advance(counted: tuple[int, _State]) -> tuple[int, _State]:
         count, (walk, sums, length, log_size, is_walking, _) = counted
-        panel = law.panel(walk, bound, unit)
+        panel = law.panel(walk, bound)
         log_size += jnp.log(panel.length / length)
-        step = panel.steps * (panel.length / unit)
+        step = panel.steps * panel.length
         terms = Sums.of(
-            panel.weights * jnp.exp(log_size + panel.levels),
+            panel.weights,
+            log_size + panel.levels,
             walk.level + panel.levels,
-            walk.direction * (walk.distance / unit + step),
-            walk.x / unit + walk.direction * step,
+            walk.direction * (walk.distance + step),
+            walk.x + walk.direction * step,
             order,
         )
         added = jax.tree.map(lambda x: x.sum(0), terms)
@@ -112,7 +125,7 @@ def _walk_one_way(
     zeros = jnp.zeros_like(walk.rest)
     is_walking = is_wanted & (walk.rest > 0)
     start = _State(
-        walk, Sums.of(zeros, zeros, zeros, zeros, order), unit, zeros, is_walking, zeros > 0
+        walk, Sums.of(0.0, zeros, zeros, zeros, zeros, order), unit, zeros, is_walking, zeros > 0
     )
     return lax.while_loop(
         lambda s: (s[0] < _MOST_PANELS) & anywhere(s[1].is_walking), advance, (0, start)
@@ -135,7 +148,7 @@ def integrate(law: Any, low: Any, high: Any, is_wanted: Array, order: int) -> tu
     both = jax.vmap(one_way)(bounds, directions, rests)
     total = jax.tree.map(lambda x: x.sum(0), both.sums)
     sides = [jax.tree.map(lambda x, i=i: x[i], both) for i in range(2)]
-    for extra in law.left_over(x, unit, sides, order):
+    for extra in law.left_over(x + zeros, sides, order):
         total = jax.tree.map(jnp.add, total, extra)
     # A walk that has not ended has no answer.
     return pick(both.is_walking.any(0), jax.tree.map(lambda x: x * jnp.nan, total), total), unit

@@ -136,12 +136,13 @@ def solve_standard(law: Any, target: Target, guess: Array) -> Array:
 
 
 class _Search(NamedTuple):
-    """The answer is above `short` and at most `enough`. All are offsets from the guess."""
+    """The answer is above `short` and at most `enough`."""
 
-    short: Array
-    enough: Array
-    probe: Array
+    short: Count
+    enough: Count
+    probe: Count
     stride: Array
+    is_open: Array
 
 
 def reaches(target: Target, value: Array, goal: Array) -> Array:
@@ -158,37 +159,31 @@ def is_beside_one(target: Target) -> Array:
 def search(
     has_reached: Callable[[Count], Array], target: Target, guess: Array, ends: tuple[Count, Count]
 ) -> Count:
-    """The least count in `(ends[0], ends[1]]` that has reached the target. A NaN guess is left.
+    """The least count in `(ends[0], ends[1]]` that has reached the target.
 
     It strides out from the guess and then bisects, in twice as many steps as the miss has bits.
+    It leaves out an element whose guess is NaN.
     """
     start = Count(guess, jnp.zeros_like(guess))
     start = pick(start > ends[1], ends[1], pick(start - ends[0] <= 0, ends[0] + 1, start))
     zeros = zeros_like_all(start, target, ends)
     is_wanted = (target.log_mass < 0) & (target.log_mass > -jnp.inf) & jnp.isfinite(start.value)
 
-    def is_open(state: _Search) -> Array:
-        return (
-            is_wanted
-            & (state.short < state.probe)
-            & (state.probe <= state.enough)
-            & jnp.isfinite(state.probe)
-        )
-
     def narrow(state: _Search) -> _Search:
-        value = has_reached(start + state.probe)
+        value = has_reached(state.probe)
         is_enough = value == 1
-        short = jnp.where(is_enough, state.short, state.probe)
-        enough = jnp.where(is_enough, state.probe, state.enough)
+        short, enough = pick(is_enough, (state.short, state.probe), (state.probe, state.enough))
         stride = jnp.minimum(state.stride, jnp.floor((enough - short) / 2))
-        probe = jnp.where(is_enough, enough - stride, short + stride)
+        probe = state.probe.stepped(jnp.where(is_enough, -stride, stride))
+        is_open = (short < probe) & (probe < enough) & ~jnp.isnan(value)
         # NaN ends the search, and is its answer.
-        probe = jnp.where((probe < enough) & ~jnp.isnan(value), probe, short)
         narrowed = _Search(
-            short, jnp.where(jnp.isnan(value), jnp.nan, enough), probe, 2 * state.stride
+            short, enough + jnp.where(jnp.isnan(value), value, 0), probe, 2 * state.stride, is_open
         )
-        return pick(is_open(state), narrowed, state)
+        return pick(state.is_open, narrowed, state)
 
     stride = jnp.maximum(1, jnp.floor(abs(start.value) * (jnp.finfo(zeros.dtype).eps / 2**20)))
-    first = _Search(ends[0] - start + zeros, ends[1] - start + zeros, zeros, stride + zeros)
-    return start + lax.while_loop(lambda state: anywhere(is_open(state)), narrow, first).enough
+    first = _Search(
+        *jax.tree.map(lambda x: x + zeros, (*ends, start, stride)), is_wanted & (zeros == 0)
+    )
+    return lax.while_loop(lambda state: anywhere(state.is_open), narrow, first).enough

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
@@ -36,7 +37,6 @@ from jax_specialops.stats._elementwise import (
     flattened,
     pushed_forward,
     standard_promotion,
-    with_partials,
     zeros_like_all,
 )
 
@@ -99,11 +99,29 @@ def _batch(leaves: Sequence[Array], axes: Sequence[int | None], **parameters: An
     return primitive.bind(*aligned, **parameters), [where] * parameters["count"]
 
 
+def _with_partials(function: Flat, moving: Sequence[int], *leaves: Array) -> list[Array]:
+    """As in _elementwise.py, but in one batch: a loop is then compiled once, at any order."""
+
+    def of_moving(*moved: Array) -> list[Array]:
+        given = dict(zip(moving, moved, strict=True))
+        return function(*(given.get(i, x) for i, x in enumerate(leaves)))
+
+    def along(seeds: Array) -> Any:
+        at = [leaves[i] for i in moving]
+        return jax.jvp(
+            of_moving, at, [jnp.zeros_like(x) + seed for x, seed in zip(at, seeds, strict=True)]
+        )
+
+    dtype = leaves[moving[0]].dtype
+    results, slopes = jax.vmap(along, out_axes=(None, 0))(jnp.eye(len(moving), dtype=dtype))
+    return [*results, *(slope[k] for k in range(len(moving)) for slope in slopes)]
+
+
 def _jvp(leaves: Sequence[Array], tangents: Sequence[Any], function: Flat, count: int) -> Any:
     moving = moving_operands(tangents)
     everything = primitive.bind(
         *leaves,
-        function=partial(with_partials, function, moving, False),
+        function=partial(_with_partials, function, moving),
         count=count * (1 + len(moving)),
     )
     return pushed_forward(everything, [tangents[i] for i in moving])

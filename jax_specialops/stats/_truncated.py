@@ -17,7 +17,7 @@ from jax_specialops.stats._continuous import Continuous
 from jax_specialops.stats._counts import Count
 from jax_specialops.stats._discrete import Discrete
 from jax_specialops.stats._elementwise import pick, zeros_like_all
-from jax_specialops.stats._logarithms import expm1, log_complement
+from jax_specialops.stats._logarithms import expm1, log1p_over, log_complement
 from jax_specialops.stats._placed import Placed, Whole, clipped
 from jax_specialops.stats._quantiles import is_beside_one, reaches, search, solve
 from jax_specialops.stats._seldom import seldom
@@ -270,8 +270,7 @@ class TruncatedContinuous(Truncated):
         log_density = base.log_ratio(anchor, bound) - base.log_relative_mass(is_wanted, *self.ends)
         flat = target.smaller * jnp.exp(-log_density)
         flat = jnp.where(is_out_of_range(flat), jnp.exp(target.log_smaller - log_density), flat)
-        growth = inward * rise * (flat / span)
-        distance = flat * jnp.where(abs(growth) < 1e-3, 1, jnp.log1p(growth) / growth)
+        distance = flat * log1p_over(inward * rise * (flat / span), jnp.ones_like(flat))
         anchor_span, anchor_rise = base.span_and_fall(anchor - base.loc)
         far = anchor + target.log_smaller * (anchor_span / anchor_rise)
         log_mass = self._coarse()[0]

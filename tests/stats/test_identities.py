@@ -77,7 +77,10 @@ def test_methods_are_scipys(law):
         assert_allclose(
             got, reference_moment(law, shapes, theirs, name), rtol=2e-6, atol=1e-9, err_msg=name
         )
-    uniform = theirs.cdf(draws)
+    # SciPy takes a millisecond for each von Mises cdf.
+    uniform = np.array(
+        (law.ours(*shapes, **placement(law)) if law.name == "vonmises" else theirs).cdf(draws)
+    )
     if law.is_discrete:
         assert draws.dtype.kind == "i"
         uniform -= np.random.default_rng(1).random(draws.shape) * theirs.pmf(draws)

@@ -189,3 +189,11 @@ def test_hard_elements_of_a_large_array_get_what_they_would_alone():
     with_slope = jax.jit(lambda low: jax.jvp(partial(log_density, low), (scale,), (np.ones(3),)))
     for whole, few in zip(with_slope(low), with_slope(low[:4]), strict=True):
         assert_allclose(whole, np.tile(few, (900, 1)), rtol=1e-14)
+
+
+def test_moments_whose_mass_lies_past_the_root_of_the_range():
+    def variances(s):
+        wide = stats.lognorm(s), stats.cauchy(scale=s)
+        return [stats.truncate(wide[0], 0.05).var(), stats.truncate(wide[1], -1e20, 1e34).var()]
+
+    assert_allclose(jax.jit(variances)(np.float32(4.5)), jax.jit(variances)(4.5), rtol=1e-3)

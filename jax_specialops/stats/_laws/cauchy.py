@@ -7,7 +7,7 @@ from jax import Array
 
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._law import ContinuousLaw, End
-from jax_specialops.stats._logarithms import log_quotient
+from jax_specialops.stats._laws.t import Student
 from jax_specialops.stats._tails import Tail, Target
 from jax_specialops.stats._variable import Move, Point, Variable
 
@@ -41,9 +41,7 @@ class Cauchy(ContinuousLaw):
         )
 
     def log_ratio(self, move: Move) -> Array:
-        before, after = jnp.hypot(move.start.value, 1), jnp.hypot(move.end.value, 1)
-        growth = move.step * quotient(move.start.value + move.step / 2, before / 2 + after / 2)
-        return -2 * log_quotient(after, before, growth)
+        return Student(jnp.ones((), move.length.dtype)).log_ratio(move)
 
     def span(self, z: Variable) -> Array:
         return jnp.hypot(z.offset, z.scale.size) / 2

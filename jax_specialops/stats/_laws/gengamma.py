@@ -13,7 +13,7 @@ from jax_specialops.stats._law import ChangeOfVariable, ContinuousLaw, End
 from jax_specialops.stats._laws import stirling
 from jax_specialops.stats._laws.expon import exponential_span
 from jax_specialops.stats._laws.gamma import Gamma
-from jax_specialops.stats._logarithms import expm1, times_log
+from jax_specialops.stats._logarithms import expm1, log_complement, times_log
 from jax_specialops.stats._variable import Move, Point, Variable, power_span
 
 
@@ -60,20 +60,19 @@ class PowerOfGamma(ChangeOfVariable):
         )
         return jnp.minimum(of_exponential, power_span(z.offset, self.shape * self.power))
 
-    def _moments(self) -> tuple[Array, Array]:
+    def _moment(self, order: int) -> Point:
         h = 1 / self.power
         first, second = stirling.log_gamma_differences(self.shape, h)
-        mean = jnp.exp(h * first)
-        variance = mean * expm1(h * h * second) * mean
-        return jnp.where(self.shape + h > 0, mean, jnp.inf), jnp.where(
-            self.shape + 2 * h > 0, variance, jnp.inf
+        log = order * h * first + (
+            h * h * second + log_complement(-h * h * second) if order == 2 else 0
         )
+        return Point.from_log(jnp.where(self.shape + order * h > 0, log, jnp.inf))
 
-    def mean(self) -> End:
-        return self._moments()[0]
+    def mean(self) -> End | Point:
+        return self._moment(1)
 
-    def variance(self) -> End:
-        return self._moments()[1]
+    def variance(self) -> End | Point:
+        return self._moment(2)
 
     def entropy(self) -> End:
         of_change = (1 / self.power - 1) * digamma(self.shape) - jnp.log(abs(self.power))

@@ -8,7 +8,7 @@ from jax import Array
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._law import ChangeOfVariable, ContinuousLaw, End
 from jax_specialops.stats._laws.norm import Normal
-from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI, expm1
+from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI, log_complement
 from jax_specialops.stats._variable import Move, Point, Variable
 
 
@@ -55,11 +55,11 @@ class LogNormal(ChangeOfVariable):
     def span(self, z: Variable) -> Array:
         return z.offset * jnp.minimum(0.5, 3 * self.s / jnp.sqrt(1 + abs(z.log - self._log_median)))
 
-    def mean(self) -> End:
-        return jnp.exp(self._log_median + self.s**2 / 2)
+    def mean(self) -> Point:
+        return Point.from_log(self._log_median + self.s**2 / 2)
 
-    def variance(self) -> End:
-        return jnp.exp(2 * self._log_median + self.s**2) * expm1(self.s**2)
+    def variance(self) -> Point:
+        return Point.from_log(2 * (self._log_median + self.s**2) + log_complement(-(self.s**2)))
 
     def entropy(self) -> End:
         return self._log_median + jnp.log(self.s) + (LOG_SQRT_TWO_PI + 0.5)

@@ -17,8 +17,8 @@ struct SmallerTail {
   D exponent, factor;
 
   SO_MEMBER D logarithm(Mask<D> of_upper) const {
-    // A factor underflows only beside an exponent that dwarfs its logarithm.
-    const D own = exponent + log(select(factor < kSmallest<D>, D(kSmallest<D>), factor));
+    // A factor leaves the range only beside an exponent that dwarfs its logarithm.
+    const D own = exponent + log(select(factor >= kSmallest<D>, factor, D(kSmallest<D>)));
     const Mask<D> is_other = differ(is_upper, of_upper);
     if (!any(is_other)) return own;
     const D mass = select(exponent < kExpLowest<Plain<D>>, D(0), exp(exponent) * factor);
