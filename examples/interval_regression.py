@@ -70,7 +70,7 @@ def main() -> None:
     plot(x, lo, hi, fits)
     best = fits["Student"]
     law = student(jnp.asarray(best), jnp.asarray(x))
-    plain = -jnp.log(law.cdf(hi) - law.cdf(lo)).mean()
+    plain = -float(jnp.log(law.cdf(hi) - law.cdf(lo)).mean())
     print(f"df {np.exp(best[3]):.1f}; by subtracting cdfs the loss there is {plain}")
     if not np.allclose(best[:2], [INTERCEPT, SLOPE], atol=0.01):
         raise SystemExit("the fit misses the line")

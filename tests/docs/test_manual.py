@@ -99,6 +99,18 @@ def test_error_plots_are_drawn(tmp_path, capsys, monkeypatch):
     assert (tmp_path / "plot.png").stat().st_size
 
 
+def third_kind(n, m):
+    """mpmath's own takes up to a minute for a principal value."""
+    if n < 1:
+        return mp.ellippi(n, m)
+
+    def less_its_pole(angle):  # The principal value of what is taken off is 0.
+        square = mp.sin(angle) ** 2
+        return ((1 - m * square) ** -0.5 - (1 - m / n) ** -0.5) / (1 - n * square)
+
+    return mp.quad(less_its_pole, [0, 1, mp.pi / 2 - 0.01, mp.pi / 2])
+
+
 @pytest.mark.parametrize("m", [-3.0, 2.0**-20, 0.5, 1 - 2.0**-20])
 @pytest.mark.parametrize(
     ("case", "characteristics"),
@@ -110,6 +122,6 @@ def test_the_formulas_for_the_third_elliptic_integral_hold_in_float32(case, char
     n = np.float32(characteristics)
     got = eval(formula, vars(so) | {"n": jax.numpy.asarray(n), "m": jax.numpy.float32(m)})
     with mp.workdps(60):
-        expected = [float(mp.ellippi(float(each), m).real) for each in n]
+        expected = [float(third_kind(mp.mpf(float(each)), m)) for each in n]
     assert got.dtype == np.float32
     np.testing.assert_allclose(got, expected, rtol=1e-6)

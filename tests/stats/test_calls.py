@@ -122,3 +122,9 @@ def test_wide_and_unsigned_counts():
 def test_bad_call(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_fused_count_compiles_for_cuda():
+    fused = so.fuse(jax.grad(lambda mu, k: stats.nbinom2.logpmf(k, mu, 3.0).sum()))
+    exported = jax.export.export(fused, platforms=["cuda"], disabled_checks=so.custom_call_checks())
+    assert "jax_specialops_fused" in exported(np.float32(X), K).mlir_module()

@@ -5,18 +5,12 @@
 #include "functions/gamma/quotient_derivatives.h"
 #include "methods/ladders.h"
 
-// The partials would take three registers too many for a fifth block; see runtime/cuda/registers.h.
-#define SPECIALOPS_BLOCKS {0, 5}, {0, 5}
-
 #define SPECIALOPS_ROWS(ROW)                                                                      \
   ROW(gamma, Gamma, Value, kCheap, "x->x")                                                        \
   ROW(gamma_with_slope, Gamma, WithSlope, kCostly, "x->x")                                        \
   ROW(rgamma, Rgamma, Value, kCheap, "x->x")                                                      \
   ROW(rgamma_with_slope, Rgamma, WithSlope, kCostly, "x->x")                                      \
   ROW(gamma_power_derivative, QuotientDerivative, Derivative<0>, kSeldom, "x->x", "form", "in_x") \
-  SO_VALUE_AND_PARTIALS(ROW, beta, Beta<false>, "xx->x")                                          \
-  ROW(betaln, Beta<true>, Value, kMiddling, "xx->x")                                              \
-  ROW(betaln_with_partials, Beta<true>, WithPartials, kCostly, "xx->x")                           \
   SO_VALUE_AND_PARTIALS(ROW, poch, Poch, "xx->x")                                                 \
   SO_VALUE_AND_PARTIALS(ROW, log_poch, LogPoch, "xx->x")                                          \
   ROW(gamma_quotient_derivative, QuotientDerivative, Derivative<3>, kSeldom, "xx->x", "form",     \
