@@ -56,6 +56,14 @@ class WithTails(KeepsIntermediates):
 
 
 class Expanded(WithTails, dist.ExpandedDistribution):
+    def log_prob(self, value: ArrayLike, intermediates: Any = None) -> Array:
+        # NumPyro 0.21 would drop them.
+        return (
+            self.base_dist.log_prob(value, intermediates)
+            if intermediates
+            else super().log_prob(value)
+        )
+
     def _evaluate(self, method: str, *values: ArrayLike) -> Array:
         result = self.base_dist._evaluate(method, *values)
         shape = self.shape() if method == "icdf" else self.batch_shape

@@ -14,6 +14,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._elementwise import anywhere, pick, zeros_like_all
 
 # Enough to cross the whole range by factors of 3/2.
@@ -99,7 +100,7 @@ def _walk_one_way(
     def advance(counted: tuple[int, _State]) -> tuple[int, _State]:
         count, (walk, sums, length, log_size, is_walking, _) = counted
         panel = law.panel(walk, bound)
-        log_size += jnp.log(panel.length / length)
+        log_size += jnp.log(quotient(panel.length, length))
         step = panel.steps * panel.length
         terms = Sums.of(
             panel.weights,

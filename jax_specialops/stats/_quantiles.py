@@ -9,6 +9,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from jax_specialops._core.primitive import moving_operands
+from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._counts import Count
 from jax_specialops.stats._elementwise import anywhere, pick, with_slope, zeros_like_all
 from jax_specialops.stats._tails import Tail, Target
@@ -90,7 +91,7 @@ def solve(
     """The point between the ends, with the derivatives of an implicit function."""
     tail, zeros = Tail(target.is_upper, True), zeros_like_all(law, target, guess, ends)
     by_factors = isinstance(ends[0], float) and ends[0] == 0
-    low, high = (end + zeros for end in ends)
+    low, high, guess = (lax.stop_gradient(x + zeros) for x in (*ends, guess))
     guess = jnp.where(
         guess <= low,
         jnp.nextafter(low, high),
@@ -121,7 +122,7 @@ def solve(
         at, along = ({i: xs[i] for i in moving} for xs in (leaves, tangents))
         change = jax.jvp(lambda moved: miss(moved, x), [at], [along])[1]
         slope = with_slope(partial(miss, {}), x)[1]
-        return (x, last_step), (change / -slope, jnp.zeros_like(x))
+        return (x, last_step), (quotient(change, -slope), jnp.zeros_like(x))
 
     return jnp.add(*root(*leaves))
 
@@ -183,7 +184,6 @@ def search(
         return pick(state.is_open, narrowed, state)
 
     stride = jnp.maximum(1, jnp.floor(abs(start.value) * (jnp.finfo(zeros.dtype).eps / 2**20)))
-    first = _Search(
-        *jax.tree.map(lambda x: x + zeros, (*ends, start, stride)), is_wanted & (zeros == 0)
-    )
+    short, enough, start, stride = jax.tree.map(lambda x: x + zeros, (*ends, start, stride))
+    first = _Search(short, enough, start, stride, is_wanted & (zeros == 0))
     return lax.while_loop(lambda state: anywhere(state.is_open), narrow, first).enough
