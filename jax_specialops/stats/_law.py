@@ -5,7 +5,9 @@ forward mode (_elementwise.py).
 """
 
 import math
+import operator
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, ClassVar, dataclass_transform
 
 import jax
@@ -30,8 +32,9 @@ class Law(Pytree):
     @property
     def is_valid(self) -> Array | bool:
         """By default every shape must be positive and finite."""
-        shapes = jax.tree.leaves(self)
-        return math.prod((((x > 0) & (x < math.inf)) for x in shapes), start=True) != 0
+        return reduce(
+            operator.and_, ((x > 0) & (x < math.inf) for x in jax.tree.leaves(self)), True
+        )
 
     @property
     def ends(self) -> tuple[End, End]:

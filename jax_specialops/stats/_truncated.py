@@ -1,11 +1,12 @@
 """Any law restricted to an interval.
 
-Everyday bounds take the plain formulas. If any element's interval is narrow or far out, the call
-also runs _quadrature.py, and those elements take its result.
+Everyday bounds take the plain formulas. An element whose interval is narrow or far out takes
+_quadrature.py.
 """
 
 import math
 from dataclasses import field, replace
+from functools import reduce
 from typing import Any
 
 import jax
@@ -153,7 +154,7 @@ class Truncated(Placed):
     def _share(self, pieces: list[Piece]) -> Array:
         masses, hard = zip(*(_coarse_mass(self.base, *piece) for piece in pieces), strict=True)
         odds = [jnp.where(other == -jnp.inf, -jnp.inf, other - masses[0]) for other in masses[1:]]
-        is_hard = math.prod((~each for each in hard), start=jnp.bool_(True)) == 0
+        is_hard = reduce(jnp.logical_or, hard)
         return seldom(is_hard, _careful_share, _log_share(odds), self.base, pieces)
 
     def _sides(self, point: Any, tail: Tail) -> list[Piece]:
