@@ -11,6 +11,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 
+from jax_specialops._core import registry
 from jax_specialops._core.launch import describe
 from jax_specialops._core.layout import find_layout
 from jax_specialops._core.plan import find_source
@@ -36,12 +37,12 @@ def _borrowed(function: Function) -> Iterator[Function]:
     dtypes = (dtype_of(kind, jnp.float32) for kind in function.arguments.values())
     program = jax.make_jaxpr(evaluate)(*(jax.ShapeDtypeStruct((), dtype) for dtype in dtypes))
     words = set(re.findall(r"\w+", str(program)))
-    return (other for primitive, other in Function.by_primitive.items() if primitive.name in words)
+    return (other for other in registry.DECLARED if other.primitive.name in words)
 
 
 def _functions(names: Sequence[str]) -> list[Function]:
     """Those of these names or families, or all, and then those that they call."""
-    known = list(Function.by_primitive.values())
+    known = registry.DECLARED
     if unknown := set(names) - {name for f in known for name in (f.name, f.family)}:
         raise ValueError(f"no function or family has the name {', '.join(sorted(unknown))}")
     if not names:

@@ -4,6 +4,7 @@ import io
 import pickle
 
 import pytest
+from distributions.classes import CHOOSERS, FURTHER, SUBCLASSES
 
 import jax_specialops as so
 
@@ -21,7 +22,7 @@ def paths_in(value):
     return {path for path in asked if path.startswith("jax_specialops")}
 
 
-@pytest.mark.parametrize("module", [so, so.random])
+@pytest.mark.parametrize("module", [so, so.random, so.stats])
 def test_a_function(module):
     for name in set(module.__all__) - {"__version__"}:
         assert paths_in(getattr(module, name)) == {f"{module.__name__}.{name}"}
@@ -40,6 +41,9 @@ def test_a_distribution():
     used = [*laws, *(ours.Truncated(law, 0.2, 0.7) for law in laws)]
     for distribution in used:
         distribution.log_prob(0.5)
+    given = SUBCLASSES | {name: parameters for name, (parameters, _) in FURTHER.items()}
+    used += [getattr(ours, name)(*parameters) for name, parameters in given.items()]
+    used += [ours.Censored(laws[0], 0.2), *(getattr(ours, name) for name in CHOOSERS)]
     assert paths_in(used) == {f"jax_specialops.numpyro.{name}" for name in ours.__all__}
 
 

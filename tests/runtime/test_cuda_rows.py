@@ -13,9 +13,8 @@ from support.programs import run_python
 
 import jax_specialops as so
 from jax_specialops import _precompile
-from jax_specialops._core import backends, launch
+from jax_specialops._core import backends, launch, registry
 from jax_specialops._core.layout import find_layout
-from jax_specialops._core.primitive import Function
 from jax_specialops._cuda import cache, compiling, nvrtc, rows
 
 GUARD = 64
@@ -112,7 +111,7 @@ def test_precompiling_covers_a_functions_ordinary_calls_and_derivatives(requeste
 
 
 def test_every_function_can_be_precompiled_by_name():
-    names = [function.name for function in Function.by_primitive.values()]
+    names = [function.name for function in registry.DECLARED]
     assert set(_precompile.sources(names, ["float32"])) == set(_precompile.sources([], ["float32"]))
 
 
