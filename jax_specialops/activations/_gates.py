@@ -8,8 +8,8 @@ import jax.numpy as jnp
 from jax import Array
 from numpy.polynomial import Polynomial
 
+from jax_specialops._core.polynomials import IDENTITY, horner
 from jax_specialops._core.signature import Partial
-from jax_specialops.activations._polynomials import IDENTITY, horner
 from jax_specialops.activations._sigmoids import logistic_derivatives_sum
 
 # Past this, exp(-|x| / 2) is 0.

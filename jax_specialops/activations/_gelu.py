@@ -6,6 +6,7 @@ import jax.numpy as jnp
 from jax import Array
 from numpy.polynomial import Polynomial
 
+from jax_specialops._core.polynomials import horner
 from jax_specialops._core.signature import Partial
 from jax_specialops.activations._gates import logistic_gate_derivative, mirrored
 from jax_specialops.activations._generated_gelu import (
@@ -14,7 +15,6 @@ from jax_specialops.activations._generated_gelu import (
     SHIFT,
     SHORT_EXPONENT,
 )
-from jax_specialops.activations._polynomials import horner
 
 _EXPONENT = Polynomial(SHORT_EXPONENT) + Polynomial(EXPONENT_REST)
 _DENSITY_AT_ZERO = 1 / math.sqrt(2 * math.pi)

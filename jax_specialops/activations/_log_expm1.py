@@ -8,8 +8,8 @@ import math
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.polynomials import IDENTITY, horner
 from jax_specialops._core.signature import Partial
-from jax_specialops.activations._polynomials import IDENTITY, horner
 
 _LN2 = math.log(2)
 # Past this z, L(z) rounds to -exp(-z).

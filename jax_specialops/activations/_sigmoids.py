@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import jax.numpy as jnp
 from jax import Array
 
-from jax_specialops.activations._polynomials import IDENTITY, horner
+from jax_specialops._core.polynomials import IDENTITY, horner
 
 
 def _over_slope(order: int, sech_squared: Array) -> Array:

@@ -43,11 +43,10 @@ def _differentiate(terms: Kernel, wanted: Partial, *operands: Array) -> Array:
 
 def _declare(name: str, arguments: str, terms: Kernel | None = None) -> Kernel:
     """`terms` are those that hold the last argument. They give its derivatives past the third."""
-    higher = [
-        Formula(partial(_differentiate, terms), lowest=4, only=lambda wanted: wanted.counts[-1] > 0)
-        for terms in [terms]
-        if terms
-    ]
+    higher = []
+    if terms:
+        formula = partial(_differentiate, terms)
+        higher.append(Formula(formula, lowest=4, only=lambda wanted: wanted.counts[-1] > 0))
     return partial(_apply, _family.declare_form(name, arguments, *higher, rows_of=name))
 
 

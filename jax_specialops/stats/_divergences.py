@@ -6,7 +6,7 @@ from jax import Array
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._elementwise import with_slope
 from jax_specialops.stats._laws import stirling
-from jax_specialops.stats._logarithms import log1p_deficit, log_quotient
+from jax_specialops.stats._logarithms import is_near_zero, log1p_deficit, log_quotient
 
 
 def _log_ratio(top: Array, bottom: Array) -> Array:
@@ -16,13 +16,13 @@ def _log_ratio(top: Array, bottom: Array) -> Array:
 def _above_logarithm(mean: Array, gap: Array, log_ratio: Array) -> Array:
     """`gap - mean * log_ratio`, where `log_ratio = log1p(gap / mean)`."""
     t = quotient(gap, mean)
-    return jnp.where((t > -0.5) & (t < 1), gap * log1p_deficit(t), gap - mean * log_ratio)
+    return jnp.where(is_near_zero(t), gap * log1p_deficit(t), gap - mean * log_ratio)
 
 
 def _scaled_less(x: Array, top: Array, bottom: Array, z: Array) -> Array:
     """`x * top / bottom - z`, by exact differences if `top` is near `bottom`."""
     t = quotient(top - bottom, bottom)
-    return jnp.where((t > -0.5) & (t < 1), (x - z) + x * t, x * quotient(top, bottom) - z)
+    return jnp.where(is_near_zero(t), (x - z) + x * t, x * quotient(top, bottom) - z)
 
 
 def _above_tangent(a: Array, step: Array, end: Array) -> Array:
@@ -49,7 +49,7 @@ def gamma(a: Array, rate: Array, b: Array, other_rate: Array) -> Array:
 def dirichlet_terms(a: Array, b: Array, total: Array, rise: Array, other_total: Array) -> Array:
     """Each component's share of a Dirichlet divergence. `rise` is the sum of `b - a`."""
     t = quotient(rise, total)
-    gap = jnp.where((t > -0.5) & (t < 1), (a - b) + a * t, a * quotient(other_total, total) - b)
+    gap = jnp.where(is_near_zero(t), (a - b) + a * t, a * quotient(other_total, total) - b)
     of_means = _above_logarithm(b, gap, _log_ratio(a, b) + log_quotient(other_total, total, rise))
     return (
         of_means

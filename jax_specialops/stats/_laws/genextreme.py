@@ -8,7 +8,13 @@ from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._law import ChangeOfVariable, ContinuousLaw, End
 from jax_specialops.stats._laws import stirling
 from jax_specialops.stats._laws.expon import Exponential, exponential_span
-from jax_specialops.stats._logarithms import expm1, expm1_excess, expm1_over, log1p_over, times_log
+from jax_specialops.stats._logarithms import (
+    exp_rise,
+    expm1_excess,
+    expm1_over,
+    log1p_over,
+    times_log,
+)
 from jax_specialops.stats._variable import Move, Point, Variable
 
 
@@ -59,9 +65,7 @@ class ExtremeValue(ChangeOfVariable):
     def log_ratio(self, move: Move) -> Array:
         start, end = (self.to_base(z.point).value for z in (move.start, move.end))
         growth = log1p_over(self.c, quotient(-move.step, 1 - self.c * move.start.value))
-        return times_log(1 - self.c, growth) - jnp.where(
-            abs(growth) < 1, start * expm1(growth), end - start
-        )
+        return times_log(1 - self.c, growth) - exp_rise(start, end, growth)
 
     def span(self, z: Variable) -> Array:
         length = (1 - self.c * z.value) / (1 + 2 * abs(self.c))

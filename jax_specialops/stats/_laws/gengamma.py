@@ -13,7 +13,7 @@ from jax_specialops.stats._law import ChangeOfVariable, ContinuousLaw, End
 from jax_specialops.stats._laws import stirling
 from jax_specialops.stats._laws.expon import exponential_span
 from jax_specialops.stats._laws.gamma import Gamma
-from jax_specialops.stats._logarithms import expm1, log_complement, times_log
+from jax_specialops.stats._logarithms import exp_rise, log_complement, times_log
 from jax_specialops.stats._variable import Move, Point, Variable, power_span
 
 
@@ -51,7 +51,7 @@ class PowerOfGamma(ChangeOfVariable):
     def log_ratio(self, move: Move) -> Array:
         start, end = (self.to_base(z.point).value for z in (move.start, move.end))
         growth = self.power * move.log_growth
-        rise = jnp.where(abs(growth) < 1, start * expm1(growth), end - start)
+        rise = exp_rise(start, end, growth)
         return times_log(self.shape * self.power - 1, move.log_growth) - rise
 
     def span(self, z: Variable) -> Array:

@@ -8,7 +8,7 @@ from jax import Array
 
 from jax_specialops.stats._law import ChangeOfVariable, ContinuousLaw, End
 from jax_specialops.stats._laws.expon import Exponential, exponential_span
-from jax_specialops.stats._logarithms import expm1, expm1_excess
+from jax_specialops.stats._logarithms import exp_rise, expm1_excess
 from jax_specialops.stats._variable import Move, Point, Variable
 
 
@@ -34,7 +34,7 @@ class Gumbel(ChangeOfVariable):
 
     def log_ratio(self, move: Move) -> Array:
         start, end, step = jnp.exp(-move.start.value), jnp.exp(-move.end.value), move.step
-        return -step - jnp.where(abs(step) < 1, start * expm1(-step), end - start)
+        return -step - exp_rise(start, end, -step)
 
     def span(self, z: Variable) -> Array:
         return z.scale.times(exponential_span(jnp.ones_like(z.value), jnp.exp(-z.value)))
