@@ -34,8 +34,8 @@ add_custom_command(OUTPUT "${generated}/embedded_headers.inc" DEPENDS ${headers}
   COMMAND "${CMAKE_COMMAND}" "-Droots=${roots}" "-Doutput=${generated}/embedded_headers.inc"
           -P "${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake")
 
-set(bound bindings.cc ffi_call.cc module.cc cpu/lookup.cc cpu/sharing.cc cpu/targets.cc
-  cuda/driver.cc cuda/fused_targets.cc cuda/row_targets.cc)
+set(bound bindings.cc ffi_call.cc module.cc cpu/lookup.cc cpu/machine_target.cc cpu/sharing.cc
+  cpu/targets.cc cuda/driver.cc cuda/fused_targets.cc cuda/row_targets.cc)
 list(TRANSFORM bound PREPEND kernels/runtime/)
 # Each Python takes the one of the first two options that it has.
 nanobind_add_module(_kernels STABLE_ABI FREE_THREADED NOMINSIZE NB_SUPPRESS_WARNINGS

@@ -16,6 +16,6 @@ def custom_call_checks() -> list[DisabledSafetyCheck]:
     >>> print(f"{exported.call(1.0):.5f}")
     0.76520
     """
-    others = backends.FUSED_TARGET, backends.FUSED_SUMS_TARGET, *backends.cpu.lookup_handlers()
-    targets = [*backends.targets(backends.cpu), *others]
+    fused = backends.FUSED_TARGET, backends.FUSED_SUMS_TARGET, backends.FUSED_BLOCKS_TARGET
+    targets = [*backends.targets(backends.cpu), *fused, *backends.cpu.lookup_handlers()]
     return list(map(DisabledSafetyCheck.custom_call, sorted(targets)))

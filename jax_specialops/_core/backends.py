@@ -17,8 +17,7 @@ DIRECTORY = Path(__file__).parent.parent
 _REINSTALL = "pip install --force-reinstall --no-deps --no-cache-dir ."
 FUSED_TARGET = "jax_specialops_fused"
 FUSED_SUMS_TARGET = "jax_specialops_fused_sums"
-LOOKUP_TARGET = "jax_specialops_lookup"
-NANS_TARGET = "jax_specialops_nans"
+FUSED_BLOCKS_TARGET = "jax_specialops_fused_blocks"
 _REBUILD = f"Reinstall it from source, on this machine: {_REINSTALL}"
 
 
@@ -64,7 +63,9 @@ def _load() -> ModuleType:
             f"the older {jaxlib.__version__}. Upgrade jaxlib, or reinstall jax_specialops."
         )
     handlers = {
-        "cpu": module.targets() | module.lookup_handlers(),
+        "cpu": module.targets()
+        | module.lookup_handlers()
+        | {FUSED_BLOCKS_TARGET: module.machine_handler()},
         "CUDA": module.cuda.targets() | module.cuda.fused_handlers(),
     }
     for xla_platform, own in handlers.items():

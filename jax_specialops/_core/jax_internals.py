@@ -5,13 +5,15 @@ context. Elsewhere only its `avals_in`, `avals_out` and `replace` are used.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import jax
 from jax.core import ShapedArray, Tracer
-from jax.extend import source_info_util
-from jax.extend.core import ClosedJaxpr, JaxprEqn, Literal, Primitive, jaxpr_as_fun
+from jax.extend import linear_util, source_info_util
+from jax.extend.core import Literal, Primitive, jaxprs_in_params
 from jax.extend.mlir import ir
 from jax.extend.mlir.dialects import stablehlo
 from jax.interpreters import ad, batching, mlir, partial_eval, xla
@@ -19,23 +21,25 @@ from jax.interpreters.ad import Zero, defjvp, deflinear2, is_undefined_primal
 from jax.interpreters.mlir import lower_fun, register_lowering
 
 __all__ = [
-    "JaxprEqn",
     "Literal",
+    "Origin",
     "Primitive",
     "ShapedArray",
     "Tracer",
     "Zero",
-    "as_function",
+    "bind",
     "body_of",
     "define_rules",
     "defjvp",
     "deflinear2",
     "file_of",
-    "has_side_effect",
+    "has_backward_rule",
     "is_export",
+    "is_library",
     "is_partitioned",
+    "is_plain_call",
     "is_undefined_primal",
-    "line_of",
+    "known_value",
     "lower_fun",
     "name_of",
     "opened",
@@ -43,8 +47,8 @@ __all__ = [
     "register_lowering",
     "reshape",
     "run_eagerly",
+    "run_split",
     "sharding_attributes",
-    "without_dead_code",
     "zero_tangent",
 ]
 
@@ -63,14 +67,16 @@ def define_rules(
     jvp: Rule | None = None,
     transpose: Rule | None = None,
     split: Rule | None = None,
+    checkpoint: Rule | None = None,
     drop_unused: DeadCodeRule | None = None,
 ) -> None:
-    """`split` is the rule of partial evaluation."""
+    """`split` is the rule of partial evaluation, and `checkpoint` that under jax.checkpoint."""
     tables: list[tuple[Any, Rule | None]] = [
         (batching.primitive_batchers, batch),
         (ad.primitive_jvps, jvp),
         (ad.primitive_transposes, transpose),
         (partial_eval.custom_partial_eval_rules, split),
+        (partial_eval.partial_eval_jaxpr_custom_rules, checkpoint),
     ]
     for table, rule in tables:
         if rule:
@@ -100,24 +106,46 @@ _REPLACED = {
     "CustomVJPTraced": "custom_vjp_call",
     "RematTraced": "remat2",
 }
+_CALLS = {"jit", "closed_call", "eval_jaxpr"}
+_WITH_BODY = {*_CALLS, "custom_jvp_call", "custom_vjp_call", "remat2"}
+_LIBRARIES = tuple(
+    f"{folder}/" for folder in (Path(jax.__file__).parent, Path(__file__).parents[1])
+)
 
 
-def name_of(equation: Any) -> str:
-    if equation.primitive.name != _HIGH_LEVEL:
-        return equation.primitive.name
-    operation = equation.params["_prim"]
+def name_of(primitive: Primitive, params: dict[str, Any]) -> str:
+    if primitive.name != _HIGH_LEVEL:
+        return primitive.name
+    operation = params["_prim"]
     while (name := type(operation).__name__) == "VmapOf":
         operation = operation.prim
     return _REPLACED.get(name, name)
 
 
-def body_of(equation: Any) -> Any:
-    """The jaxpr that a call runs."""
-    primitive, parameters = equation.primitive, equation.params
+def _places_arrays(params: dict[str, Any]) -> bool:
+    shardings = (*params.get("in_shardings", ()), *params.get("out_shardings", ()))
+    return any(isinstance(sharding, jax.sharding.Sharding) for sharding in shardings)
+
+
+def is_plain_call(primitive: Primitive, params: dict[str, Any]) -> bool:
+    """Whether it does nothing but run its body."""
+    return primitive.name in _CALLS and not _places_arrays(params)
+
+
+def has_backward_rule(primitive: Primitive, params: dict[str, Any]) -> bool:
+    """Whether transposing it may run a user's rule, which need not be linear."""
+    inner = (equation for jaxpr in jaxprs_in_params(params) for equation in jaxpr.eqns)
+    is_own = primitive.name == "custom_lin" or primitive.name.startswith(_HIGH_LEVEL)
+    return is_own or any(has_backward_rule(each.primitive, each.params) for each in inner)
+
+
+def body_of(primitive: Primitive, params: dict[str, Any], avals: Sequence[Any]) -> Any:
+    """The jaxpr that a call runs, or None if this is no call."""
     if primitive.name == _HIGH_LEVEL:
-        avals = (variable.aval for variable in equation.invars)
-        return jax.make_jaxpr(partial(primitive.to_lojax, **parameters))(*avals)
-    return parameters["call_jaxpr" if "call_jaxpr" in parameters else "jaxpr"]
+        return jax.make_jaxpr(partial(primitive.to_lojax, **params))(*avals)
+    if primitive.name not in _WITH_BODY or _places_arrays(params):
+        return None
+    return params["call_jaxpr" if "call_jaxpr" in params else "jaxpr"]
 
 
 def opened(body: Any) -> tuple[Any, Sequence[Any]]:
@@ -125,28 +153,64 @@ def opened(body: Any) -> tuple[Any, Sequence[Any]]:
     return getattr(body, "jaxpr", body), getattr(body, "consts", ())
 
 
-def as_function(body: Any) -> Callable[..., Any]:
-    return jaxpr_as_fun(body if hasattr(body, "consts") else ClosedJaxpr(body, ()))
-
-
-def without_dead_code(body: Any) -> Any:
-    """It keeps all its inputs and outputs."""
-    jaxpr, _ = opened(body)
-    return partial_eval.dce_jaxpr(jaxpr, [True] * len(jaxpr.outvars), instantiate=True)[0]
-
-
 def file_of(body: Any) -> str:
     """Where the function that was traced is defined, if that is known."""
     return opened(body)[0].debug_info.func_filename or ""
 
 
-def line_of(equation: Any) -> str:
-    return source_info_util.summarize(equation.source_info)
+def is_library(body: Any) -> bool:
+    """Whether JAX or this package defines the function that was traced."""
+    return file_of(body).startswith(_LIBRARIES)
 
 
-def has_side_effect(equation: Any) -> bool:
-    # Naming a mapped axis, as axis_index does, counts as an effect and is none.
-    return any(type(effect).__name__ != "NamedAxisEffect" for effect in equation.effects)
+class Origin(NamedTuple):
+    """Where an equation was written, and in which of JAX's contexts."""
+
+    source: Any
+    context: Any
+    has_effect: bool
+
+    @classmethod
+    def of(cls, equation: Any, line: "Origin | None" = None) -> "Origin":
+        source = line.source if line else equation.source_info
+        return cls(source, equation.ctx, bool(equation.effects))
+
+    @property
+    def line(self) -> str | None:
+        frames = self.source.traceback.frames if self.source.traceback else ()
+        own = (frame for frame in frames if not frame.file_name.startswith(_LIBRARIES))
+        return next((f"{frame.file_name}:{frame.line_num}" for frame in own), None)
+
+
+def bind(
+    primitive: Primitive, operands: Sequence[Any], params: dict[str, Any], origin: Origin | None
+) -> list[Any]:
+    with ExitStack() as stack:
+        if origin:
+            names = source_info_util.current_name_stack() + origin.source.name_stack
+            stack.enter_context(
+                source_info_util.user_context(origin.source.traceback, name_stack=names)
+            )
+            stack.enter_context(origin.context.manager)
+        result = primitive.bind(*operands, **primitive.get_bind_params(params))
+    return list(result) if primitive.multiple_results else [result]
+
+
+def known_value(trace: Any, tracer: Any) -> Any:
+    """In a rule of partial evaluation; None for an operand that is not known."""
+    return trace.to_jaxpr_tracer(tracer).pval.get_known()
+
+
+def run_split(function: Rule, is_unknown: Sequence[bool], *operands: Any) -> list[Any]:
+    """function(operands), in which all that needs no unknown operand is done first and apart."""
+    pairs = list(zip(operands, is_unknown, strict=True))
+    value = partial_eval.PartialVal
+    given = [value.unknown(jax.typeof(x)) if flag else value.known(x) for x, flag in pairs]
+    info = jax.api_util.debug_info("fuse", function, (list(operands),), {})
+    wrapped = linear_util.wrap_init(lambda *xs: function(xs), debug_info=info.with_unknown_names())
+    jaxpr, results, constants = partial_eval.trace_to_jaxpr_nounits(wrapped, given)
+    later = iter(jax.core.eval_jaxpr(jaxpr, constants, *(x for x, flag in pairs if flag)))
+    return [result.get_known() if result.is_known() else next(later) for result in results]
 
 
 # Lowering

@@ -1,4 +1,4 @@
-"""fuse: a user's function as one CUDA kernel. See docs/architecture.md."""
+"""fuse: a user's function in as few passes as possible. See docs/architecture.md."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ParamSpec, TypeVar
@@ -6,9 +6,9 @@ from typing import Any, ParamSpec, TypeVar
 import jax
 
 from jax_specialops._core.jax_internals import Tracer
-from jax_specialops._fuse import custom_vjp
-from jax_specialops._fuse.jitted import Jitted
-from jax_specialops._fuse.tracing import flatten
+from jax_specialops._fuse.graph.tracing import with_constants
+from jax_specialops._fuse.jitted import Fused, Jitted
+from jax_specialops._fuse.wrapping import run_fused
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -19,15 +19,13 @@ def fuse(
     *,
     static_argnums: int | Sequence[int] = (),
     static_argnames: str | Iterable[str] = (),
-) -> Callable[Parameters, Result]:
-    """Make elementwise steps and their sums one CUDA kernel, and their gradient one more.
+) -> Fused[Parameters, Result]:
+    """Compute a function, and its gradient, in as few passes over memory as possible.
 
-    `fn` takes and returns pytrees of arrays. It may use this package's functions, elementwise
-    `jax.numpy`, `jax.lax` and `jax.nn`, sums, products with a vector or a thin matrix, static
-    slices, short loops, `jit`, custom derivatives, and arrays that it closes over. It is traced as
-    `jax.jit` would trace it, with the same static arguments, and any other operation raises a
-    TypeError that names it and its line. The result works under jit, vmap, sharding and
-    differentiation. Without CUDA it runs as ordinary JAX, with large sums taken in blocks.
+    `fn` is anything that `jax.jit` takes, with the same static arguments. Its elementwise steps,
+    reductions, gathers and thin products become kernels, on CUDA and on the CPU, and the rest is
+    left to XLA. JAX's special functions in it become this package's. The result works under jit,
+    vmap, sharding and differentiation, and its method `explain(*args)` prints the plan.
 
     Example:
         >>> import jax
@@ -58,5 +56,6 @@ def _call(fn: Callable[..., Any], args: Any, kwargs: Any) -> Any:
         return fn(*args, **kwargs)
 
     jaxpr, shapes = jax.make_jaxpr(of_arrays, return_shape=True)(arrays)
-    results = custom_vjp.run(flatten(jaxpr), list(arrays.values()))
+    graph, constants = with_constants(jaxpr)
+    results = run_fused(graph, [*arrays.values(), *constants])
     return jax.tree.unflatten(jax.tree.structure(shapes), results)

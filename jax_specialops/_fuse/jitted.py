@@ -4,9 +4,20 @@ import sys
 from collections.abc import Callable
 from functools import cached_property, partial, reduce, update_wrapper, wraps
 from types import MethodType
-from typing import Any
+from typing import Any, ParamSpec, Protocol, TypeVar
 
 import jax
+
+from jax_specialops._fuse.explaining import explanation
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result", covariant=True)
+
+
+class Fused(Protocol[Parameters, Result]):
+    def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result: ...
+
+    def explain(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> None: ...
 
 
 class Jitted:
@@ -35,6 +46,10 @@ class Jitted:
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self._jitted(*args, **kwargs)
+
+    def explain(self, /, *args: Any, **kwargs: Any) -> None:
+        """Print each kernel with the lines that it holds, and what is left to XLA and why."""
+        print(explanation(self._jitted.trace(*args, **kwargs).jaxpr, (args, kwargs)))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._jitted, name)

@@ -1,292 +1,249 @@
-"""The primitive that applies a graph on one element to whole arrays, with all its rules.
+"""The primitive that holds a graph on arrays until it is lowered, and only then planned.
 
-Its operands have rank 0, or sizes that broadcast to `shape`. Its parameters:
-    graph    the graph, which has no Capture
-    shape    the elements that the graph is applied to
-    mapped   which of those axes vmap added, in ascending order
-    outputs  an Output for each result
+Each rule applies JAX's own transformation to the graph, so every derivative is the unfused one,
+step for step. Its parameters:
+    graph      which has no effect
+    seeds      the positions of the operands that are tangents, just after differentiation
+    gradient   see linearizing.py
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import compress
 from typing import Any
 
 import jax
 import jax.numpy as jnp
-from jax import Array, lax
 
-from jax_specialops._core import jax_internals
-from jax_specialops._core.broadcast import (
-    Shape,
-    align_batched,
-    is_one,
-    spread_axes,
-    summed_to,
-    vary_together,
-)
 from jax_specialops._core.jax_internals import (
     Primitive,
+    ShapedArray,
     Zero,
     define_rules,
     is_undefined_primal,
+    known_value,
+    register_lowering,
     run_eagerly,
+    zero_tangent,
 )
 from jax_specialops._core.primitive import moving_operands
 from jax_specialops._core.product import times_tangent
-from jax_specialops._core.signature import widen
-from jax_specialops._fuse import derivatives, hoisting, lowering, plain
-from jax_specialops._fuse.graph import Graph, is_complex, part_of
-from jax_specialops._fuse.modes import by_mode
-from jax_specialops._fuse.operations import TABULATED
-from jax_specialops._fuse.outputs import Output, whole_aval
-from jax_specialops._fuse.scalars import RuleStep, closed
-from jax_specialops._fuse.tables.lowering import with_tables
+from jax_specialops._fuse import linearizing, lowering
+from jax_specialops._fuse.graph import (
+    Graph,
+    Literal,
+    Step,
+    Value,
+    cut,
+    is_inexact,
+    pruned,
+    read,
+    size_of,
+)
+from jax_specialops._fuse.graph.tracing import FUSED, with_constants
+from jax_specialops._fuse.plan.targets import PLATFORMS
 
-fused = Primitive("specialops_fused")
+fused = Primitive(FUSED)
 fused.multiple_results = True
 
-# The most slopes that are summed beside several values. Each takes a thread's registers.
-_MOST_SLOPES = 16
+
+def stays_outside(step: Step) -> bool:
+    """It has an effect, or needs to know of an enclosing vmap's names."""
+    is_of_arrays = all(type(value.aval) is ShapedArray for value in (*step.inputs, *step.outputs))
+    has_effect = bool(step.origin and step.origin.has_effect)
+    return has_effect or not is_of_arrays or step.name in ("shard_map", "sharding_constraint")
 
 
-def apply(
-    graph: Graph,
-    operands: Sequence[Array],
-    shape: Shape,
-    mapped: tuple[int, ...],
-    outputs: Iterable[Output],
-) -> list[Array]:
-    """Bind the primitive, with the arrays that the graph captures as further operands."""
+def apply(graph: Graph, operands: Sequence[Any], seeds: Sequence[Value] = ()) -> list[Any]:
+    """Binds the primitive for what each step that stays outside needs, and then for the outputs."""
+    known = dict(zip(graph.inputs, operands, strict=True))
 
-    def at_full_rank(x: Array) -> Array:
-        missing = range(len(shape) - len(mapped) - x.ndim)
-        return lax.expand_dims(lax.expand_dims(x, missing), mapped) if x.ndim else x
+    def find(values: Sequence[Value]) -> list[Any]:
+        missing = (
+            v for v in dict.fromkeys(values) if v not in known and not isinstance(v, Literal)
+        )
+        part = cut(known, graph.steps, missing)
+        if part.steps:
+            own = tuple(i for i, value in enumerate(part.inputs) if value in seeds)
+            results = fused.bind(
+                *map(known.get, part.inputs), graph=part, seeds=own, gradient=()
+            )
+            known.update(zip(part.outputs, results, strict=True))
+        return [read(known, value) for value in values]
 
-    graph, captured = closed(graph)
-    arrays = vary_together([*operands, *(at_full_rank(value.array()) for value in captured)])
-    return fused.bind(*arrays, graph=graph, shape=shape, mapped=mapped, outputs=tuple(outputs))
-
-
-def _abstract_eval(*avals: Any, graph: Graph, shape: Shape, mapped: Any, outputs: Any) -> list[Any]:
-    whole = whole_aval(avals, shape)
-    pairs = zip(graph.outputs, outputs, strict=True)
-    return [output.aval(whole, value.aval.dtype) for value, output in pairs]
+    for step in filter(stays_outside, graph.steps):
+        known.update(zip(step.outputs, step.bind(*find(step.inputs)), strict=True))
+    return find(graph.outputs)
 
 
-def _split(
-    operands: Sequence[Any],
-    is_special: Sequence[bool],
-    on_plain: Callable[..., Sequence[Any]],
-    on_all: Callable[..., Sequence[Any]],
-    *,
-    graph: Graph,
-    outputs: Any,
-    **rest: Any,
-) -> list[Any]:
-    """The results of on_all if they depend on a special operand, else of on_plain without those."""
-    special = graph.dependents(compress(graph.inputs, is_special))
-    results: dict[int, Any] = {}
-    for is_reached, bind in [(False, on_plain), (True, on_all)]:
-        chosen = tuple(i for i, v in enumerate(graph.outputs) if (v in special) == is_reached)
-        if chosen:
-            given = tuple(is_reached or not flag for flag in is_special)
-            part, kept = part_of(graph, given, chosen), tuple(outputs[i] for i in chosen)
-            values = bind(*compress(operands, given), graph=part, outputs=kept, **rest)
-            results.update(zip(chosen, values, strict=True))
-    return [results[i] for i in range(len(graph.outputs))]
+def _traced(function: Callable[..., Any], operands: Sequence[Any]) -> tuple[Graph, list[Any]]:
+    """The graph, and all its operands."""
+    graph, constants = with_constants(jax.make_jaxpr(function)(*map(jax.typeof, operands)))
+    return graph, [*operands, *constants]
 
 
-def _partial_eval(trace: Any, *tracers: Any, **parameters: Any) -> list[Any]:
-    """Lets a fused function be a derivative rule, whose first result has no tangent in it."""
+def _jvp(operands: Sequence[Any], tangents: Sequence[Any], *, graph: Graph, **_: Any) -> Any:
+    moving, count = moving_operands(tangents), len(operands)
+    inexact = [i for i, value in enumerate(graph.outputs) if is_inexact(value)]
 
-    def bind(*operands: Any, **part: Any) -> Any:
-        return trace.default_process_primitive(fused, operands, part)
+    def push(*arrays: Any) -> list[Any]:
+        def of_moving(*moved: Any) -> tuple[list[Any], list[Any]]:
+            given = dict(zip(moving, moved, strict=True))
+            results = graph.evaluate([given.get(i, x) for i, x in enumerate(arrays[:count])])
+            return [results[i] for i in inexact], results
 
-    is_unknown = [not trace.to_jaxpr_tracer(x).is_known() for x in tracers]
-    return _split(tracers, is_unknown, bind, bind, **parameters)
+        at = tuple(arrays[i] for i in moving)
+        _, moved, results = jax.jvp(of_moving, at, arrays[count:], has_aux=True)
+        return [*results, *moved]
+
+    joint, arrays = _traced(push, [*operands, *(tangents[i] for i in moving)])
+    seeds = joint.inputs[count : count + len(moving)]
+    linear, values = joint.dependents(seeds), joint.outputs[: len(graph.outputs)]
+    pairs = zip(inexact, joint.outputs[len(values) :], strict=True)
+    moved = {i: value for i, value in pairs if value in linear}
+    results = apply(replace(joint, outputs=(*values, *moved.values())), arrays, seeds)
+    found = dict(zip(moved, results[len(values) :], strict=True))
+    results = results[: len(values)]
+    return results, [found[i] if i in found else zero_tangent(x) for i, x in enumerate(results)]
 
 
-def _batch(operands: Sequence[Array], axes: Sequence[int | None], **parameters: Any) -> Any:
-    def unbatched(*arrays: Array, **part: Any) -> list[tuple[Array, None]]:
-        return [(x, None) for x in fused.bind(*arrays, **part)]
+def _partial_eval(trace: Any, *tracers: Any, graph: Graph, seeds: Any, **_: Any) -> list[Any]:
+    given = [known_value(trace, x) for x in tracers]
+    is_unknown = [x is None for x in given]
+    is_linear = all(i in seeds for i, flag in enumerate(is_unknown) if flag)
+    parts = linearizing.split(graph, is_unknown, is_linear)
+    known = dict(zip(parts.inputs, tracers, strict=True))
+    results = apply(parts.known, [x for x in given if x is not None])
+    known.update(zip(parts.found, results, strict=True))
+    if parts.unknown.outputs:
+        params = {"graph": parts.unknown, "seeds": (), "gradient": parts.gradient}
+        operands = [known[value] for value in parts.unknown.inputs]
+        results = trace.default_process_primitive(fused, operands, params)
+        known.update(zip(parts.unknown.outputs, results, strict=True))
+    return [read(known, value) for value in parts.outputs]
 
-    is_batched = [axis is not None for axis in axes]
-    pairs = _split(operands, is_batched, unbatched, partial(_batched, axes), **parameters)
-    return [x for x, _ in pairs], [axis for _, axis in pairs]
 
-
-def _batched(
-    axes: Sequence[int | None],
-    *operands: Array,
-    graph: Graph,
-    shape: Shape,
-    mapped: Any,
-    outputs: Any,
-) -> list[tuple[Array, int]]:
-    size = next(x.shape[a] for x, a in zip(operands, axes, strict=True) if a is not None)
-    aligned, where = align_batched(operands, axes, len(shape))
-
-    def shifted(old: Sequence[int]) -> tuple[int, ...]:
-        return tuple(axis + (axis >= where) for axis in old)
-
-    results = fused.bind(
-        *aligned,
-        graph=graph,
-        shape=(*shape[:where], size, *shape[where:]),
-        mapped=tuple(sorted([where, *shifted(mapped)])),
-        outputs=tuple(output._replace(summed=shifted(output.summed)) for output in outputs),
+def _checkpoint(_: Any, is_unknown: Sequence[bool], is_staged: Sequence[bool], equation: Any) -> Any:
+    """The backward pass computes it all again."""
+    graph = linearizing.separated(equation.params["graph"], is_unknown)
+    unknown = graph.dependents(compress(graph.inputs, is_unknown))
+    given, found = [not flag for flag in is_unknown], [v not in unknown for v in graph.outputs]
+    known = pruned(compress(graph.inputs, given), graph.steps, compress(graph.outputs, found))
+    first = equation.replace(
+        invars=list(compress(equation.invars, given)),
+        outvars=list(compress(equation.outvars, found)),
+        params={"graph": known, "seeds": (), "gradient": ()},
     )
-    return [(x, where) for x in results]
-
-
-def _spread(aval: Any, shape: Shape) -> tuple[int, ...]:
-    return tuple(axis for axis in spread_axes(aval, shape) if not is_one(shape[axis]))
-
-
-def _factored_out(
-    operands: Sequence[Array], moving: Sequence[int], shape: Shape, outputs: Sequence[Output]
-) -> tuple[int, ...]:
-    """The moving operands whose slopes are best summed in the same pass as the values.
-
-    That takes an operand which is constant along every sum, so that its tangent factors out.
-    """
-    spreads = {i: set(_spread(jax.typeof(operands[i]), shape)) for i in moving}
-    # A whole operand's gradient takes a second pass, which then finds the others' too.
-    if not all(output.summed for output in outputs) or not all(spreads.values()):
-        return ()
-    chosen = tuple(i for i in moving if all(spreads[i].issuperset(o.summed) for o in outputs))
-    count = sum(not output.is_forward_only for output in outputs)
-    return chosen if count <= 1 or count * len(chosen) <= _MOST_SLOPES else ()
-
-
-def _on_axes(
-    graph: Graph, axes: hoisting.Axes, operands: Sequence[Array], shape: Shape, mapped: Any
-) -> list[Array]:
-    """The outputs of a graph that reads only operands which are broadcast along the other axes."""
-    leaves = set(graph.leaves())
-    given = tuple(value in leaves for value in graph.inputs)
-    graph = part_of(graph, given, tuple(range(len(graph.outputs))))
-    arrays = list(compress(operands, given))
-    own = tuple(size if axis in axes else 1 for axis, size in enumerate(shape))
-    if any(isinstance(step, RuleStep) or step.name == TABULATED for step in graph.steps):
-        return apply(graph, arrays, own, mapped, [Output()] * len(graph.outputs))
-    # XLA joins these few steps to those around the kernel.
-    return plain.elements(graph, arrays, whole_aval(list(map(jax.typeof, arrays)), own))
-
-
-def _jvp(operands: Sequence[Array], tangents: Sequence[Any], **parameters: Any) -> Any:
-    graph, shape, mapped, outputs = (parameters[k] for k in ("graph", "shape", "mapped", "outputs"))
-    moving = tuple(moving_operands(tangents))
-    whole = frozenset(axis for axis, size in enumerate(shape) if not is_one(size))
-    spans = tuple(whole - {*spread_axes(jax.typeof(x), shape)} for x in operands)
-    sums = tuple(whole <= {*output.summed, *mapped} for output in outputs)
-    rest, parts = hoisting.hoisted(graph, spans, whole, moving, sums)
-    if not parts:
-        return _jvp_in_kernels(operands, tangents, **parameters)
-
-    def of_moving(moved: dict[int, Array]) -> list[Array]:
-        arrays = [jnp.asarray(moved.get(i, x)) for i, x in enumerate(operands)]
-        found = [x for axes, part in parts for x in _on_axes(part, axes, arrays, shape, mapped)]
-        return apply(rest, [*arrays, *found], shape, mapped, outputs)
-
-    at, along = ({i: xs[i] for i in moving} for xs in (operands, tangents))
-    results, moved = jax.jvp(of_moving, [at], [along])
-    pairs = zip(results, moved, strict=True)
-    return results, [derivatives.added([t] * (t.dtype != jax.dtypes.float0), x) for x, t in pairs]
-
-
-def _jvp_in_kernels(
-    operands: Sequence[Array],
-    tangents: Sequence[Any],
-    *,
-    graph: Graph,
-    shape: Shape,
-    mapped: Any,
-    outputs: Any,
-) -> tuple[list[Array], list[Any]]:
-    count, moving = len(outputs), moving_operands(tangents)
-    # One number cannot hold the slope of a complex result that is not holomorphic.
-    is_real = not any(map(is_complex, graph.outputs))
-    factored = _factored_out(operands, moving, shape, outputs) if is_real else ()
-    others = tuple(i for i in moving if i not in factored)
-    # Sums may run over far more elements than memory holds.
-    parts = derivatives.linearize(graph, others, not any(output.summed for output in outputs))
-    if factored:
-        _, slopes = derivatives.with_slopes(graph, factored)
-        forward, doubled = derivatives.with_forward_slopes(graph, factored)
-        extra = [outputs[output] for output, _ in slopes]
-        extra += [extra[number]._replace(is_forward_only=True) for number in doubled]
-    else:
-        forward, slopes, doubled = parts.forward, [], []
-        extra = [Output()] * (len(forward.outputs) - count)
-    results = apply(forward, operands, shape, mapped, [*outputs, *extra])
-    results, saved = results[:count], results[count:]
-
-    terms: list[list[Array]] = [[] for _ in outputs]
-    in_forward_mode = dict(zip(doubled, saved[len(slopes) :], strict=False))
-    for number, (output, operand) in enumerate(slopes):
-        tangent = widen(jnp.asarray(tangents[operand]))
-        term = times_tangent(saved[number], tangent).real
-        if number in in_forward_mode:
-            term = by_mode(times_tangent(in_forward_mode[number], tangent), term)
-        terms[output].append(term)
-    if parts.moved:
-        arrays = [*operands, *saved[len(slopes) + len(doubled) :], *(tangents[i] for i in others)]
-        moved = apply(parts.tangent, arrays, shape, mapped, (outputs[i] for i in parts.moved))
-        for i, tangent in zip(parts.moved, moved, strict=True):
-            terms[i].append(tangent)
-    return results, list(map(derivatives.added, terms, results))
+    saved = [x for x, flag in zip(equation.invars, is_staged, strict=True) if not flag]
+    return first, equation, [not flag for flag in found], [True] * len(found), saved
 
 
 def _transpose(
-    cotangents: Sequence[Any], *operands: Any, graph: Graph, shape: Shape, mapped: Any, outputs: Any
+    cotangents: Sequence[Any], *operands: Any, graph: Graph, gradient: Any, **_: Any
 ) -> list[Any]:
     linear = tuple(i for i, x in enumerate(operands) if is_undefined_primal(x))
-    live = tuple(i for i, cotangent in enumerate(cotangents) if not isinstance(cotangent, Zero))
-    summed = tuple(i for i in linear if spread_axes(operands[i].aval, shape))
-    backward, reached = derivatives.transpose(graph, linear, live, summed)
-    arrays = [
-        *(x for x in operands if not is_undefined_primal(x)),
-        *(cotangents[i] for i in live),
-    ]
-    avals = [operands[i].aval for i in reached]
-    wanted = [Output(_spread(aval, shape), aval.weak_type) for aval in avals]
-    pulled: list[Any] = [None] * len(operands)
-    if reached:
-        for i, x in zip(reached, apply(backward, arrays, shape, mapped, wanted), strict=True):
-            pulled[i] = summed_to(x, operands[i].aval)
-    return pulled
+    live = [i for i, cotangent in enumerate(cotangents) if not isinstance(cotangent, Zero)]
+    part = pruned(graph.inputs, graph.steps, (graph.outputs[i] for i in live))
+    leaves = set(part.leaves())
+    reached = [i for i in linear if graph.inputs[i] in leaves]
+    if not reached:
+        return [None] * len(operands)
+    if live == [0] and tuple(reached) == gradient:
+        pulled = [times_tangent(x, cotangents[0].reshape(())) for x in operands[-len(gradient) :]]
+    else:
+        others = [i for i in range(len(operands)) if i not in linear]
+        inputs = tuple(graph.inputs[i] for i in (*others, *reached))
+        pull = partial(linearizing.pull_back, replace(part, inputs=inputs), len(others))
+        arrays = [*(operands[i] for i in others), *(cotangents[i] for i in live)]
+        pulled = apply(*_traced(pull, arrays))
+    found = dict(zip(reached, pulled, strict=True))
+    return [found.get(i) for i in range(len(operands))]
 
 
-def _drop_unused_results(used: Sequence[bool], equation: Any) -> tuple[list[bool], Any]:
-    # Every operand stays, since it may be what gives the results their sharding.
-    given = (any(used),) * len(equation.invars)
+# Inside a vmap, it hands its operands out as they are, and tells `axes` where each is mapped.
+_unmapped = Primitive("specialops_unmapped")
+_unmapped.multiple_results = True
+_unmapped.def_abstract_eval(lambda *avals, axes: avals)
+
+
+def _unmap(operands: Sequence[Any], own: Sequence[Any], axes: Callable[[Any], None]) -> Any:
+    axes(own)
+    return operands, [None] * len(operands)
+
+
+# By a step's name: the memory that it takes for each mapped element, given which values are mapped.
+MAPPED_BYTES: dict[str, Callable[[Step, set[Value]], int]] = {}
+_FEWEST_AT_ONCE, _FREE_BYTES = 4, 2**22
+
+
+def _mapped_at_once(graph: Graph, operands: Sequence[Any], axes: Sequence[int | None]) -> int:
+    """0 unless all at once would take more memory than the operands and results do."""
+    size = next(x.shape[axis] for x, axis in zip(operands, axes, strict=True) if axis is not None)
+    mapped = graph.dependents(compress(graph.inputs, (axis is not None for axis in axes)))
+    each = sum(MAPPED_BYTES[s.name](s, mapped) for s in graph.steps if s.name in MAPPED_BYTES)
+    is_on_a_mesh = not all(jax.typeof(x).sharding.mesh.empty for x in operands)
+    if not each or is_on_a_mesh or not isinstance(size, int) or not mapped.issuperset(graph.outputs):
+        return 0
+    arrays = (*graph.inputs, *graph.outputs)
+    largest = max(size_of(v) * v.aval.dtype.itemsize * size ** (v in mapped) for v in arrays)
+    at_once = max(_FEWEST_AT_ONCE, max(largest, _FREE_BYTES) // each)
+    return at_once if at_once < size else 0
+
+
+def _in_turns(graph: Graph, operands: Sequence[Any], axes: Sequence[int | None], at_once: int) -> Any:
+    def run(own: dict[int, Any]) -> list[Any]:
+        return apply(graph, [own.get(i, x) for i, x in enumerate(operands)])
+
+    mapped = {i: jnp.moveaxis(operands[i], axis, 0) for i, axis in enumerate(axes) if axis is not None}
+    return jax.lax.map(run, mapped, batch_size=at_once), [0] * len(graph.outputs)
+
+
+def _batch(operands: Sequence[Any], axes: Sequence[int | None], *, graph: Graph, **_: Any) -> Any:
+    if at_once := _mapped_at_once(graph, operands, axes):
+        return _in_turns(graph, operands, axes, at_once)
+    found: list[int | None] = []
+
+    def run(*arrays: Any) -> list[Any]:
+        # A mapped operand goes along, so that the rule runs even if no result is mapped.
+        mapped = next(x for x, axis in zip(arrays, axes, strict=True) if axis is not None)
+        return _unmapped.bind(*graph.evaluate(arrays), mapped, axes=found.extend)[:-1]
+
+    results = apply(*_traced(jax.vmap(run, tuple(axes), None), operands))
+    return results, found[:-1]
+
+
+def _drop_unused(used: Sequence[bool], equation: Any) -> tuple[list[bool], Any]:
+    graph, params = equation.params["graph"], equation.params
     if not any(used):
-        return list(given), None
-    if not all(used):
-        graph = part_of(equation.params["graph"], given, tuple(compress(range(len(used)), used)))
-        outputs = tuple(compress(equation.params["outputs"], used))
-        parameters = equation.params | {"graph": graph, "outputs": outputs}
-        outvars = list(compress(equation.outvars, used))
-        equation = equation.replace(outvars=outvars, params=parameters)
-    return list(given), equation
-
-
-def register_lowering(lower: Callable[..., Any], platform: str | None) -> None:
-    rule = partial(lowering.shard_by_shard, fused, partial(with_tables, fused, lower))
-    jax_internals.register_lowering(fused, rule, platform)
+        return [False] * len(graph.inputs), None
+    part = pruned(graph.inputs, graph.steps, compress(graph.outputs, used))
+    leaves = set(part.leaves())
+    # The gradient is read only if the call is transposed, which is yet to be seen.
+    has_gradient = bool(params["gradient"]) and used[0]
+    given = [has_gradient or value in leaves for value in graph.inputs]
+    if all(used) and all(given):
+        return given, equation
+    params = {
+        "graph": replace(part, inputs=tuple(compress(graph.inputs, given))),
+        "seeds": (),
+        "gradient": params["gradient"] * has_gradient,
+    }
+    invars, outvars = list(compress(equation.invars, given)), list(compress(equation.outvars, used))
+    return given, equation.replace(invars=invars, outvars=outvars, params=params)
 
 
 run_eagerly(fused)
-fused.def_abstract_eval(_abstract_eval)
+fused.def_abstract_eval(lambda *_, graph, **__: [value.aval for value in graph.outputs])
+define_rules(_unmapped, batch=_unmap)
 define_rules(
     fused,
     batch=_batch,
     jvp=_jvp,
     transpose=_transpose,
     split=_partial_eval,
-    drop_unused=_drop_unused_results,
+    checkpoint=_checkpoint,
+    drop_unused=_drop_unused,
 )
-register_lowering(lowering.lower_to_plain_jax, None)
-register_lowering(lowering.lower_to_cuda, "cuda")
+for _platform in (None, *PLATFORMS):
+    register_lowering(fused, partial(lowering.lower, _platform), _platform)

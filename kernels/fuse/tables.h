@@ -1,4 +1,5 @@
-// Reads the tables of `tabulate`. jax_specialops/_fuse/tables/lookup.py describes the steps.
+// Reads gathered arrays, and the tables of `tabulate`. jax_specialops/_fuse/graph/lookups.py
+// describes the steps.
 #pragma once
 
 #include "fuse/operations.h"
@@ -9,22 +10,30 @@ namespace specialops::cuda {
 template <class T>
 using TableRow = Vector<T, 16 / sizeof(T)>;
 
-// As a load of what no thread writes, it may pass the stores before it.
-template <class T>
-SO_INLINE Values<T, 16 / sizeof(T)> load_row(const TableRow<T>* row) {
+// As a load of what no thread writes, it may pass the stores before it. It also stays whole, where
+// the compiler would narrow each use of a vector to a load of its own.
+template <class T, int N>
+SO_INLINE Values<T, N> load_vector(const Vector<T, N>* vector) {
 #if defined(__CUDA_ARCH__)
-  Values<Uint32, 4> words;
-  asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
-      : "=r"(words.at[0]), "=r"(words.at[1]), "=r"(words.at[2]), "=r"(words.at[3])
-      : "l"(row));
-  return hardware::bit_cast<Values<T, 16 / sizeof(T)>>(words);
-#else
-  return row->values;
+  if constexpr (N > 1 && sizeof(*vector) >= 4) {
+    Values<Uint32, sizeof(*vector) / 4> words;
+    if constexpr (sizeof(words) == 16) {
+      asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+          : "=r"(words.at[0]), "=r"(words.at[1]), "=r"(words.at[2]), "=r"(words.at[3])
+          : "l"(vector));
+    } else if constexpr (sizeof(words) == 8) {
+      asm("ld.global.nc.v2.u32 {%0, %1}, [%2];" : "=r"(words.at[0]), "=r"(words.at[1]) : "l"(vector));
+    } else {
+      asm("ld.global.nc.u32 %0, [%1];" : "=r"(words.at[0]) : "l"(vector));
+    }
+    return hardware::bit_cast<Values<T, N>>(words);
+  }
 #endif
+  return vector->values;
 }
 
 template <class T, int N>
-SO_INLINE Values<T, N> entry(Values<Table<T>, 1> table, Values<Uint32, N> index) {
+SO_INLINE Values<T, N> entry(Values<Table<T>, 1> table, Values<int, N> index) {
   Values<T, N> result;
   SO_UNROLL
   for (int i = 0; i < N; ++i) result.at[i] = table.at[0].entries[index.at[i]];
@@ -32,7 +41,7 @@ SO_INLINE Values<T, N> entry(Values<Table<T>, 1> table, Values<Uint32, N> index)
 }
 
 template <class T, int kSets, int kLanes>
-SO_INLINE auto polynomial(Cells<T> cells, Values<Table<T>, 1> table, Values<Uint32, kSets> set,
+SO_INLINE auto polynomial(Cells<T> cells, Values<Table<T>, 1> table, Values<int, kSets> set,
                           Values<T, kLanes> x) {
   constexpr int N = most_lanes<kSets, kLanes>(), kTerms = Cells<T>::kTerms,
                 kWidth = Cells<T>::kWidth;
@@ -44,7 +53,7 @@ SO_INLINE auto polynomial(Cells<T> cells, Values<Table<T>, 1> table, Values<Uint
     T total = 0;
     SO_UNROLL
     for (int plane = kTerms / kWidth - 1; plane >= 0; --plane) {
-      const auto row = load_row<T>(rows + place.row + plane * cells.plane_rows());
+      const auto row = load_vector(rows + place.row + plane * cells.plane_rows());
       SO_UNROLL
       for (int k = kWidth - 1; k >= 0; --k) {
         const bool is_leading = plane * kWidth + k == kTerms - 1;

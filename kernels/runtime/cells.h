@@ -1,6 +1,6 @@
 // Finds a number's cell in a table of `tabulate`, on either back end. The distance from the nearer
 // end of the domain is a float, whose exponent and first bits number the cell. The tables are built
-// by jax_specialops/_fuse/tables/, and exported programs hold that code, so this never changes.
+// by jax_specialops/_tabulate/, and exported programs hold that code, so this never changes.
 #pragma once
 
 #include "numbers/pack.h"

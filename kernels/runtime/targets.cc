@@ -1,6 +1,6 @@
 #include "runtime/targets.h"
 
-#include <stdexcept>
+#include <unordered_map>
 
 #include "runtime/use.h"
 #include "tables.h"
@@ -27,10 +27,12 @@ UsesOfTable::UsesOfTable(const char* table, std::initializer_list<Use> listed) {
 }
 
 int find_row(const std::string& name) {
-  for (size_t i = 0; i < descriptions().size(); ++i) {
-    if (name == descriptions()[i].signature.name) return static_cast<int>(i);
-  }
-  throw std::out_of_range(name);
+  static const auto rows = [] {
+    std::unordered_map<std::string, int> found;
+    for (size_t i = 0; i < descriptions().size(); ++i) found[descriptions()[i].signature.name] = i;
+    return found;
+  }();
+  return rows.at(name);
 }
 
 std::vector<FfiTarget> all_targets() {

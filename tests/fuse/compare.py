@@ -3,7 +3,7 @@
 import jax
 import jax.numpy as jnp
 import numpy as np
-from fuse.host import ON_GPU, in_kernels
+from fuse.host import ON_GPU, fusing_everything, in_kernels
 from support.bundles import assert_all_close
 
 import jax_specialops as so
@@ -15,7 +15,8 @@ def normal(*shapes, dtype=np.float64):
 
 
 def assert_same(transform, function, *arguments, rtol=1e-12):
-    got = jax.jit(transform(so.fuse(function)))(*arguments)
+    with fusing_everything():
+        got = jax.jit(transform(so.fuse(function)))(*arguments)
     assert_all_close(got, jax.jit(transform(function))(*arguments), rtol)
     return got
 
@@ -33,10 +34,11 @@ def summed(function):
 
 
 def assert_same_everywhere(transform, function, *arguments, rtol=1e-12):
-    """Without a GPU, both as ordinary JAX and in the CUDA source. It returns the sources."""
+    """Without a GPU, both in the CPU's loops and in the CUDA source. It returns the sources."""
     expected = jax.jit(transform(function))(*arguments)
     if not ON_GPU:
-        assert_all_close(jax.jit(transform(so.fuse(function)))(*arguments), expected, rtol)
+        with fusing_everything():
+            assert_all_close(jax.jit(transform(so.fuse(function)))(*arguments), expected, rtol)
     with in_kernels() as sources:
         assert_all_close(jax.jit(transform(so.fuse(function)))(*arguments), expected, rtol)
     return sources

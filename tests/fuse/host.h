@@ -2,6 +2,10 @@
 #pragma once
 
 #include <math.h>
+#include <setjmp.h>
+#include <ucontext.h>
+
+#include <functional>
 
 #include "runtime/cuda/launch.h"
 
@@ -34,17 +38,53 @@ inline double sine_of_half_turns(double x) {
 inline double cosine_of_half_turns(double x) { return sinpi(0.5 - fabs(remainder(x, 2))); }
 inline double inverse_root(double x) { return 1 / sqrt(x); }
 
-// Threads run one at a time, the last first, so a shuffle finds its partner's value on record.
-inline uint64_t shuffled[32][4096];
-inline int lane, shuffles;
+// A block's threads are coroutines, which take turns from one barrier to the next.
+static struct Block {
+  static constexpr int kMost = 512, kStack = 1 << 20;
+  jmp_buf scheduler, threads[kMost];
+  std::function<void(int)> kernel;
+  int thread, started = 0;
+  bool is_finished;
+  uint64_t shuffled[kMost];
+
+  void pause() {
+    if (!_setjmp(threads[thread])) _longjmp(scheduler, 1);
+  }
+} block;
+
+static void thread_main() {
+  for (;;) {
+    block.kernel(block.thread);
+    block.is_finished = true;
+    block.pause();
+  }
+}
+
+static void run_block(int count) {
+  auto& [scheduler, threads, kernel, thread, started, is_finished, shuffled] = block;
+  for (is_finished = false; !is_finished;) {
+    for (thread = 0; thread < count; ++thread) {
+      if (_setjmp(scheduler)) continue;
+      if (thread < started) _longjmp(threads[thread], 1);
+      ucontext_t context;
+      getcontext(&context);
+      context.uc_stack = {malloc(Block::kStack), 0, Block::kStack};
+      makecontext(&context, thread_main, 0);
+      ++started;
+      setcontext(&context);
+    }
+  }
+}
+
+#define __shared__ static
+static void __syncthreads() { block.pause(); }
 
 template <class T>
-T __shfl_down_sync(unsigned, T value, int distance, int width) {
-  __builtin_memcpy(&shuffled[lane][shuffles], &value, sizeof(T));
-  if (lane % width + distance < width) {
-    __builtin_memcpy(&value, &shuffled[lane + distance][shuffles], sizeof(T));
-  }
-  ++shuffles;
+T __shfl_xor_sync(unsigned, T value, int distance) {
+  __builtin_memcpy(&block.shuffled[block.thread], &value, sizeof(T));
+  __syncthreads();
+  __builtin_memcpy(&value, &block.shuffled[block.thread ^ distance], sizeof(T));
+  __syncthreads();
   return value;
 }
 
@@ -54,17 +94,15 @@ void run_grid(void (*kernel)(const Arguments&, unsigned, unsigned, const Further
   Arguments arguments;
   if (sizeof(arguments) != 8 * launch.arguments.size()) __builtin_trap();
   __builtin_memcpy(&arguments, launch.arguments.data(), sizeof(arguments));
-  for (uint64_t block = 0; block < launch.blocks; ++block) {
-    for (int thread = threads - 1; thread >= 0; --thread) {
-      lane = thread % 32, shuffles = 0;
-      kernel(arguments, block, thread, further...);
-    }
+  for (uint64_t number = 0; number < launch.blocks; ++number) {
+    block.kernel = [&](int thread) { kernel(arguments, number, thread, further...); };
+    run_block(threads);
   }
 }
 
 // `count` is the attribute `tile` or `blocks`.
 #define SO_ON_THE_HOST(Program, ...)                                                            \
-  extern "C" void run(const uint64_t* first, int groups, void* const* pointers, uint64_t count, \
+  extern "C" [[gnu::visibility("default")]] void run(const uint64_t* first, int groups, void* const* pointers, uint64_t count, \
                       const void* functor) {                                                    \
     const std::vector<uint64_t> extents(first, first + groups);                                 \
     const std::vector<void*> buffers(pointers, pointers + Program::kBuffers);                   \
@@ -76,6 +114,6 @@ void run_grid(void (*kernel)(const Arguments&, unsigned, unsigned, const Further
 #define SO_ROW_KERNEL(Program)                                                         \
   SO_ON_THE_HOST(Program, run_thread<Program, Program::Functor>, SO_IN_TILES(Program), \
                  *static_cast<const Program::Functor*>(functor))
-#define SO_SUMMING_KERNEL(Program)                                   \
-  SO_ON_THE_HOST(Program, sum_in_thread<Program>, Program::kThreads, \
+#define SO_WALKING_KERNEL(Program)                                   \
+  SO_ON_THE_HOST(Program, Program::run, Program::kThreads, \
                  with_arguments({count, {}}, extents, buffers))

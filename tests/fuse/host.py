@@ -19,13 +19,14 @@ from support.programs import ROOT
 
 from jax_specialops._core import backends
 from jax_specialops._cuda import cache
-from jax_specialops._fuse import calls, lowering
-from jax_specialops._fuse.primitive import register_lowering
+from jax_specialops._fuse import cuda
+from jax_specialops._fuse.cuda import calls
+from jax_specialops._fuse.plan import costs, targets
 
 ON_GPU = jax.default_backend() == "gpu"
 _FLAGS = ["-std=c++17", "-shared", "-fPIC", "-ffp-contract=off", f"-I{ROOT / 'kernels'}"]
 # Inlining without optimising would take most of the compile time.
-_FLAGS += ["-Dalways_inline=", "-include", ROOT / "tests" / "fuse" / "host.h"]
+_FLAGS += ["-Dalways_inline=", "-U_FORTIFY_SOURCE", "-fvisibility=hidden", "-include", ROOT / "tests" / "fuse" / "host.h"]
 # A guard of this many elements follows each result.
 _GUARD = 2048
 _ONE_AT_A_TIME = threading.Lock()
@@ -80,18 +81,16 @@ def _on_the_host(sources):
         return {"source": source}
 
     def lower(target, **options):
-        is_fused = target.startswith(backends.FUSED_TARGET)
+        is_fused = target in (backends.FUSED_TARGET, backends.FUSED_SUMS_TARGET)
         return _call_the_host if is_fused else ffi_lowering(target, **options)
 
-    register_lowering(lowering.lower_to_cuda, "cpu")
-    try:
-        with (
-            mock.patch.object(calls, "_kernel_attributes", record),
-            mock.patch.object(jax.ffi, "ffi_lowering", lower),
-        ):
-            yield
-    finally:
-        register_lowering(lowering.lower_to_plain_jax, "cpu")
+    with (
+        mock.patch.dict(targets.PLATFORMS, cpu=cuda.DEVICE),
+        mock.patch.object(calls, "_kernel_attributes", record),
+        mock.patch.object(calls, "_architectures", lambda _: []),
+        mock.patch.object(jax.ffi, "ffi_lowering", lower),
+    ):
+        yield
 
 
 def _on_the_gpu(sources):
@@ -104,11 +103,16 @@ def _on_the_gpu(sources):
     return mock.patch.object(calls, "_kernel_attributes", record)
 
 
+def fusing_everything():
+    """Even what the planner would leave to XLA for being small or cheap."""
+    return mock.patch.object(costs, "FUSES_EVERYTHING", True)
+
+
 @contextmanager
 def in_kernels():
     """Functions fused in this context run their CUDA source. It yields the sources so far."""
     sources = []
-    with (_on_the_gpu if ON_GPU else _on_the_host)(sources):
+    with fusing_everything(), (_on_the_gpu if ON_GPU else _on_the_host)(sources):
         yield sources
     assert sources
 

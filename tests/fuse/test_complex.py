@@ -13,7 +13,7 @@ from support.complex_entry import plane
 from support.complex_errors import COMPLEX_ENTRIES
 
 import jax_specialops as so
-from jax_specialops._fuse import complex_parts
+from jax_specialops._fuse.graph import complex_parts
 
 
 def in_mpmath(function, z):

@@ -8,6 +8,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from fuse.compare import with_gradient
 from jax.sharding import NamedSharding
 from jax.sharding import PartitionSpec as P
 from support.bundles import assert_all_close
@@ -16,7 +17,7 @@ from support.programs import run_python
 import jax_specialops as so
 from jax_specialops._core import backends
 from jax_specialops._cuda import cache, nvrtc
-from jax_specialops._fuse.source import include_table
+from jax_specialops._fuse.cuda.tile import include_table
 
 GRID = np.linspace(0.1, 9, 64 * 48, dtype=np.float32).reshape(64, 48)
 
@@ -70,14 +71,14 @@ def test_a_gradient_is_one_more_call_which_sums_for_a_broadcast_operand(sources)
         for name in operations(with_gradient, GRID, GRID[0], GRID)
         if name != "broadcast_in_dim"
     ]
-    assert found[:2] == ["jax_specialops_fused", "jax_specialops_fused_sums"]
-    assert set(found[2:]) == {"reduce", "add"}
+    assert found == ["jax_specialops_fused", "jax_specialops_fused_sums"]
 
 
 def test_a_costly_function_runs_once_for_value_and_gradient(sources):
     function = so.fuse(lambda v, x: so.kv(v, x) * jnp.sin(x))
+    export(with_gradient(function), GRID, GRID)
     export(jax.value_and_grad(function, (0, 1)), 1.0, 2.0)
-    assert [source.count("call_outlined") for source in dict.fromkeys(sources)] == [1, 0]
+    assert [source.count("call_outlined") for source in dict.fromkeys(sources)] == [1, 0, 1]
 
 
 def test_a_constant_result_needs_no_kernel():
@@ -85,7 +86,7 @@ def test_a_constant_result_needs_no_kernel():
 
 
 def test_an_unused_result_is_not_computed(sources):
-    export(lambda x: so.fuse(lambda x: (so.j0(x), so.digamma(x)))(x)[0], GRID)
+    export(lambda x: so.fuse(lambda x: (2 * so.j0(x), so.digamma(x)))(x)[0], GRID)
     assert "rows::j0" in sources[0]
     assert "rows::digamma" not in sources[0]
 
@@ -133,7 +134,7 @@ def test_nvrtc_reads_every_family_together():
 
 
 def test_exported_ptx_suits_every_driver_of_its_compilers_major_version():
-    text = export(so.fuse(jnp.sin), GRID).mlir_module()
+    text = export(so.fuse(mish), GRID, 2.0).mlir_module()
     oldest = "8.0" if ".so.12" in nvrtc.library_path().name else "9.0"
     assert re.findall(r"\.version (\d\.\d)", text) == [oldest]
 
@@ -195,13 +196,13 @@ def test_the_compiled_program_makes_no_other_pass(gpu, case):
 
 
 def test_the_portable_image_runs(gpu, monkeypatch):
-    monkeypatch.setattr(so._fuse.calls, "_architectures", lambda _: ["sm_75", "compute_75"])
+    monkeypatch.setattr(so._fuse.cuda.calls, "_architectures", lambda _: ["sm_75", "compute_75"])
     x = GRID.astype(jnp.bfloat16)
     np.testing.assert_array_equal(np.float32(so.fuse(mish)(x, 2.0)), np.float32(mish(x, 2.0)))
 
 
 def test_an_image_that_cannot_load_names_the_cure(gpu, monkeypatch):
-    monkeypatch.setattr(so._fuse.calls, "_architectures", lambda _: ["sm_75"])
+    monkeypatch.setattr(so._fuse.cuda.calls, "_architectures", lambda _: ["sm_75"])
     if gpu.compute_capability == "7.5":
         pytest.skip("this card loads it")
     with pytest.raises(jax.errors.JaxRuntimeError, match=r"cannot load the kernel.*NVIDIA driver"):

@@ -52,9 +52,9 @@ def test_a_short_maximum_shares_its_gradient_among_ties():
 
 
 def test_xla_takes_a_chain_of_its_own_steps_whose_slices_a_kernel_would_copy():
+    (x,) = normal((400, 400))
+    assert "custom_call" not in so.fuse(jax.nn.glu).lower(x).as_text()
     (x,) = normal((20, 40))
-    assert "specialops_fused" not in str(jax.make_jaxpr(so.fuse(jax.nn.glu))(x))
-    assert "specialops_fused" in str(jax.make_jaxpr(so.fuse(lambda x: x[0] * x))(x))
     assert_same(with_gradient, lambda x: jax.nn.glu(x * x[0]), x)
     assert_same_everywhere(with_gradient, lambda x: jax.nn.glu(so.tanh(x)), x)
 

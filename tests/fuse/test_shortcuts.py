@@ -9,7 +9,7 @@ from fuse.host import compile_with_nvrtc, in_kernels
 from numpy.testing import assert_allclose, assert_array_equal
 
 import jax_specialops as so
-from jax_specialops._fuse import statements
+from jax_specialops._fuse.cuda import statements, timing
 
 EDGES = [0, -0.0, np.inf, -np.inf, np.nan, 1, -1, 3, 7]
 
@@ -81,7 +81,7 @@ def test_a_divisor_that_is_constant_along_a_sum(dtype, sources):
 
 def test_multiply_adds_keep_their_signs_and_equal_products_cancel():
     def sums(a, b, c):
-        terms = [a * b - c, c - a * a, -(b * b) + c, -(a * c) - b, a - (-(b * c))]
+        terms = [a * b - c, c - a * a, (-b * b) + c, (-a * c) - b, a - (-b * c)]
         return [x.sum() for x in terms]
 
     (source,) = assert_same_everywhere(lambda f: f, sums, *normal(*[(99,)] * 3))
@@ -116,7 +116,8 @@ def test_softplus_and_its_slopes_share_an_exponential(dtype, threshold, sources)
 
 
 def test_a_long_program_is_compiled_in_segments(monkeypatch):
-    monkeypatch.setattr(statements, "_LONGEST_FUNCTION", 9)
+    monkeypatch.setattr(statements, "LONGEST_FUNCTION", 9)
+    monkeypatch.setattr(timing, "LONGEST_LOOP", 9)
     monkeypatch.setattr(statements, "_SEGMENT", 5)
 
     def chain(a, x):
@@ -135,13 +136,12 @@ def test_a_costly_normalisation_stays_out_of_the_loop():
 
     (source,) = assert_same_everywhere(lambda f: f, von_mises, *normal((8,), (50, 8)))
     assert "log_iv" in source.split("while")[0].split("run(")[1]
-    assert "kLanes = 1," not in source
+    assert "log_iv" not in source.split("while")[1]
 
 
-@pytest.mark.parametrize(("function", "passes"), [(so.j0, 1), (so.tanh, 2)], ids=["j0", "tanh"])
-def test_only_cheap_terms_are_computed_again_for_a_second_direction(function, passes):
+def test_gradients_along_rows_and_columns_come_from_one_pass():
     def grid(x, y):
-        return function(x * y)
+        return so.j0(x * y)
 
     sources = assert_same_everywhere(with_gradient, grid, *normal((40, 1), (50,)))
-    assert sum("sums.h" in source for source in sources) == passes
+    assert sum("walk.h" in source for source in sources) == 1

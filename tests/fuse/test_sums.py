@@ -3,7 +3,6 @@
 import math
 import re
 from contextlib import nullcontext
-from dataclasses import replace
 
 import jax
 import jax.numpy as jnp
@@ -27,7 +26,9 @@ from support.hlo import collectives
 
 import jax_specialops as so
 from jax_specialops._cuda import cache
-from jax_specialops._fuse import plain, summing_source
+from jax_specialops._fuse import cpu, cuda, plain
+from jax_specialops._fuse.cuda import walk
+from jax_specialops._fuse.plan import storage, targets
 
 both_ways = pytest.mark.parametrize("way", [nullcontext, in_kernels], ids=["default", "kernel"])
 
@@ -68,10 +69,7 @@ def test_each_term_reaches_its_own_sum_and_gradient(shapes, axes):
 
 
 def test_wide_indices(monkeypatch):
-    plan_walk = summing_source.plan_walk
-    monkeypatch.setattr(
-        summing_source, "plan_walk", lambda *a: replace(plan_walk(*a), is_small=False)
-    )
+    monkeypatch.setattr(walk, "is_small", lambda *_: False)
     sources = assert_same_everywhere(
         lambda f: f, lambda x, y: (x * y).sum((0, 2)), *normal((5, 7, 45), (7, 1))
     )
@@ -85,8 +83,7 @@ def test_wide_indices(monkeypatch):
 def test_a_kernel_product_and_its_gradient_in_every_argument(scale, w):
     arguments = normal((), scale, (133, 3), (70, 3), w)
     sources = assert_same_everywhere(with_gradient, kernel_product, *arguments, rtol=1e-11)
-    assert all("load_record" in text for text in sources)
-    assert [text.count("FunctorOf<rows::matern") for text in sources] == [1] * len(sources)
+    assert all("rows::matern_with_partials" in text or "matern" not in text for text in sources[1:])
     compile_with_nvrtc(sources[:1])
 
 
@@ -157,11 +154,11 @@ def test_types_infinities_and_empty_sums(way):
 
 @both_ways
 def test_a_long_sum_is_as_accurate_as_a_pairwise_one(way, monkeypatch):
-    # Few threads and small blocks make each add as many terms as in a far larger sum.
-    monkeypatch.setattr(so._fuse.walks, "_ENOUGH_THREADS", 32)
-    monkeypatch.setattr(plain, "BLOCK_ELEMENTS", 64)
-    x = np.full(2**20 + 1, 0.1, np.float32)
-    total = so.fuse(lambda x: jnp.sum(x))
+    # With one split, each thread adds as many terms as in a far larger sum.
+    monkeypatch.setattr(cuda.timing, "_LAUNCH", 10**12)
+    monkeypatch.setattr(cpu.timing, "TASK", 10**12)
+    x = np.full(2**22 + 1, 0.1, np.float32)
+    total = so.fuse(lambda x: jnp.sum(abs(x)))
     with way():
         first, second = total(x), total(x)
     assert first == second
@@ -169,7 +166,9 @@ def test_a_long_sum_is_as_accurate_as_a_pairwise_one(way, monkeypatch):
 
 
 def test_blocks_give_the_same_results(monkeypatch):
-    monkeypatch.setattr(plain, "BLOCK_ELEMENTS", 1000)
+    monkeypatch.setattr(plain, "BLOCK_ELEMENTS", {None: 1000})
+    monkeypatch.setattr(storage, "FEW", 1000)
+    monkeypatch.setattr(targets, "PLATFORMS", {})
     assert_same(
         with_gradient, kernel_product, *normal((), (), (133, 2), (70, 2), (70,)), rtol=1e-11
     )
@@ -234,18 +233,27 @@ def for_cuda(function, *shapes):
     export = jax.export.export(jax.jit(function), platforms=["cuda"], disabled_checks=checks)
     text = export(*types).mlir_module()
     sizes = [math.prod(map(int, s.split("x")[:-1])) for s in re.findall(r"<([\dx]+)f32>", text)]
-    return re.findall(r"@jax_specialops_(\w+)", text), sorted(set(sizes))
+    calls = re.findall(r"@jax_specialops_(\w+)", text)
+    return calls, sorted(set(sizes))
+
+
+def passes(sources):
+    """Over the data. A kernel that only adds up partial totals calls no special function."""
+    return sum("rows::" in source or "lax::Exp" in source for source in dict.fromkeys(sources))
 
 
 @pytest.fixture
 def uncompiled(monkeypatch):
-    monkeypatch.setattr(cache, "compiled", lambda *_: b"image")
+    sources = []
+    monkeypatch.setattr(cache, "compiled", lambda source, _: sources.append(source) or b"image")
+    return sources
 
 
 def test_a_likelihood_and_its_gradient_take_one_pass(uncompiled):
     both = jax.value_and_grad(so.fuse(logistic), (0, 1))
     calls, sizes = for_cuda(both, (), (), (2**26,))
-    assert calls == ["fused_sums"]
+    assert (calls, passes(uncompiled)) == (["fused_sums"] * 2, 1)
+    assert for_cuda(both, (), (), (1000,))[0] == ["fused_sums"]
     assert sizes[-2] <= 2**15
     compiled = jax.jit(both).lower(1.0, 1.0, jax.ShapeDtypeStruct((2**26,), np.float32)).compile()
     assert compiled.memory_analysis().temp_size_in_bytes < 8 * 2**20
@@ -258,14 +266,15 @@ def test_a_mixtures_likelihood_takes_one_pass_too(uncompiled):
         top = logs.max(1)
         return (top + jnp.log(jnp.exp(logs - top[:, None]).sum(1))).sum()
 
-    assert for_cuda(jax.value_and_grad(loss), (8,), (2**20,))[0] == ["fused_sums"]
+    calls, _ = for_cuda(jax.value_and_grad(loss), (8,), (2**20,))
+    assert (calls, passes(uncompiled)) == (["fused_sums"] * 2, 1)
 
 
-def test_a_kernel_products_gradient_takes_two_passes_and_no_matrix(uncompiled):
+def test_a_kernel_products_gradient_takes_two_more_passes_and_no_matrix(uncompiled):
     points = 2**16
     shapes = (), (3,), (points, 3), (points, 3), (points,)
-    calls, sizes = for_cuda(with_gradient(so.fuse(kernel_product)), *shapes)
-    assert calls == ["fused_sums"] * 2
+    _, sizes = for_cuda(with_gradient(so.fuse(kernel_product)), *shapes)
+    assert passes(uncompiled) == 3
     assert sizes[-1] <= 16 * points
     types = [jax.ShapeDtypeStruct(shape, np.float32) for shape in shapes]
     compiled = jax.jit(with_gradient(so.fuse(kernel_product))).lower(*types).compile()
@@ -289,9 +298,7 @@ def test_an_export_runs_and_is_differentiated(rows):
 
 
 @pytest.mark.parametrize("style", ["auto", "explicit", "shard_map"])
-def test_a_sum_over_a_sharded_axis_is_an_all_reduce_of_its_result(style, monkeypatch):
-    monkeypatch.setattr(plain, "BLOCK_ELEMENTS", 300)
-
+def test_a_sum_over_a_sharded_axis_is_an_all_reduce_of_its_result(style):
     def function(a, x, y):
         return (so.tanh(a * x[:, None] - y) * y).sum(1)
 

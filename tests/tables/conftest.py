@@ -1,6 +1,6 @@
 import pytest
 
-from jax_specialops._fuse.tables import lowering
+from jax_specialops._tabulate import lowering
 
 
 @pytest.fixture(autouse=True)

@@ -13,8 +13,7 @@ from support.hlo import collectives
 from tables.trials import has_table
 
 import jax_specialops as so
-from jax_specialops._fuse import plain
-from jax_specialops._fuse.tables import lowering
+from jax_specialops._tabulate import lowering
 
 # The last element of each row is in no cell.
 X = np.random.default_rng(0).uniform(0.1, 6, (4, 250)) * np.append(np.ones(249), 1e10)
@@ -133,9 +132,7 @@ def test_a_table_inside_a_table():
     assert_all_close(got, with_gradient(lambda a, x: function(a, x) ** 2)(1.3, X))
 
 
-def test_a_kernel_product(monkeypatch):
-    monkeypatch.setattr(plain, "BLOCK_ELEMENTS", 256)
-
+def test_a_kernel_product():
     def product(nu, scale, x, y, w):
         r = jnp.sqrt((((x[:, None] - y[None]) / scale) ** 2).sum(-1) + 1e-24)
         return so.tabulate(so.matern)(nu, r) @ w
@@ -172,7 +169,7 @@ def test_sharding_gathers_nothing(way):
         compiled = jax.jit(with_gradient(table)).lower(1.3, x).compile()
         got = compiled(1.3, x)
     assert set(collectives(compiled)) == {("all-reduce", ())}
-    assert ("jax_specialops_lookup" in compiled.as_text()) == (way != "auto")
+    assert ("polynomial.d" in compiled.as_text()) == (way != "auto")
     assert got[0].sharding.is_equivalent_to(x.sharding, 2)
     assert_all_close(got, with_gradient(function)(1.3, X))
 
@@ -185,5 +182,5 @@ def test_export(shape):
         table, platforms=["cpu", "cuda"], disabled_checks=so.custom_call_checks()
     )
     restored = jax.export.deserialize(export(1.3, x).serialize(vjp_order=1))
-    assert ("jax_specialops_lookup" in restored.mlir_module()) == ("n" not in shape)
+    assert ("polynomial.d" in restored.mlir_module()) == ("n" not in shape)
     assert_all_close(with_gradient(restored.call)(0.8, X), with_gradient(function)(0.8, X))

@@ -11,7 +11,6 @@ from support.bundles import assert_all_close
 from tables.trials import has_table
 
 import jax_specialops as so
-from jax_specialops._fuse import plain
 
 X = np.random.default_rng(0).uniform(0.01, 0.99, 1000)
 # Each lies between two of the points at which its cell is sampled.
@@ -151,8 +150,7 @@ def test_a_function_of_its_own_rounding_has_no_table(function):
 
 
 @pytest.mark.parametrize("share", [0.01, 0.1, 0.5, 1])
-def test_any_share_of_the_elements_may_lie_outside_the_table(share, monkeypatch):
-    monkeypatch.setattr(plain, "BLOCK_ELEMENTS", 4096)
+def test_any_share_of_the_elements_may_lie_outside_the_table(share):
     rng = np.random.default_rng(0)
     x = rng.uniform(1, 2, (3, 9001)) * np.where(rng.random((3, 9001)) < share, 1e-12, 1)
     got, own = (jax.vmap(f)(np.array([0.2, 0.3, 0.4]), x) for f in (so.tabulate(so.kv), so.kv))

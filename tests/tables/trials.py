@@ -94,6 +94,6 @@ def compare(entry, arguments, results):
 
 
 def has_table(function, *arguments):
-    """Every platform decides alike, and only the CPU has a call of its own to show it."""
+    """Every platform decides alike, and only the CPU's call shows its steps."""
     text = jax.jit(function).trace(*arguments).lower(lowering_platforms=("cpu",)).as_text()
-    return "jax_specialops_lookup" in text
+    return "polynomial." in text or "stablehlo.gather" in text

@@ -9,8 +9,9 @@ namespace specialops::cpu {
   namespace name {                                                                     \
   extern const Conversions conversions;                                                \
   extern const Lookups lookups;                                                        \
+  extern const Instructions instructions; \
   SO_GATHER_TABLES(Kernel)                                                             \
-  static InstructionSet gather() { return {#name, conversions, lookups, all_rows()}; } \
+  static InstructionSet gather() { return {#name, conversions, lookups, instructions, all_rows()}; } \
   }
 
 SO_INSTRUCTION_SET(portable)

@@ -5,6 +5,7 @@
 
 #include "runtime/cpu/lookup_loops.h"
 #include "runtime/cpu/loops.h"
+#include "runtime/cpu/machine.h"
 
 namespace specialops::cpu {
 
@@ -12,6 +13,7 @@ struct InstructionSet {
   const char* name;
   Conversions conversions;
   Lookups lookups;
+  Instructions instructions;
   std::vector<Kernel> kernels;  // In the same order in every set.
 };
 

@@ -1,4 +1,4 @@
-// The CPU's FFI targets for `tabulate`.
+// The FFI targets that programs exported by 0.2.0 call for `tabulate` on a CPU.
 //   jax_specialops_lookup    evaluates a table, to NaN where that has no answer. Its operands are
 //                            the table, each element's set of parameters (or one for all) and the
 //                            variable. Its attributes are the members of Cells.

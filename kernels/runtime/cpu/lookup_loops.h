@@ -1,4 +1,4 @@
-// The inner loops of lookup.cc, of which the build makes one set for each instruction set.
+// The loops that read the tables of `tabulate`, of which the build makes one set for each instruction set.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 
 namespace specialops::cpu {
 
-constexpr int kLookupBlock = 64;
+constexpr int kLookupBlock = 32;
 
 // It takes one block of elements.
 template <class T>

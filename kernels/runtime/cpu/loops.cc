@@ -1,6 +1,7 @@
 // Compiled once for each instruction set and table.
 #include "runtime/cpu/loops.h"
 
+#include "runtime/cpu/packs.h"
 #include "runtime/table.h"
 
 namespace specialops::cpu::SPECIALOPS_INSTRUCTION_SET {
@@ -19,25 +20,6 @@ constexpr int lanes() {
 #else
   return Row::kCost == Cost::kCostly ? 1 : kWidth;
 #endif
-}
-
-template <class V>
-SO_INLINE V load(const Scalar<V>* from) {
-  V pack;
-  SO_UNROLL
-  for (int i = 0; i < V::kParts; ++i) {
-    __builtin_memcpy(&pack.part[i], from + i * V::Register::kWidth, sizeof(pack.part[i]));
-  }
-  return pack;
-}
-
-template <class V>
-SO_INLINE void store(V pack, Scalar<V>* to) {
-  SO_UNROLL
-  for (int i = 0; i < V::kParts; ++i) {
-    const typename V::Part part = pack.part[i];
-    __builtin_memcpy(to + i * V::Register::kWidth, &part, sizeof(part));
-  }
 }
 
 template <class Row, size_t kOperand, class V>

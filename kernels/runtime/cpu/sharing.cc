@@ -64,8 +64,8 @@ ffi::Future finished(ffi::Error error) {
 ffi::Future execute(Job job, ffi::ThreadPool pool) {
   const int64_t size = job.size, lanes = job.lanes;
   if (size == 0) return finished();
-  int64_t done = 0, threads = size / kSureShare;
-  if (threads < pool.num_threads()) {
+  int64_t done = 0, threads = job.is_coarse ? size : size / kSureShare;
+  if (threads < pool.num_threads() && !job.is_coarse) {
     const Trial trial = start_here(job, size, lanes);
     done = trial.done;
     threads = std::max(threads, static_cast<int64_t>(trial.rest / kWorthWaking));

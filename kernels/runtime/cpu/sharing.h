@@ -11,6 +11,7 @@ namespace specialops::cpu {
 struct Job {
   int64_t size, lanes;
   std::function<void(int64_t, int64_t)> run;
+  bool is_coarse = false;  // Whether each element is worth a thread.
 };
 
 xla::ffi::Future execute(Job job, xla::ffi::ThreadPool pool);

@@ -2,6 +2,7 @@
 
 #include "runtime/cpu/driver.h"
 #include "runtime/cpu/lookup.h"
+#include "runtime/cpu/machine_target.h"
 #include "runtime/cpu/sharing.h"
 #include "runtime/ffi_call.h"
 
@@ -47,6 +48,7 @@ void use_instruction_set(const char* name) {
 
 void define(nanobind::module_& module) {
   define_targets(module, kCpu, bind);
+  define_machine(module);
   module.def("lookup_handlers", lookup_handlers);
   module.def("instruction_sets", instruction_sets,
              "Those that the build has and this processor runs, fastest first.");

@@ -13,6 +13,8 @@ using Status = int;
 
 // The values of cuda.h's enumerations, which its ABI fixes.
 constexpr int kCapabilityMajor = 75, kCapabilityMinor = 76, kLocalBytes = 3, kStackLimit = 0;
+constexpr Status kOutOfMemory = 2;
+constexpr char kMemoryCure[] = " Leave the driver more memory, with a lower XLA_PYTHON_CLIENT_MEM_FRACTION.";
 
 struct Driver {
   void* const library = dlopen("libcuda.so.1", RTLD_NOW);
@@ -94,6 +96,8 @@ ffi::ErrorOr<Function> load(Context context, const std::vector<std::string_view>
     }
     return last ? last : driver().cuModuleGetFunction(&function, module, name);
   });
+  if (status == kOutOfMemory)
+    return ffi::Unexpected(failure("cannot load the kernel", status, kMemoryCure));
   if (status) {
     return ffi::Unexpected(
         failure("cannot load the kernel", status,
@@ -101,9 +105,7 @@ ffi::ErrorOr<Function> load(Context context, const std::vector<std::string_view>
                 "compile or export it on a card of this kind."));
   }
   if ((status = within(context, [&] { return reserve_stack(function); }))) {
-    return ffi::Unexpected(
-        failure("cannot reserve the kernel's stack", status,
-                " Leave the driver more memory, with a lower XLA_PYTHON_CLIENT_MEM_FRACTION."));
+    return ffi::Unexpected(failure("cannot reserve the kernel's stack", status, kMemoryCure));
   }
   return function;
 }

@@ -21,7 +21,7 @@ inline bool are_aligned(const std::vector<void*>& buffers) {
   return true;
 }
 
-// Both tile.h's Arguments and sums.h's SumArguments end in these. No extent may be 0.
+// Both tile.h's Arguments and walk.h's WalkArguments end in these. No extent may be 0.
 inline Launch with_arguments(Launch launch, const std::vector<uint64_t>& extents,
                              const std::vector<void*>& buffers) {
   for (uint64_t extent : extents) {

@@ -15,7 +15,8 @@ struct Bfloat16 {
   unsigned short bits;
 };
 
-// Programs only split, join and move these: jax_specialops/_fuse/complex_parts.py does the rest.
+// Programs only split, join and move these: jax_specialops/_fuse/graph/complex_parts.py does the
+// rest.
 template <class T>
 struct alignas(2 * sizeof(T)) Parts {
   T real, imaginary;

@@ -1,1 +1,0 @@
-"""Steps of a fused graph that read a table in place of a function. See docs/architecture.md."""
