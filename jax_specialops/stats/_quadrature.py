@@ -100,7 +100,8 @@ def _walk_one_way(
     def advance(counted: tuple[int, _State]) -> tuple[int, _State]:
         count, (walk, sums, length, log_size, is_walking, _) = counted
         panel = law.panel(walk, bound)
-        log_size += jnp.log(quotient(panel.length, length))
+        # Without the barrier XLA would merge the slope's divisions, and multiply the two lengths.
+        log_size += jnp.log(lax.optimization_barrier(quotient(panel.length, length)))
         step = panel.steps * panel.length
         terms = Sums.of(
             panel.weights,
