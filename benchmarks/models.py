@@ -21,7 +21,10 @@ import jax_specialops as so
 # A loss of (functions, parameters, *data), the parameters and the data.
 Model = tuple[Callable[..., Array], dict[str, Any], list[Any]]
 JAX = SimpleNamespace(
-    gammaln=jax.scipy.special.gammaln, ndtr=jax.scipy.special.ndtr, softplus=nn.softplus, gelu=nn.gelu
+    gammaln=jax.scipy.special.gammaln,
+    ndtr=jax.scipy.special.ndtr,
+    softplus=nn.softplus,
+    gelu=nn.gelu,
 )
 _rng = np.random.default_rng(0)
 
@@ -109,10 +112,12 @@ def _row(name: str, n: int) -> str:
     loss, parameters, data = MODELS[name](n)
     arguments = jax.device_put([jax.tree.map(np.float32, parameters), *data])
     steps = min(200, max(2, 10**7 // n // (10 if jax.default_backend() == "cpu" else 1)))
-    ways = {"JAX": partial(loss, JAX), "ours": partial(loss, so), "fused": so.fuse(partial(loss, so))}
+    ours = partial(loss, so)
+    ways: dict[str, Any] = {"JAX": partial(loss, JAX), "ours": ours, "fused": so.fuse(ours)}
     jobs = {way: Job(partial(descent(f, steps), *arguments), elements=steps) for way, f in ways.items()}
     times = [1e6 / rate for rate in rates(jobs, rounds=3).values()]
-    return f"| {name} | {n:.0e} | {' | '.join(f'{t:.3g}' for t in times)} | {times[0] / times[2]:.2f} |"
+    cells = " | ".join(f"{float(f'{t:.3g}'):g}" for t in times)
+    return f"| {name} | {n:.0e} | {cells} | {times[0] / times[2]:.2f} |"
 
 
 def main() -> None:

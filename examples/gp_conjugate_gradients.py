@@ -1,4 +1,4 @@
-"""Gaussian-process regression by conjugate gradients, without ever forming the kernel matrix.
+"""A Gaussian process learns its smoothness by conjugate gradients, and never forms its matrix.
 
 On a GPU there are 200,000 points, whose matrix would take 149 GiB.
 """
@@ -10,62 +10,83 @@ from matplotlib.figure import Figure
 
 import jax_specialops as so
 
-POINTS = 200_000 if jax.default_backend() == "gpu" else 1_500
-POINTS_PER_AREA = 10
-NU, LENGTH, NOISE = 1.3, 1.5, 0.7
-TOLERANCE = 0.01
-# The corner of the field that is predicted and drawn.
-WINDOW, PIXELS = 12, 60
+POINTS = 200_000 if jax.default_backend() == "gpu" else 2_000
+POINTS_PER_AREA, PIXELS_PER_LENGTH = 10, 10
+TRUE_NU, NOISE = 1.3, 0.5
+PROBES, TOLERANCE, STEPS = 3, 0.02, 4
+# The corner of the field that is predicted and drawn, in pixels.
+WINDOW = 100
+
+matern = so.tabulate(so.matern)
 
 
 @so.fuse
-def kernel_times(x: jax.Array, y: jax.Array, w: jax.Array) -> jax.Array:
-    r = jnp.sqrt(((x[:, None] - y[None]) ** 2).sum(-1))
-    return so.matern(NU, r / LENGTH) @ w
+def kernel_times(nu: jax.Array, x: jax.Array, y: jax.Array, w: jax.Array) -> jax.Array:
+    return matern(nu, jnp.sqrt(((x[:, None] - y[None]) ** 2).sum(-1))) @ w
 
 
 @jax.jit
-def solve(x: jax.Array, y: jax.Array) -> tuple[jax.Array, jax.Array]:
-    """The weights of the posterior mean, and their relative residual."""
+def score(
+    log_nu: jax.Array, x: jax.Array, columns: jax.Array, guess: jax.Array
+) -> tuple[jax.Array, jax.Array]:
+    """The slope of the log marginal likelihood, and the columns divided by the covariance.
 
-    def covariance_times(w: jax.Array) -> jax.Array:
-        return kernel_times(x, x, w) + NOISE**2 * w
+    The first column is the data. The others are random signs, which estimate a trace (Hutchinson).
+    """
 
-    weights, _ = jax.scipy.sparse.linalg.cg(covariance_times, y, tol=TOLERANCE, maxiter=100)
-    return weights, jnp.linalg.norm(covariance_times(weights) - y) / jnp.linalg.norm(y)
+    def covariance_times(log_nu: jax.Array, w: jax.Array) -> jax.Array:
+        return kernel_times(jnp.exp(log_nu), x, x, w) + NOISE**2 * w
+
+    solved, _ = jax.scipy.sparse.linalg.cg(
+        lambda w: covariance_times(log_nu, w), columns, guess, tol=TOLERANCE, maxiter=100
+    )
+    right = jnp.concatenate([solved[:, :1], -columns[:, 1:] / PROBES], 1)
+    return jax.grad(lambda t: (solved * covariance_times(t, right)).sum() / 2)(log_nu), solved
 
 
-def field(x: jax.Array) -> jax.Array:
-    return jnp.sin(x[:, 0]) * jnp.cos(0.7 * x[:, 1]) + 0.5 * jnp.sin(0.4 * (x[:, 0] + x[:, 1]))
+def draw_field(rng: np.random.Generator, pixels: int) -> np.ndarray:
+    """On a torus, where the covariance is a convolution."""
+    lags = np.fft.fftfreq(pixels, PIXELS_PER_LENGTH / pixels)
+    spectrum = np.fft.fft2(np.float64(so.matern(TRUE_NU, np.hypot(lags[:, None], lags)))).real
+    white = np.fft.fft2(rng.normal(size=(pixels, pixels)))
+    return np.fft.ifft2(np.sqrt(spectrum.clip(0)) * white).real
 
 
-def plot(x: jax.Array, y: jax.Array, mean: jax.Array, truth: jax.Array) -> None:
-    figure = Figure(figsize=(9, 3.2), layout="constrained")
-    data, *images = figure.subplots(1, 3, sharex=True, sharey=True)
-    inside = (x < WINDOW).all(1)
-    data.scatter(*x[inside].T, c=y[inside], s=8, vmin=-1.5, vmax=1.5)
-    data.set(title=f"a corner of {POINTS:,} points", aspect="equal")
-    for axes, values, title in zip(images, [mean, truth], ["posterior mean", "truth"], strict=True):
-        image = values.reshape(PIXELS, PIXELS)
-        axes.imshow(image, origin="lower", extent=(0, WINDOW) * 2, vmin=-1.5, vmax=1.5)
+def plot(mean: jax.Array, truth: np.ndarray) -> None:
+    figure = Figure(figsize=(6.4, 3.2), layout="constrained")
+    images = {"posterior mean": mean, "truth": truth}
+    for axes, (title, image) in zip(figure.subplots(1, 2), images.items(), strict=True):
+        axes.imshow(image, origin="lower", vmin=-2.5, vmax=2.5)
         axes.set_title(title)
     figure.savefig("gp_conjugate_gradients.png")
 
 
 def main() -> None:
     rng = np.random.default_rng(0)
-    x = jnp.array(rng.uniform(0, (POINTS / POINTS_PER_AREA) ** 0.5, (POINTS, 2)))
-    y = field(x) + NOISE * rng.normal(size=POINTS)
-    weights, residual = solve(x, y)
+    side = round((POINTS / POINTS_PER_AREA) ** 0.5 * PIXELS_PER_LENGTH)
+    field = draw_field(rng, side + 10 * PIXELS_PER_LENGTH)
+    pixels = rng.integers(0, side, (POINTS, 2))
+    x, y = pixels / PIXELS_PER_LENGTH, field[*pixels.T] + NOISE * rng.normal(size=POINTS)
+    columns = jnp.column_stack([y, rng.choice([-1.0, 1.0], (POINTS, PROBES))])
 
-    ticks = jnp.linspace(0, WINDOW, PIXELS)
-    grid = jnp.stack(jnp.meshgrid(ticks, ticks), -1).reshape(-1, 2)
-    mean, truth = kernel_times(grid, x, weights), field(grid)
+    # The secant method, with each solve starting from the last.
+    before, log_nu = jnp.log(0.8), jnp.log(1.0)
+    slope_before, solved = score(before, x, columns, jnp.zeros_like(columns))
+    for _ in range(STEPS):
+        slope, solved = score(log_nu, x, columns, solved)
+        step = slope * (log_nu - before) / (slope_before - slope)
+        before, slope_before, log_nu = log_nu, slope, log_nu + step
+        if abs(step) < 0.01:
+            break
+
+    grid = np.indices((WINDOW, WINDOW)).reshape(2, -1).T / PIXELS_PER_LENGTH
+    nu, truth = jnp.exp(log_nu), field[:WINDOW, :WINDOW]
+    mean = kernel_times(nu, grid, x, solved[:, 0]).reshape(truth.shape)
     error = jnp.sqrt(jnp.mean((mean - truth) ** 2))
-    print(f"{POINTS:,} points: residual {residual:.4f}, error {error:.3f}, noise {NOISE}")
-    plot(x, y, mean, truth)
-    if not (residual < 2 * TOLERANCE and error < NOISE / 2.5):
-        raise SystemExit("the solve has not converged, or its mean is far from the truth")
+    print(f"{POINTS:,} points: smoothness {nu:.3f} ({TRUE_NU}), error {error:.3f}, noise {NOISE}")
+    plot(mean, truth)
+    if not (abs(nu / TRUE_NU - 1) < 0.03 + 8 / POINTS**0.5 and error < 0.7 * NOISE):
+        raise SystemExit("the smoothness or the mean is far from the truth")
 
 
 if __name__ == "__main__":

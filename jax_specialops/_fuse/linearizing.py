@@ -1,8 +1,8 @@
 """Splits a graph into what is known now and what is not, as reverse mode needs.
 
 The second part computes again whatever is cheap. But the gradient of a loss is best found in the
-pass that finds its value. So where the first unknown output is one number, the first part also finds
-its gradient, and the second takes that as its last operands, which only transposition reads.
+pass that finds its value. So where the first unknown output is one number, the first part also
+finds its gradient, and the second takes that as its last operands, which only transposition reads.
 """
 
 from collections.abc import Sequence

@@ -27,6 +27,7 @@ _REDUCE = {
 _AMONG_DEVICES = {"add": lax.psum, "max": lax.pmax, "min": lax.pmin}
 # For each axis that is sharded, the mesh's axes.
 Sharded = Mapping[int, tuple[str, ...]]
+_WHOLE: Sharded = {}
 
 
 def operands(region: Region, arrays: Arrays, order: Sequence[int]) -> list[Array]:
@@ -63,7 +64,7 @@ def _evaluate(
     sizes: dict[int, Any],
     given: Sequence[Any],
     start: Any = 0,
-    sharded: Sharded = {},
+    sharded: Sharded = _WHOLE,
 ) -> list[Array]:
     """`sizes` are those of a block, which begins at row `start`."""
     order = sorted(region.axes)
@@ -89,9 +90,9 @@ def _evaluate(
         terms, combine = list(map(jnp.asarray, inputs)), step.params["combine"]
         if combine == "argmin":
             least = reduce(step, "min", terms[0])
-            return [least, reduce(step, "min", combining.label_if_least(*terms, least))]
+            return [least, reduce(step, "min", combining.label_if_least(terms[0], terms[1], least))]
         if _is_matrix_product(step, region) and not sharded:
-            return [_matrix_product(*terms, list(map(order.index, step.params["axes"])))]
+            return [_matrix_product(terms[0], terms[1], list(map(order.index, step.params["axes"])))]
         return [reduce(step, combine, terms[0] * terms[1] if terms[1:] else terms[0])]
 
     return list(map(jnp.asarray, region.graph.evaluate(given, apply)))
@@ -102,7 +103,7 @@ def _results(region: Region, values: Sequence[Array], order: Sequence[int]) -> A
     return {access.array: unplaced(x, access.places, order) for access, x in pairs}
 
 
-def run(region: Region, arrays: Arrays, sharded: Sharded = {}) -> Arrays:
+def run(region: Region, arrays: Arrays, sharded: Sharded) -> Arrays:
     order = sorted(region.axes)
     given = operands(region, arrays, order)
     return _results(region, _evaluate(region, region.sizes, given, 0, sharded), order)

@@ -66,9 +66,7 @@ def apply(graph: Graph, operands: Sequence[Any], seeds: Sequence[Value] = ()) ->
         part = cut(known, graph.steps, missing)
         if part.steps:
             own = tuple(i for i, value in enumerate(part.inputs) if value in seeds)
-            results = fused.bind(
-                *map(known.get, part.inputs), graph=part, seeds=own, gradient=()
-            )
+            results = fused.bind(*map(known.get, part.inputs), graph=part, seeds=own, gradient=())
             known.update(zip(part.outputs, results, strict=True))
         return [read(known, value) for value in values]
 
@@ -124,7 +122,9 @@ def _partial_eval(trace: Any, *tracers: Any, graph: Graph, seeds: Any, **_: Any)
     return [read(known, value) for value in parts.outputs]
 
 
-def _checkpoint(_: Any, is_unknown: Sequence[bool], is_staged: Sequence[bool], equation: Any) -> Any:
+def _checkpoint(
+    _: Any, is_unknown: Sequence[bool], is_staged: Sequence[bool], equation: Any
+) -> Any:
     """The backward pass computes it all again."""
     graph = linearizing.separated(equation.params["graph"], is_unknown)
     unknown = graph.dependents(compress(graph.inputs, is_unknown))
@@ -183,7 +183,12 @@ def _mapped_at_once(graph: Graph, operands: Sequence[Any], axes: Sequence[int | 
     mapped = graph.dependents(compress(graph.inputs, (axis is not None for axis in axes)))
     each = sum(MAPPED_BYTES[s.name](s, mapped) for s in graph.steps if s.name in MAPPED_BYTES)
     is_on_a_mesh = not all(jax.typeof(x).sharding.mesh.empty for x in operands)
-    if not each or is_on_a_mesh or not isinstance(size, int) or not mapped.issuperset(graph.outputs):
+    if (
+        not each
+        or is_on_a_mesh
+        or not isinstance(size, int)
+        or not mapped.issuperset(graph.outputs)
+    ):
         return 0
     arrays = (*graph.inputs, *graph.outputs)
     largest = max(size_of(v) * v.aval.dtype.itemsize * size ** (v in mapped) for v in arrays)
@@ -191,11 +196,15 @@ def _mapped_at_once(graph: Graph, operands: Sequence[Any], axes: Sequence[int | 
     return at_once if at_once < size else 0
 
 
-def _in_turns(graph: Graph, operands: Sequence[Any], axes: Sequence[int | None], at_once: int) -> Any:
+def _in_turns(
+    graph: Graph, operands: Sequence[Any], axes: Sequence[int | None], at_once: int
+) -> Any:
     def run(own: dict[int, Any]) -> list[Any]:
         return apply(graph, [own.get(i, x) for i, x in enumerate(operands)])
 
-    mapped = {i: jnp.moveaxis(operands[i], axis, 0) for i, axis in enumerate(axes) if axis is not None}
+    mapped = {
+        i: jnp.moveaxis(operands[i], axis, 0) for i, axis in enumerate(axes) if axis is not None
+    }
     return jax.lax.map(run, mapped, batch_size=at_once), [0] * len(graph.outputs)
 
 

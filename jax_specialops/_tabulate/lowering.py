@@ -1,4 +1,4 @@
-"""Puts a table and its lookups in the place of a tabulated step, or the function where none pays."""
+"""Replaces a tabulated step with a table and its lookups, or with the function if none pays."""
 
 import math
 from collections.abc import Iterator, Sequence

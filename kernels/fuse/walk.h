@@ -19,6 +19,12 @@
 #include "runtime/broadcast.h"
 #include "runtime/cuda/calls.h"
 
+#if defined(__CUDACC__)
+#define SO_UNROLL_TWICE _Pragma("unroll 2")
+#else
+#define SO_UNROLL_TWICE
+#endif
+
 namespace specialops::cuda {
 
 // runtime/cuda/launch.h fills this in.
@@ -52,18 +58,21 @@ struct Walk {
   static constexpr int N = Program::kLanes, V = Program::kVector, kTeam = Program::kTeam;
   static constexpr int kThreads = Program::kThreads, kTeams = kThreads / kTeam;
   static constexpr bool kLanesAreRows = Program::kLanesAreRows;
+  static constexpr int kStep = kLanesAreRows ? kThreads * N : kTeams;
 
   const Uint32 thread;
   Index first_row;  // The block's.
   const Index end, tile, columns;
 
   SO_MEMBER bool has_more() const { return first_row < end; }
-  SO_MEMBER void advance() { first_row += kLanesAreRows ? kThreads * N : kTeams; }
+  SO_MEMBER void advance() { first_row += kStep; }
+  SO_MEMBER Walk ahead(Index steps) const {
+    return {thread, first_row + steps * kStep, end, tile, columns};
+  }
 
-  SO_MEMBER Walk ahead() const {
-    Walk next = *this;
-    next.advance();
-    return next;
+  SO_MEMBER int steps_up_to(int most) const {
+    const Index left = (end - first_row + kStep - 1) / kStep;
+    return left < Index(most) ? int(left) : most;
   }
 
   SO_MEMBER Index own_row() const { return first_row + thread / kTeam * (kLanesAreRows ? V : 1); }

@@ -26,7 +26,13 @@ from jax_specialops._fuse.plan import costs, targets
 ON_GPU = jax.default_backend() == "gpu"
 _FLAGS = ["-std=c++17", "-shared", "-fPIC", "-ffp-contract=off", f"-I{ROOT / 'kernels'}"]
 # Inlining without optimising would take most of the compile time.
-_FLAGS += ["-Dalways_inline=", "-U_FORTIFY_SOURCE", "-fvisibility=hidden", "-include", ROOT / "tests" / "fuse" / "host.h"]
+_FLAGS += [
+    "-Dalways_inline=",
+    "-U_FORTIFY_SOURCE",
+    "-fvisibility=hidden",
+    "-include",
+    ROOT / "tests" / "fuse" / "host.h",
+]
 # A guard of this many elements follows each result.
 _GUARD = 2048
 _ONE_AT_A_TIME = threading.Lock()
@@ -87,7 +93,7 @@ def _on_the_host(sources):
     with (
         mock.patch.dict(targets.PLATFORMS, cpu=cuda.DEVICE),
         mock.patch.object(calls, "_kernel_attributes", record),
-        mock.patch.object(calls, "_architectures", lambda _: []),
+        mock.patch.object(calls, "_architectures", return_value=[]),
         mock.patch.object(jax.ffi, "ffi_lowering", lower),
     ):
         yield

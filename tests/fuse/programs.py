@@ -80,11 +80,19 @@ def _step(rng, pool, sizes):
     shared = [name for name in own if name in other]
     if kind < 0.35 and np.prod([sizes[name] for name in both]) < 60_000:
         join = pick(BINARY)
-        return (first, second), lambda x, y: join(_aligned(x, own, both), _aligned(y, other, both)), both
+        return (
+            (first, second),
+            lambda x, y: join(_aligned(x, own, both), _aligned(y, other, both)),
+            both,
+        )
     if kind < 0.45 and shared and len(both) < 4:
         name = pick(shared)
         rest = both.replace(name, "")
-        return (first, second), lambda x, y: jnp.einsum(f"{own},{other}->{rest}", x, y) / sizes[name], rest
+        return (
+            (first, second),
+            lambda x, y: jnp.einsum(f"{own},{other}->{rest}", x, y) / sizes[name],
+            rest,
+        )
     if kind < 0.62 or not own:
         return (first,), pick(UNARY), own
     axis = int(rng.integers(len(own)))

@@ -9,6 +9,7 @@ import jax.scipy.special as js
 import numpy as np
 import pytest
 from fuse.compare import assert_same, assert_same_everywhere, normal, summed, with_gradient
+from fuse.host import fusing_everything, in_kernels
 from jax import lax
 from support.bundles import assert_all_close
 
@@ -109,14 +110,16 @@ def test_extremes_with_ties_infinities_and_nans(shape):
     x = np.round(*normal(shape, dtype=np.float32), 1)
     x[0], x[1, 2::3], x[2, 1] = np.inf, np.nan, -np.inf
 
-    def extremes(x):
-        whole = jnp.nan_to_num(x, posinf=9, neginf=-9).astype(jnp.int32)
-        return [f(y, 1) for f in (jnp.max, jnp.min, jnp.argmax, jnp.argmin) for y in (-x, whole)]
+    def extremes(module, x):
+        whole = module.nan_to_num(x, posinf=9, neginf=-9).astype(np.int32)
+        names = "max", "min", "argmax", "argmin"
+        return [getattr(module, name)(y, 1) for name in names for y in (-x, whole)]
 
-    def transform(f):
-        return lambda x: [jnp.nan_to_num(y, nan=77, posinf=88, neginf=-88) for y in f(x)]
-
-    assert_same_everywhere(transform, extremes, x, rtol=0)
+    # Of several NaNs, XLA's argmax picks any on a GPU.
+    for way in fusing_everything, in_kernels:
+        with way():
+            got = so.fuse(lambda x: extremes(jnp, x))(x)
+        jax.tree.map(np.testing.assert_array_equal, got, extremes(np, x))
 
 
 @pytest.mark.parametrize("dimensions", [3, 40])

@@ -16,10 +16,12 @@ from jax_specialops._fuse.graph.scalars import constant, scalar
 from jax_specialops._fuse.plan.region import OUTER, SPLIT, Access, Region, position
 from jax_specialops._fuse.schedule import rewritten
 from jax_specialops._fuse.schedule.device import Arrays, Schedule
-from jax_specialops._fuse.schedule.loop import across, assign, load, loop_of, store
+from jax_specialops._fuse.schedule.loop import across, assign, fold, load, loop_of, merge, store
 
 # The bytes of the neighbours that one instruction loads, each to its own register.
 _COLUMNS_BYTES = 16
+_NO_AXIS = SPLIT - 1
+_CACHE_BYTES, _LINE_BYTES, _LINES_AT_ONCE = 2**21, 64, 8
 
 
 def _stored_letter(value: Value) -> str:
@@ -34,7 +36,7 @@ class _Assembler:
         # As Coordinate in kernels/runtime/cpu/machine.h.
         self._axes = [
             OUTER,
-            None if self._lane == OUTER else self._lane,
+            _NO_AXIS if self._lane == OUTER else self._lane,
             SPLIT,
             *schedule.batch(region),
         ]
@@ -47,6 +49,8 @@ class _Assembler:
             self._unloaded = {self._place(step): step.outputs[0] for step in loads}
             for step in steps:
                 self._write(step)
+            if steps is loop.body:
+                self.code.spread(self._prefetches(region, schedule))
             self.code.end_section()
 
     def _new(self, dtype: object, like: Iterable[Value]) -> Value:
@@ -68,9 +72,12 @@ class _Assembler:
     def _binary(self, name: str, a: Value, b: Value) -> Value:
         return self._emit(f"{name}.{letter(a)}", self._new(a.aval.dtype, [a, b]), a, b)
 
+    def _strides(self, access: Access) -> list[int]:
+        strides = access.strides
+        return [strides.get(axis, 0) for axis in (self._lane, *self._axes)]
+
     def _address(self, access: Access) -> list[int]:
-        strides = [access.strides.get(axis, 0) for axis in (self._lane, *self._axes)]  # type: ignore[arg-type]
-        return [self.code.numbers([access.offset]), self.code.numbers(strides)]
+        return [self.code.numbers([access.offset]), self.code.numbers(self._strides(access))]
 
     @staticmethod
     def _place(step: Step, ahead: int = 0) -> tuple[object, ...]:
@@ -127,6 +134,29 @@ class _Assembler:
             if own is not value:
                 self._copy(value, own)
 
+    def _fold(self, step: Step, result: Value, *inputs: Value) -> Value:
+        name = "dot" if inputs[3:] else step.params["combine"]
+        return self._emit(f"fold.{name}.{letter(result)}", result, *inputs, is_lane_by_lane=True)
+
+    def _merge(self, step: Step, totals: Value) -> None:
+        self._emit(f"merge.{step.params['combine']}.{letter(totals)}", step.outputs[0], totals)
+
+    def _prefetches(self, region: Region, schedule: Schedule) -> list[Instruction]:
+        """For the next block of each large array that the loop runs through without gaps."""
+        found, pairs = {}, zip(region.reads, region.graph.inputs, strict=True)
+        for access, value in pairs if self._lane == OUTER else ():
+            size, stride = value.aval.dtype.itemsize, access.strides.get(OUTER, 0)
+            if stride != region.count(access.span & schedule.unrolled):
+                continue
+            if size * region.count(access.span) > _CACHE_BYTES:
+                length, strides = size * stride * schedule.lanes, self._strides(access)
+                strides_at = self.code.numbers([size * own for own in strides])
+                for first in range(length, 2 * length, _LINE_BYTES * _LINES_AT_ONCE):
+                    offset = self.code.numbers([size * access.offset + first])
+                    arguments = [_LINES_AT_ONCE, self._operands[access.array], offset, strides_at]
+                    found[*arguments] = Instruction("prefetch", arguments, [])
+        return list(found.values())
+
     def _inline(self, step: Step) -> Sequence[Value]:
         self._wide.update(step.outputs * (not self._wide.isdisjoint(step.inputs)))
         self._write(step)
@@ -157,7 +187,7 @@ class _Assembler:
         ):
             arguments = [result, places, exact, int(i == count - 1)]
             self.code.add(Instruction(f"fill_missing.{letter(result)}", arguments, []))
-        start.arguments[1] = self.code.words_since(start)
+        self.code.skips[start] = self.code.last
 
     def _write(self, step: Step) -> None:
         primitive, inputs = step.primitive, step.inputs
@@ -166,16 +196,19 @@ class _Assembler:
         elif primitive is store:
             self._store(inputs[0], step.params["access"])
         elif primitive is assign:
-            self.code.assign(*inputs, f"to.{letter(inputs[0])}.{letter(inputs[0])}")
+            self.code.assign(inputs[0], inputs[1], f"to.{letter(inputs[0])}.{letter(inputs[0])}")
         elif primitive is launch:
             self._launch(step)
         elif primitive is lookups.patched:
             self._patch(step)
         elif primitive is position:
             self._emit("position.i", step.outputs[0], self._axes.index(step.params["axis"]))
+        elif primitive is fold:
+            self._fold(step, step.outputs[0], *inputs)
+        elif primitive is merge:
+            self._merge(step, inputs[0])
         elif primitive is across:
-            name = "dot" if inputs[2:] else f"across.{step.params['combine']}"
-            self._emit(f"{name}.{letter(inputs[0])}", step.outputs[0], *inputs)
+            self._merge(step, self._fold(step, scalar(inputs[0].aval.dtype), inputs[0], *inputs))
         elif primitive is lookups.entry:
             result = step.outputs[0]
             self._emit(

@@ -11,6 +11,7 @@ from jax import Array, lax
 from jax_specialops._core import backends
 from jax_specialops._core.launch import launch
 from jax_specialops._fuse.graph import Graph, Step, Value, expanded, lookups, pruned
+from jax_specialops._fuse.graph.expansions import folded
 from jax_specialops._fuse.graph.operations import Kind, operation
 from jax_specialops._fuse.graph.scalars import (
     in_simpler_steps,
@@ -75,7 +76,7 @@ def _rewritten(step: Step) -> Graph | None:
 
 
 def for_cpu(graph: Graph) -> Graph:
-    graph = expanded(graph, _rewritten)
+    graph = expanded(graph, lambda step: folded(step) or _rewritten(step))
     return pruned(graph.inputs, graph.steps, graph.outputs)
 
 
@@ -84,10 +85,9 @@ def _has_types(step: Step) -> bool:
 
 
 def _is_native(step: Step) -> bool:
-    if (
-        not _has_types(step)
-        or (len({letter(value) for value in step.inputs}) > 1 + (step.name == "select_n")
-        and step.primitive is not launch)
+    if not _has_types(step) or (
+        len({letter(value) for value in step.inputs}) > 1 + (step.name == "select_n")
+        and step.primitive is not launch
     ):
         return False
     return step.primitive is launch or name_of(step) in _instructions()

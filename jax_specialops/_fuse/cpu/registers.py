@@ -1,4 +1,4 @@
-"""Collects the machine's instructions, and gives each value a register for as long as it is read."""
+"""Collects the machine's instructions, and gives each value a register while it is read."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -36,6 +36,8 @@ class Code:
         self._makers: dict[Value, Instruction] = {}
         self._last_uses: dict[Value, Instruction] = {}
         self._same: dict[Value, Value] = {}
+        # The last instruction that each may skip, with a count of words as its second argument.
+        self.skips: dict[Instruction, Instruction] = {}
         self._numbers: list[int] = []
         self._positions: dict[tuple[int, ...], int] = {}
 
@@ -73,9 +75,15 @@ class Code:
         else:
             self.add(Instruction(copy, [carried, value], [carried]))
 
-    def words_since(self, first: Instruction) -> int:
-        section = self._sections[-1]
-        return sum(2 + len(own.arguments) for own in section[section.index(first) + 1 :])
+    @property
+    def last(self) -> Instruction:
+        return self._sections[-1][-1]
+
+    def spread(self, others: Sequence[Instruction]) -> None:
+        """Evenly among this section's instructions, so that their waits overlap its work."""
+        own = self._sections[-1]
+        ranked = [(i / len(part), each) for part in (own, others) for i, each in enumerate(part)]
+        own[:] = (each for _, each in sorted(ranked, key=lambda pair: pair[0]))
 
     def end_section(self) -> None:
         self._sections.append([])
@@ -118,6 +126,10 @@ class Code:
         ]
         sections = [[*constants, *self._sections[0]], *self._sections[1:-1]]
         (offsets, scratch), names = self._allocated(sections), dict[str, int]()
+        for first, last in self.skips.items():
+            (section,) = (own for own in sections if first in own)
+            skipped = section[section.index(first) + 1 : section.index(last) + 1]
+            first.arguments[1] = sum(2 + len(own.arguments) for own in skipped)
         words, ends = [], []
         for section in sections:
             for instruction in section:

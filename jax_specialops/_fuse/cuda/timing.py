@@ -13,10 +13,14 @@ from jax_specialops._fuse.schedule.workload import Traffic, Workload
 _MULTIPROCESSORS, _WARP, _SCHEDULERS, _REGISTERS, _LINE = 132, 32, 4, 2**16, 128
 # In cycles.
 _LAUNCH, _MEMORY_LATENCY, _ARITHMETIC_LATENCY = 4000, 600, 5
-FINISHING = _LAUNCH
+FINISHING = 2500
 _BYTES_PER_CYCLE, _BYTES_PER_CYCLE_OF_ONE_BLOCK = 1600, 40
 # One block of these finishes a small job in a single launch.
 _MANY_THREADS = 512
+_BLOCKS_EACH = 1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64, 256, 1024, 4096
+_STAGED_WORDS = 2**12
+# More rows to a thread share nothing but the counting.
+_MOST_ROWS = 8
 _LANES = 1, 2, 4, 8, 16, 32
 _LONGEST_UNROLLED, _PARTIAL_WORDS = 128, 2**19
 # Past these a thread spills its registers, and a kernel takes too long to compile.
@@ -55,8 +59,23 @@ class _Shape:
     def registers(self) -> int:
         held = sum(words * self.repeats(span) for span, words in self.work.held.items())
         loaded = sum(words * self.repeats(span) for span, words in self.work.loaded.items())
-        rest = 20 + 2 * self.lanes + 40 * self.work.has_costly_loop
-        return held + min(loaded, 24) + 2 * self.totals + rest
+        each = sum(cost for span, cost in self.work.cost.items() if {OUTER, self.lane} <= span)
+        passing = self.lanes + min(self.lanes, 8) * min(12, 1 + each // 12)
+        return (
+            held + min(loaded, 24) + 2 * self.totals + passing + 20 + 40 * self.work.has_costly_loop
+        )
+
+    @cached_property
+    def staged(self) -> int:
+        """If all threads read the same rows, how many they copy to shared memory at once."""
+        words = sum(n * self.repeats(s) for s, n in self.work.loaded.items() if self.lane not in s)
+        if (
+            self.rows > 1
+            or not 0 < words <= _STAGED_WORDS // _WARP
+            or self.work.sizes[OUTER] < _WARP
+        ):
+            return 0
+        return min(self.threads, _power_of_two(_STAGED_WORDS // words + 1) // 2)
 
     @cached_property
     def totals(self) -> int:
@@ -65,7 +84,7 @@ class _Shape:
     @property
     def run(self) -> int:
         """Many totals would take long to flush."""
-        return 16 if self.totals < 32 else 64
+        return min(16 if self.totals < 8 else 64, self.staged or 64)
 
     def _moving(self, own: Traffic) -> float:
         """An access takes longer for each cache line that its warp touches."""
@@ -81,8 +100,8 @@ class _Shape:
         return self.repeats(own.span) / width * (1 + 1.5 * lines)
 
     def instructions(self, in_loop: bool) -> float:
-        work, exchange = self.work, 2 * math.log2(min(self.team, _WARP)) + 30 * (self.team > _WARP)
-        found = [(span, cost * self.repeats(span)) for span, cost in work.cost.items()]
+        work, exchange = self.work, 3 * math.log2(min(self.team, _WARP)) + 30 * (self.team > _WARP)
+        found: list[tuple[Span, float]] = [(span, cost * self.repeats(span)) for span, cost in work.cost.items()]
         found += [(own.span, self._moving(own)) for own in work.traffic]
         found += [
             (span, count * work.copies(span - axes, self.unrolled) * exchange)
@@ -92,12 +111,15 @@ class _Shape:
         total = sum(cost for span, cost in found if (OUTER in span) == in_loop)
         if in_loop:
             spilled = max(0, self.registers - min(_MOST_REGISTERS, _REGISTERS // self.threads))
-            return total + 8 + 5 * self.totals / self.run + 4 * spilled
+            return total + (4 if self.staged else 24) + 5 * self.totals / self.run + 4 * spilled
         return total + 20 + self.totals * (3 * math.log2(self.threads // self.team) + 2)
 
     def is_possible(self) -> bool:
         work, length = self.work, self.work.sizes[self.lane]
-        if self.lanes >= 2 * length or (self.tiles > 1 and work.is_reduced(self.lane)):
+        most_lanes = _MOST_ROWS if self.lane == OUTER else _LANES[-1]
+        if self.lanes > min(most_lanes, 2 * length - 1) or (
+            self.tiles > 1 and work.is_reduced(self.lane)
+        ):
             return False
         steps = sum(count * work.copies(span, self.unrolled) for span, count in work.steps.items())
         if steps > _MOST_STEPS or self.registers > min(_MOST_WORDS, 3 * _REGISTERS // self.threads):
@@ -113,13 +135,16 @@ class _Shape:
         most_steps = math.ceil(work.sizes[OUTER] / self.rows)
         fitting = _REGISTERS // (min(self.registers, _MOST_REGISTERS) * self.threads)
         resident, warps = max(1, min(fitting, 2048 // self.threads)), self.threads // _WARP
-        latency = _ARITHMETIC_LATENCY / min(2, self.lanes * max(1, len(self.unrolled) * 2))
+        latency = max(1.3, _ARITHMETIC_LATENCY / (self.lanes * (1 + bool(self.unrolled))))
         is_streamed = any(OUTER in own.span and self.lane in own.span for own in work.traffic)
-        wait = _MEMORY_LATENCY / (1 if is_streamed or self.rows > 1 else 8)
+        wait = _MEMORY_LATENCY if is_streamed else 30 if self.staged else _MEMORY_LATENCY / 4
         # Past those that fill the card twice over, splits may not take much memory.
-        filling = math.ceil(2 * _MULTIPROCESSORS * resident / groups)
-        most = max(filling, _PARTIAL_WORDS // work.partial_words if work.totals else most_steps)
-        wanted = [min(most, _MULTIPROCESSORS * 2**k // groups) for k in range(13 * can_split)]
+        most = _PARTIAL_WORDS // work.partial_words if work.totals else most_steps
+        wanted = [
+            splits
+            for blocks in _BLOCKS_EACH * can_split
+            if (splits := _MULTIPROCESSORS * blocks // groups) <= most or blocks <= 2 * resident
+        ]
         for steps in {math.ceil(most_steps / max(1, splits)) for splits in wanted or [1]}:
             splits = math.ceil(most_steps / steps)
             if groups * splits >= 2**31:
@@ -128,22 +153,22 @@ class _Shape:
             waves = math.ceil(each / resident)
             bounds = [
                 each * warps / _SCHEDULERS * (fixed + steps * loop),
-                waves * (_ARITHMETIC_LATENCY * fixed + steps * (latency * loop + wait)),
+                waves * (2 * _ARITHMETIC_LATENCY * fixed + steps * (latency * loop + wait)),
                 work.bytes / _BYTES_PER_CYCLE,
             ]
             # The last wave leaves part of the card idle.
-            cycles = (0.8 * max(bounds) + 0.2 * sum(bounds)) * (1 + 0.25 / waves * (each > 1))
+            cycles = (0.8 * max(bounds) + 0.2 * sum(bounds)) * (1 + 0.1 / waves * (each > 1))
             cycles += _LAUNCH + can_split * _finishing(work, splits)
             yield Schedule(
                 cycles, self.lane, self.lanes, self.unrolled, steps * self.rows, steps, self.run,
-                self.threads, self.team, self.vector,
+                self.threads, self.team, self.vector, self.staged,
             )  # fmt: skip
 
 
 def _finishing(work: Workload, splits: int) -> float:
     moved = 4 * work.partial_words * splits
     alone = moved / _BYTES_PER_CYCLE_OF_ONE_BLOCK + splits / _MANY_THREADS * _MEMORY_LATENCY
-    return _LAUNCH + min(alone, 4 * _LAUNCH + 2 * moved / _BYTES_PER_CYCLE) if moved else 0
+    return _LAUNCH + min(alone, 8 * _LAUNCH + 2 * moved / _BYTES_PER_CYCLE) if moved else 0
 
 
 def schedules(work: Workload, can_split: bool) -> Iterator[Schedule]:

@@ -16,15 +16,16 @@ from jax_specialops._fuse.graph.operations import OPERATIONS
 from jax_specialops._fuse.plan.region import OUTER, SPLIT, Access, Region, position
 from jax_specialops._fuse.schedule import rewritten
 from jax_specialops._fuse.schedule.device import Schedule
-from jax_specialops._fuse.schedule.loop import across, assign, load, loop_of, merge, store
+from jax_specialops._fuse.schedule.loop import across, assign, fold, load, loop_of, merge, store
 
 # A larger number is an argument, so that one source serves many sizes.
 _LARGEST_CONSTANT = 2048
 # The most words of a thread's that are loaded a step early, which hides their wait.
 _MOST_EARLY = 24
+_SHORT_BODY = 80
 # With more on a multiprocessor, the rare patches of a table make the loop spill its registers.
 _BLOCKS_WITH_PATCHES = 4
-_OWN = load, store, assign, across, merge, position
+_OWN = load, store, assign, across, fold, merge, position
 
 
 class Kernel(NamedTuple):
@@ -139,9 +140,10 @@ class _Source:
         combine = f"lax::{OPERATIONS[step.params['combine']].native}{{}}"
         if step.primitive is merge:
             return f"walk.merged({combine}, {names[0]})"
-        terms = ", ".join(names[1:])
-        terms = f"each<{type_name(step.outputs[0])}>(lax::Mul{{}}, {terms})" if names[2:] else terms
-        return f"walk.across({combine}, {names[0]}, {terms})"
+        kind, factors = type_name(step.outputs[0]), names[1 + (step.primitive is fold) :]
+        terms = f"each<{kind}>(lax::Mul{{}}, {', '.join(factors)})" if factors[1:] else factors[0]
+        total = f"walk.across({combine}, {names[0]}, {terms})"
+        return f"each<{kind}>({combine}, {names[1]}, {total})" if step.primitive is fold else total
 
     def write(self, steps: Sequence[Step], is_body: bool = False) -> None:
         writer = self.writer
@@ -174,32 +176,58 @@ def _loads_first(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
     return [s for s in steps if s.primitive is load], [s for s in steps if s.primitive is not load]
 
 
+def _block(head: str, lines: Sequence[str]) -> list[str]:
+    return [f"{head} {{", *(f"  {line}" for line in lines), "}"]
+
+
+def _staging(source: _Source, loads: Sequence[Step], rows: int) -> tuple[list[str], list[str]]:
+    """The declaration of the rows that all threads read, and the lines that fill them."""
+    kinds = (type_name(step.outputs[0]) for step in loads)
+    fields = " ".join(f"Values<{kind}, 1> at{i};" for i, kind in enumerate(kinds))
+    loaded = ", ".join(source.load(step, "walk.ahead(thread)") for step in loads)
+    return [f"struct alignas(16) Row {{ {fields} }};", f"__shared__ Row rows[{rows}];"], [
+        "__syncthreads();",
+        f"if (thread < {rows}) rows[thread] = Row{{{loaded}}};",
+        "__syncthreads();",
+    ]
+
+
 def _write_loop(source: _Source, schedule: Schedule) -> list[str]:
     writer, loop = source.writer, source.loop
     source.write([step for part in _loads_first(loop.before) for step in part])
     for i, (carried, start) in enumerate(loop.carried.items()):
-        writer.lines.append(
-            f"auto carried{i} = spread<{source.lanes(carried)}>({writer.name(start)});"
-        )
+        first = f"spread<{source.lanes(carried)}>({writer.name(start)})"
+        writer.lines.append(f"auto carried{i} = {first};")
         writer.names[carried] = f"carried{i}"
     loads, rest = _loads_first(loop.body)
-    words = sum(
-        source.lanes(v) * math.ceil(v.aval.dtype.itemsize / 4) for s in loads for v in s.outputs
-    )
+    staged = [step for step in loads if schedule.staged and step.outputs[0] not in loop.wide]
+    loads = [step for step in loads if step not in staged]
+    words = sum(source.lanes(v) * -(-v.aval.dtype.itemsize // 4) for s in loads for v in s.outputs)
     early = loads if words <= _MOST_EARLY and schedule.steps > 1 else []
     writer.lines += [f"auto next{i} = {source.load(step)};" for i, step in enumerate(early)]
     with writer.scope() as body:
+        body += ["const Row row = rows[slot++];"] * bool(staged)
+        writer.names |= {step.outputs[0]: f"row.at{i}" for i, step in enumerate(staged)}
         for i, step in enumerate(early):
             writer.names[step.outputs[0]] = writer.define(f"next{i}")
-            body.append(f"next{i} = {source.load(step, 'walk.ahead()')};")
+            body.append(f"next{i} = {source.load(step, 'walk.ahead(1)')};")
         source.write(rest if early else [*loads, *rest], is_body=True)
     with writer.scope() as flush:
         source.write(loop.flush)
     with writer.scope() as after:
         source.write([step for part in _loads_first(loop.after) for step in part])
-    head = f"for (int step = 0; step < {schedule.run} && walk.has_more(); ++step, walk.advance()) {{"
-    run = ["SO_NO_UNROLL", head, *(f"  {line}" for line in body), "}", *flush]
-    return [*writer.lines, "while (walk.has_more()) {", *(f"  {line}" for line in run), "}", *after]
+    # Two short steps at once overlap their waits for shared memory.
+    is_short = bool(staged) and len(body) <= _SHORT_BODY and not rows_of(loop.body)
+    head = f"for (int left = walk.steps_up_to({schedule.run}); left; --left, walk.advance())"
+    run = ["SO_UNROLL_TWICE" if is_short else "SO_NO_UNROLL", *_block(head, body), *flush]
+    if staged:
+        declarations, filling = _staging(source, staged, schedule.staged)
+        writer.lines += declarations
+        run = [
+            *filling,
+            *_block(f"for (int slot = 0; slot < {schedule.staged} && walk.has_more();)", run),
+        ]
+    return [*writer.lines, *_block("while (walk.has_more())", run), *after]
 
 
 def write_kernel(region: Region, schedule: Schedule) -> Kernel:

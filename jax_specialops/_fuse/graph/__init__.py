@@ -1,4 +1,4 @@
-"""A flat form of a jaxpr, which is easy to cut and to splice. It is on arrays, or on one element."""
+"""A flat form of a jaxpr, which is easy to cut and to splice: on arrays, or on one element."""
 
 import math
 from collections import Counter
@@ -152,7 +152,7 @@ def splice(
 
 
 def expanded(graph: Graph, expand: Callable[[Step], Graph | None]) -> Graph:
-    """With each step replaced by expand(step), and so on, where that is a graph. None is dropped."""
+    """With each step replaced by expand(step), and so on, where that is a graph."""
     steps: list[Step] = []
 
     def add(step: Step) -> Sequence[Value]:
@@ -166,8 +166,9 @@ def expanded(graph: Graph, expand: Callable[[Step], Graph | None]) -> Graph:
 
 
 def _identity(value: Value) -> Hashable:
-    is_number = isinstance(value, Literal) and not value.aval.shape
-    return (value.aval.dtype, value.number.tobytes()) if is_number else value  # type: ignore[attr-defined]
+    if isinstance(value, Literal) and not value.aval.shape:
+        return value.aval.dtype, value.number.tobytes()
+    return value
 
 
 def without_repeats(graph: Graph, can_merge: Callable[[Step], bool]) -> Graph:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, TypeGuard
 
 import jax
 import jax.numpy as jnp
@@ -11,7 +11,8 @@ import numpy as np
 from jax import Array, lax
 
 from jax_specialops._core.jax_internals import opened as jaxpr_and_constants
-from jax_specialops._fuse.graph import Graph, Literal, Step, Value, operations
+from jax_specialops._core.signature import widen
+from jax_specialops._fuse.graph import Graph, Literal, Step, Value, is_real, operations
 from jax_specialops._fuse.graph.operations import Kind, operation
 from jax_specialops._fuse.graph.tracing import body, flatten, innermost, is_hypot, trace
 
@@ -21,11 +22,15 @@ LONGEST_LOOP = 128
 # The most steps that a loop is written out to.
 _LONGEST_CHAIN = 8192
 
-# Enough for a loop's counter to become an index, and for a coefficient to leave its array.
+# Enough for a loop's counter to become an index, a coefficient to leave its array, and the
+# cotangent of a mean to become a number.
 _ON_THE_HOST: dict[str, Callable[..., Any]] = {
     "add": lambda a, b: a + b,
+    "neg": lambda x: -x,
+    "mul": lambda a, b, **_: a * b,
+    "div": lambda a, b: a / b,
     "lt": lambda a, b: a < b,
-    "select_n": lambda which, *cases: np.choose(which.astype(int), cases),
+    "eq": lambda a, b: a == b,
     "convert_element_type": lambda x, **_: x,
     "squeeze": lambda x, dimensions: x.squeeze(tuple(dimensions)),
     "slice": lambda x, start_indices, limit_indices, strides: x[
@@ -38,7 +43,7 @@ def is_at_most(size: Any, limit: int) -> bool:
     return isinstance(size, int) and size <= limit
 
 
-def is_on_the_host(value: Value) -> bool:
+def is_on_the_host(value: Value) -> TypeGuard[Literal]:
     return isinstance(value, Literal) and not isinstance(value.given, jax.Array)
 
 
@@ -47,17 +52,21 @@ def replaced(step: Step, function: Callable[..., Any]) -> Graph:
     return trace(function, step.inputs, step.origin)
 
 
-def _folded(step: Step) -> Graph | None:
+def folded(step: Step) -> Graph | None:
+    inputs = tuple(Value(value.aval) for value in step.inputs)
+    if step.name == "select_n" and is_on_the_host(which := step.inputs[0]) and not which.aval.shape:
+        return Graph(inputs, (), (inputs[1 + np.clip(int(which.number), 0, len(inputs) - 2)],))
     if step.name not in _ON_THE_HOST or not all(map(is_on_the_host, step.inputs)):
         return None
     aval, first = step.outputs[0].aval, step.inputs[0].aval
-    is_exact = step.name in ("slice", "squeeze") or first.dtype.kind in "bi"
-    if not (is_exact or (first.dtype == aval.dtype and step.name != "add")):
+    is_move, is_float = step.name in ("slice", "squeeze"), first.dtype in ("float32", "float64")
+    is_whole = first.dtype.kind in "bi" and step.name != "div"
+    if not (is_move or is_whole or (is_float and aval.dtype in (first.dtype, bool))):
         return None
     numbers = (value.number for value in step.inputs)  # type: ignore[attr-defined]
-    with np.errstate(over="ignore"):
+    with np.errstate(all="ignore"):
         result = np.asarray(_ON_THE_HOST[step.name](*numbers, **step.params)).astype(aval.dtype)
-    return Graph(tuple(Value(value.aval) for value in step.inputs), (), (Literal(aval, result),))
+    return Graph(inputs, (), (Literal(aval, result),))
 
 
 def _split(x: Array, *, sizes: Sequence[int], axis: int) -> list[Array]:
@@ -113,7 +122,8 @@ def unrolled_scan(step: Step) -> Graph | None:
     # What the loop runs over, or gives at each step, has one dimension more than in its body.
     pairs = zip(step.inputs, jaxpr.invars, strict=True)
     first_sliced = sum(a.aval.ndim == b.aval.ndim for a, b in pairs)
-    carries = sum(a.aval.ndim == b.aval.ndim for a, b in zip(step.outputs, jaxpr.outvars))  # noqa: B905
+    pairs = zip(step.outputs, jaxpr.outvars, strict=True)
+    carries = sum(a.aval.ndim == b.aval.ndim for a, b in pairs)
     order = slice(None, None, -1 if step.params["reverse"] else 1)
 
     def run(*operands: Array) -> list[Array]:
@@ -140,6 +150,8 @@ def opened(step: Step) -> Graph | None:
             return replaced(step, partial(_unstack, **step.params))
         case "dynamic_slice":
             return _fixed_window(step)
+        case "reduce_sum" if is_real(step.inputs[0]) and step.inputs[0].aval.dtype.itemsize == 2:
+            return replaced(step, lambda x: step.bind(widen(x))[0].astype(x.dtype))
         case "pad":
             return _padded_column(step)
-    return _folded(step) or unrolled_scan(step) or body(step)
+    return folded(step) or unrolled_scan(step) or body(step)

@@ -42,7 +42,7 @@ class Operation:
 
     kind: Kind = Kind.ELEMENTWISE
     cost: int = 1
-    native: str | None = None
+    native: str = ""
     on_packs: str | None = None
     rough: str | None = None
     formula: Callable[..., Array] | None = None
@@ -127,8 +127,12 @@ OPERATIONS: dict[str, Operation] = {
     lookups.entry.name: Operation(Kind.LOOKUP, 8, takes_complex=True),
     lookups.polynomial.name: Operation(Kind.LOOKUP, 40, is_special=True),
     lookups.patched.name: Operation(cost=2, is_special=True),
-    **dict.fromkeys(["broadcast_in_dim", "concatenate", "iota", "slice", "stack", "transpose"], _MOVE),
-    **dict.fromkeys(["copy", "name", "pvary", "reshape", "reshard", "squeeze", "stop_gradient"], _MOVE),
+    **dict.fromkeys(
+        ["broadcast_in_dim", "concatenate", "iota", "slice", "stack", "transpose"], _MOVE
+    ),
+    **dict.fromkeys(
+        ["copy", "name", "pvary", "reshape", "reshard", "squeeze", "stop_gradient"], _MOVE
+    ),
     "reduce_sum": Operation(Kind.REDUCTION, native="add", takes_complex=True),
     "dot_general": Operation(Kind.REDUCTION, native="add", takes_complex=True),
     "reduce_prod": Operation(Kind.REDUCTION, native="mul"),

@@ -108,6 +108,6 @@ def in_simpler_steps(step: Step) -> Graph | None:
         return trace_scalars(partial(function.evaluate, **step.params, site="fuse"), step.inputs)
     own = operation(step)
     formula = complex_parts.REWRITES.get(step.name) if step.has_complex else None
-    if formula := formula or (own and own.formula):
+    if formula := formula or (own.formula if own else None):
         return trace_scalars(partial(formula, **step.params), step.inputs)
     return None

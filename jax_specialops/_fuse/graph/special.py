@@ -47,7 +47,7 @@ _WITH_MORE_DERIVATIVES: dict[str, Callable[..., Array]] = {
     "regularized_incomplete_beta": betainc,
     "zeta": _zeta,
 }
-_OURS = _WITH_MORE_DERIVATIVES | {
+_OURS: dict[str, Callable[..., Array]] = _WITH_MORE_DERIVATIVES | {
     "bessel_i0e": i0e,
     "bessel_i1e": i1e,
     "digamma": digamma,

@@ -1,1 +1,1 @@
-"""Cuts a graph on arrays into regions, each of which is one loop, and parts that are left to XLA."""
+"""Cuts a graph on arrays into regions, each of which is one loop, and parts left to XLA."""

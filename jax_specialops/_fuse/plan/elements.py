@@ -146,7 +146,7 @@ class Elements:
     def _read(self, array: Value, places: Places | None) -> Value:
         dtype = array.aval.dtype
         if places is not None and is_on_the_host(array) and not axes_of(places):
-            return constant(array.number[tuple(p.start for p in places)], dtype)  # type: ignore[attr-defined]
+            return constant(array.number[tuple(p.start for p in places)], dtype)
         value = Table(ShapedArray((), dtype)) if places is None else scalar(dtype)
         self._reads[value], self._spans[value] = (array, places), frozenset(axes_of(places or ()))
         return value

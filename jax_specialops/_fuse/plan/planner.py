@@ -1,13 +1,14 @@
 """The one pass that decides what is fused.
 
-It starts from the largest piece of work that is left, and first finds whatever that needs in memory.
-That piece seeds a region, which takes in every other that costs less there than apart.
+It starts from the largest piece of work that is left, and first finds whatever that needs in
+memory. That piece seeds a region, which takes in every other that costs less there than apart.
 """
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from jax_specialops._fuse import schedule
@@ -30,7 +31,7 @@ _MARGIN = 2
 
 @dataclass(frozen=True)
 class Part:
-    """`graph` is on arrays. If there is a region, it reads `operands` and gives the same outputs."""
+    """`graph` is on arrays. A region reads `operands`, and gives the same outputs."""
 
     graph: Graph
     reason: str | None = None
@@ -40,7 +41,7 @@ class Part:
 
 @dataclass(frozen=True)
 class _Seat:
-    """How an array lies in a region: which dimension is the outer axis, its own or a reduced one."""
+    """Which dimension of an array is a region's outer axis: its own, or one that it reduces."""
 
     dimension: int | None = None
     is_total: bool = False
@@ -103,6 +104,12 @@ class _Planner:
             is_long = is_long and not is_at_most(math.prod(moves.reduced_sizes(step)), SHORT)
             if is_long or step.name == "iota":
                 return "needs sizes that only XLA knows"
+        if device and step.name == "dot_general" and not costs.FUSES_EVERYTHING:
+            matrix = max(*step.inputs, *step.outputs, key=size_of)
+            is_long = sum(count_of([size]) > SHORT for size in matrix.aval.shape) > 1
+            is_small = size_of(matrix) < device.least_long_product
+            if is_long and is_small and self._storage.can_store(matrix):
+                return "is a product that this platform's libraries do faster"
         is_missing = device and not device.has(step)
         if is_missing and all(map(self._storage.can_store, (*step.inputs, *step.outputs))):
             return "is not among this platform's loops"
@@ -219,7 +226,7 @@ class _Planner:
             draft = self._seeded(value)
         except BlockedError as blocked:
             return [blocked.value]
-        if math.isinf(draft.cost) and (row := self._last_row(behind)):
+        if draft.cost >= schedule.IN_BLOCKS and (row := self._last_row(behind)):
             return [row]
         self._fill(draft, value)
         self._finish(draft)
@@ -270,7 +277,7 @@ class _Planner:
             if errors or not self._target.device:
                 break
         # Only a kernel can make up for an outer axis that is short.
-        if best is None or (errors and math.isinf(best.cost)):
+        if best is None or (errors and best.cost >= schedule.IN_BLOCKS):
             raise errors[0]
         return best
 
@@ -305,18 +312,24 @@ class _Planner:
         draft.wanted[value] = places
 
     def _join_loop(self, draft: _Draft, value: Value) -> bool:
-        for rows, seat in self._seats(value):
-            if rows != draft.elements.sizes[OUTER]:
-                continue
+        def cost_at(seat: _Seat) -> float:
             try:
                 places = draft.seat(value, seat)
             except BlockedError:
-                continue
+                return math.inf
             cost = draft.cost_of(draft.wanted | {value: places})
-            if cost <= draft.cost * 1.01 or cost < draft.cost + self._cost_apart(value):
-                draft.wanted[value], draft.cost = places, cost
-                return True
             draft.unseat(value, places)
+            return cost
+
+        seats = (seat for rows, seat in self._seats(value) if rows == draft.elements.sizes[OUTER])
+        cost, seat = min(
+            ((cost_at(s), s) for s in seats), key=itemgetter(0), default=(math.inf, None)
+        )
+        is_free = cost <= draft.cost * 1.01
+        keeps_kernel = cost < schedule.IN_BLOCKS * (1 + (draft.cost >= schedule.IN_BLOCKS))
+        if seat and keeps_kernel and (is_free or cost < draft.cost + self._cost_apart(value)):
+            draft.wanted[value], draft.cost = draft.seat(value, seat), cost
+            return True
         return False
 
     def _cost_apart(self, value: Value) -> float:

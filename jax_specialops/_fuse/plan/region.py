@@ -24,9 +24,9 @@ NO_AXES: Span = frozenset()
 
 # The int32 position along `axis`.
 position = Primitive("position")
-# Combines terms along `axes` by `combine`. An `add` of two operands sums their products. An `argmin`
-# takes keys and labels, and gives the least key, or NaN, and the least label that has it. One that
-# `is_ordered` must give the same bits in every region.
+# Combines terms along `axes` by `combine`. An `add` of two operands sums their products. An
+# `argmin` takes keys and labels, and gives the least key, or NaN, and the least label that has it.
+# One that `is_ordered` must give the same bits in every region.
 reduction = Primitive("reduction")
 
 

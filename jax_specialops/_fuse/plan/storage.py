@@ -14,8 +14,8 @@ from jax_specialops._fuse.plan import moves
 LONGEST_ROW = 2048
 # A product with more rows, columns and terms than this is faster in XLA's libraries.
 THINNEST = 16
-# An array may always be stored if it has so few elements, and never if it has so many in rows longer
-# than the longest, and far more than the function's operands and results.
+# An array may always be stored if it has so few elements, and never if it has so many in rows
+# longer than the longest, and far more than the function's operands and results.
 FEW, VAST = 2**16, 2**26
 # A value that would be computed again from more large arrays than this is kept.
 _MOST_SOURCES = 2
@@ -51,12 +51,9 @@ class Storage:
             return "changes the size of a type"
         if step.name in ("reduce_and", "reduce_or") and values[0].aval.dtype != bool:
             return "combines the bits of integers"
-        if step.name in ("iota", "argmin", "argmax") and count_of(values[0].aval.shape) >= 2**31:
-            return (
-                "counts past 2^31"
-                if max(map(count_of, zip(values[0].aval.shape))) >= 2**31
-                else None
-            )
+        longest = max(map(count_of, zip(values[0].aval.shape)), default=1)
+        if step.name in ("iota", "argmin", "argmax") and longest >= 2**31:
+            return "counts past 2^31"
         if step.name == "dot_general" and values[-1].aval.dtype == bool:
             return "is a product of booleans"
         is_wide = step.name == "dot_general" and _thinness(step) > THINNEST
@@ -88,7 +85,7 @@ class Storage:
 
     @cached_property
     def exact(self) -> set[Value]:
-        """The compared terms that are stored whatever their size, lest a second pass round apart."""
+        """The compared terms that are always stored, since a second pass might round apart."""
         return {
             value
             for value in self._compared

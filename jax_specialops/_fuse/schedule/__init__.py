@@ -1,6 +1,5 @@
 """Chooses how a region's axes are run: which holds the lanes, and how the loop is shared out."""
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -17,6 +16,8 @@ from jax_specialops._fuse.schedule.workload import Workload
 
 # The most steps that a map's short reductions are written out to.
 _LONGEST_MAP = 4096
+# More than any kernel costs. What XLA runs in blocks costs this, and its instructions.
+IN_BLOCKS = 10**20
 
 
 class Stage(NamedTuple):
@@ -56,7 +57,7 @@ def stages(region: Region, device: Device, is_shard: bool = False) -> list[Stage
     # XLA takes a pass for each reduction, and one before and after each of our functions.
     owns = [operation(step) for step in second.graph.steps]
     passes = sum(2 if own.is_special else 0 for own in owns if own) + len(second.reductions)
-    is_worth = finish and finish.cost < device.finishing * (1 + passes) and len(owns) > 1
+    is_worth = finish and finish.cost < device.finishing * (2 + passes) and len(owns) > 1
     return [Stage(first, schedule), Stage(second, finish if is_worth else None)]
 
 
@@ -64,7 +65,7 @@ def cost_of(region: Region, device: Device | None) -> float:
     if not device:
         return 0
     schedule = _first_stage(region, device)[1]
-    return schedule.cost if schedule else math.inf
+    return schedule.cost if schedule else IN_BLOCKS + Workload(region).instructions
 
 
 def as_map(region: Region) -> Region | None:
@@ -103,7 +104,7 @@ def is_plain_map(region: Region) -> bool:
 def can_run(region: Region, device: Device | None, knows_sizes: bool) -> bool:
     if not knows_sizes:
         return bool(device and device.map and as_map(region))
-    return bool(device) and not math.isinf(cost_of(region, device))
+    return bool(device) and cost_of(region, device) < IN_BLOCKS
 
 
 def rewritten(region: Region, rewrite: Callable[[Graph], Graph]) -> Region:

@@ -24,6 +24,7 @@ class Schedule:
         unrolled: the axes that are written out, element by element.
         split_rows: the share of the outer axis that one loop takes, in `steps` steps.
         run: the steps whose terms are added plainly, before their rounding error is kept.
+        staged: the rows that a block copies to shared memory at once, or 0.
         threads, team, vector: see kernels/fuse/walk.h.
     """
 
@@ -37,6 +38,7 @@ class Schedule:
     threads: int = 1
     team: int = 1
     vector: int = 1
+    staged: int = 0
 
     def splits(self, region: Region) -> int:
         return -(-region.sizes[OUTER] // self.split_rows)
@@ -53,6 +55,8 @@ class Device:
         schedules: those that it can run, told whether the outer axis may be split.
         run: runs a region, told whether the program is being exported.
         map: runs a graph on operands that broadcast, faster, if it has a way.
+        least_long_product: the smallest matrix, with no short side, whose product is worth fusing.
+        fewest_lanes: the shortest axis that keeps its loops busy.
         finishing: the cycles of each pass that XLA would make to add up the splits and go on.
     """
 
@@ -62,3 +66,5 @@ class Device:
     run: Callable[[Region, Schedule, Arrays, bool], Arrays]
     finishing: float
     map: Callable[..., Any] | None = None
+    least_long_product: int = 0
+    fewest_lanes: int = 0

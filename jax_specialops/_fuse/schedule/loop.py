@@ -18,8 +18,9 @@ from jax_specialops._fuse.schedule.unrolling import unrolled
 load, store = Primitive("load"), Primitive("store")
 # assign(carried, value)
 assign = Primitive("assign")
-# across(identity, *factors) combines the lanes, and merge(value) the threads that share a loop.
-across, merge = Primitive("across"), Primitive("merge")
+# across(identity, *factors) combines a row's lanes. fold(identity, start, *factors) combines the
+# rows that a thread holds, and merge(value) the threads that share a loop.
+across, fold, merge = Primitive("across"), Primitive("fold"), Primitive("merge")
 
 
 @dataclass
@@ -43,10 +44,21 @@ class Loop:
         return [self.before, self.body, self.flush, self.after]
 
 
+def _identity(combine: str, like: Value) -> Value:
+    return constant(combining.identity(combine, like.aval.dtype), like.aval.dtype)
+
+
 def _across(steps: Steps, combine: str, *factors: Value) -> Value:
-    dtype = factors[0].aval.dtype
-    inputs = constant(combining.identity(combine, dtype), dtype), *factors
-    return steps.add(Step(across, {"combine": combine}, inputs, (scalar(dtype),)))[0]
+    inputs = _identity(combine, factors[0]), *factors
+    return steps.add(Step(across, {"combine": combine}, inputs, (scalar(factors[0].aval.dtype),)))[
+        0
+    ]
+
+
+def _fold(steps: Steps, combine: str, *factors: Value, start: Value | None = None) -> Value:
+    identity = _identity(combine, factors[0])
+    inputs = identity, start or identity, *factors
+    return steps.add(Step(fold, {"combine": combine}, inputs, (scalar(identity.aval.dtype),)))[0]
 
 
 def _merge(steps: Steps, combine: str, value: Value) -> Value:
@@ -90,18 +102,17 @@ class _Writer:
 
     def _total(self, step: Step, terms: Sequence[Value]) -> list[Value]:
         loop, combine = self.loop, step.params["combine"]
-        if self._schedule.lane == OUTER and self._schedule.lanes > 1:
-            terms = _reduced(_across, loop.body, combine, terms)
         starts = combining.starts(combine, [value.aval.dtype for value in step.outputs])
         carried = list(map(self._carry, starts, step.outputs))
-        if len(terms) > len(carried):
-            _assign(loop.body, carried, [loop.body.apply(operations.fma.bind, *terms, *carried)])
+        holds_rows = self._schedule.lane == OUTER and self._schedule.lanes > 1
+        if holds_rows and combine != "argmin":
+            updated = [_fold(loop.body, combine, *terms, start=carried[0])]
+        elif len(terms) > len(carried):
+            updated = [loop.body.apply(operations.fma.bind, *terms, *carried)]
         else:
-            _assign(
-                loop.body,
-                carried,
-                loop.body.apply_all(combining.COMBINE[combine], *carried, *terms),
-            )
+            terms = _reduced(_fold, loop.body, combine, terms) if holds_rows else terms
+            updated = loop.body.apply_all(combining.COMBINE[combine], *carried, *terms)
+        _assign(loop.body, carried, updated)
         if combine == "add" and is_real(carried[0]) and self._schedule.steps > self._schedule.run:
             both = [self._carry(0, step.outputs[0]), *carried]
             _assign(loop.flush, both, loop.flush.apply_all(combining.compensated, *both))
@@ -129,7 +140,7 @@ def _is_wide(step: Step, lane: int, wide: set[Value]) -> bool:
         return lane in step.params["access"].span and not isinstance(step.outputs[0], Table)
     if step.primitive is position:
         return step.params["axis"] == lane
-    return step.primitive is not across and not wide.isdisjoint(step.inputs)
+    return step.primitive not in (across, fold) and not wide.isdisjoint(step.inputs)
 
 
 def loop_of(region: Region, schedule: Schedule) -> Loop:

@@ -1,7 +1,7 @@
 """Joins the axes of a region that only ever run together, so that fewer remain to schedule."""
 
 from dataclasses import replace
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from jax_specialops._core.broadcast import is_one
 from jax_specialops._fuse.graph import Graph, Step
@@ -14,7 +14,7 @@ def _joined(access: Access, first: int, second: int) -> Access | None:
     if access.span.isdisjoint((first, second)):
         return access
     long = [(n, p) for n, p in zip(access.shape, access.places, strict=True) if not is_one(n)]
-    for i, pair in enumerate(zip(long, long[1:], strict=False)):  # noqa: RUF007
+    for i, pair in enumerate(pairwise(long)):
         if axes_of(tuple(p for _, p in pair)) == [first, second] and all(
             n == p.size for n, p in pair
         ):

@@ -6,7 +6,8 @@ from itertools import product
 import numpy as np
 from jax import lax
 
-from jax_specialops._fuse.graph import Literal, Step, Value, operations
+from jax_specialops._fuse.graph import Literal, Step, Value, operations, splice
+from jax_specialops._fuse.graph.expansions import folded
 from jax_specialops._fuse.graph.scalars import Steps, constant
 from jax_specialops._fuse.plan.places import Place
 from jax_specialops._fuse.plan.region import (
@@ -91,9 +92,9 @@ class _Unroller:
         if step.primitive is position and step.params["axis"] in point:
             return [constant(point[step.params["axis"]], np.int32)]
         inputs = [self.copy(value, point) for value in step.inputs]
-        if step.name == "select_n" and isinstance(inputs[0], Literal):
-            return [inputs[1 + min(max(int(inputs[0].number), 0), len(inputs) - 2)]]
-        results = self.steps.add(step.on(inputs))
+        if simpler := folded(copy := step.on(inputs)):
+            return splice(simpler, inputs, self.steps.add)
+        results = self.steps.add(copy)
         self._rank(len(self.steps) - 1, point)
         return results
 

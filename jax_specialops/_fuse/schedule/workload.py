@@ -64,7 +64,7 @@ class Workload:
         for value, access in zip(region.graph.inputs, region.reads, strict=True):
             self.loaded[access.span] += _words(value) * (OUTER in access.span)
         graph = region.graph
-        both = [*zip(region.reads, graph.inputs), *zip(region.writes, graph.outputs)]  # noqa: B905
+        both = zip((*region.reads, *region.writes), (*graph.inputs, *graph.outputs), strict=True)
         alike = Counter((access.array, access.span) for access in region.reads)
         self.traffic = [
             Traffic(a.span - {SPLIT}, a.strides, v.aval.dtype.itemsize, alike[a.array, a.span] or 1)
@@ -116,6 +116,10 @@ class Workload:
     def partial_words(self) -> int:
         """What each split writes of its totals."""
         return sum(words * self.region.count(span) for span, words in self.totals.items())
+
+    @property
+    def instructions(self) -> int:
+        return sum(cost * self.region.count(span) for span, cost in self.cost.items())
 
     @property
     def loop_steps(self) -> int:

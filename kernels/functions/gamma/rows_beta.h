@@ -5,7 +5,7 @@
 #include "methods/ladders.h"
 
 // The partials would just miss a fifth block; see runtime/cuda/registers.h.
-#define SPECIALOPS_BLOCKS {0, 5}, {0, 5}
+#define SPECIALOPS_BLOCKS {6, 5}, {0, 5}
 
 #define SPECIALOPS_ROWS(ROW)                             \
   SO_VALUE_AND_PARTIALS(ROW, beta, Beta<false>, "xx->x") \

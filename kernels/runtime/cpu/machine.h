@@ -3,7 +3,8 @@
 // which jax_specialops/_fuse/cpu/ writes: never change what a released instruction does.
 //
 // An instruction's words are its operation's number, its length, and then its arguments. A register
-// is a byte offset into the scratch memory, plus 1 if it is uniform: kMostLanes copies of a number.
+// is a byte offset into the scratch memory, plus 1 if it holds just kMostLanes numbers, which
+// repeat along the block. Those are copies of one, except between a fold and its merge.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,5 @@
 // The instructions of machine.h. Compiled once for each instruction set.
+#include "elementary/series_log.h"
 #include "elementary/sine.h"
 #include "fuse/arithmetic.h"
 #include "fuse/operations.h"
@@ -115,6 +116,23 @@ int on_packs(Machine& machine, Words words, const Kernel*) {
   return 0;
 }
 
+// These two divide nothing, which is most of the time of the usual ones.
+template <class V>
+SO_INLINE V logarithm(V x) {
+  const Mask<V> is_rare = !is_positive_normal(x);
+  return SO_UNLIKELY(any(is_rare)) ? select(is_rare, log(x), log_by_series(x)) : log_by_series(x);
+}
+
+template <class V>
+SO_INLINE V logarithm_of_one_plus(V x) {
+  const V sum = 1 + x;
+  // Exact at 1, and near enough to 1 / sum elsewhere for a correction of half an ulp.
+  const V inverse = from_bits<V>(to_bits(V(1)) + to_bits(V(1)) - to_bits(sum));
+  const V value = fma(x - (sum - 1), inverse, log_by_series(sum));
+  const Mask<V> is_rare = !((sum >= kSmallest<V>)&(sum < 0x1p60) & (x != 0));
+  return SO_UNLIKELY(any(is_rare)) ? select(is_rare, select(x == 0, x, log1p(x)), value) : value;
+}
+
 #define SO_UNARY(name, expression)      \
   struct name {                         \
     template <class V>                  \
@@ -124,8 +142,8 @@ int on_packs(Machine& machine, Words words, const Kernel*) {
   };
 SO_UNARY(Exp, exp(x))
 SO_UNARY(Expm1, select(x == 0, x, expm1(x)))
-SO_UNARY(Log, log(x))
-SO_UNARY(Log1p, select(x == 0, x, log1p(x)))
+SO_UNARY(Log, logarithm(x))
+SO_UNARY(Log1p, logarithm_of_one_plus(x))
 SO_UNARY(Sin, sin_cos(x).sine)
 SO_UNARY(Cos, sin_cos(x).cosine)
 SO_UNARY(Sqrt, static_cast<V>(::sqrt(x)))
@@ -157,12 +175,15 @@ int single_power(Machine& machine, Words words, const Kernel*) {
   return 0;
 }
 
-// Over the lanes that hold elements, in the same order on every processor. Arguments: the result,
-// the operation's identity, and the terms or their two factors.
+// Reductions, in the same order on every processor.
+
+// Of the lanes that hold elements, to kChunk totals. Arguments: the result, the operation's
+// identity, a start, and the terms or their two factors.
 template <class Operation, class T, bool kOfProducts = false>
-int across(Machine& machine, Words words, const Kernel*) {
+int fold(Machine& machine, Words words, const Kernel*) {
   const Register<T> result(machine, words[0]), identity(machine, words[1]);
-  const Register<T> a(machine, words[2]), b(machine, words[2 + kOfProducts]);
+  const Register<T> start(machine, words[2]), a(machine, words[3]);
+  const Register<T> b(machine, words[3 + kOfProducts]);
   const int count = machine.count;
   T totals[kChunk];
   on_chunk<lax::Copy>(totals, identity.data);
@@ -182,12 +203,27 @@ int across(Machine& machine, Words words, const Kernel*) {
       totals[j] = j < count - i ? both : totals[j];
     }
   }
-  SO_UNROLL
-  for (int half = kChunk / 2; half > 0; half /= 2) {
+  on_chunk<Operation>(result.data, start.data, totals);
+  return 0;
+}
+
+template <class Operation, int N, class T>
+SO_INLINE T halved(const T* terms) {
+  if constexpr (N == 1) {
+    return *terms;
+  } else {
+    T pairs[N / 2];
     SO_NO_UNROLL
-    for (int j = 0; j < half; ++j) totals[j] = Operation{}(totals[j], totals[j + half]);
+    for (int j = 0; j < N / 2; ++j) pairs[j] = Operation{}(terms[j], terms[j + N / 2]);
+    return halved<Operation, N / 2>(pairs);
   }
-  result.fill(totals[0]);
+}
+
+// Of those totals, to one. Arguments: the result and the totals.
+template <class Operation, class T>
+int merge(Machine& machine, Words words, const Kernel*) {
+  const Register<T> result(machine, words[0]), totals(machine, words[1]);
+  result.fill(halved<Operation, kChunk>(totals.data));
   return 0;
 }
 
@@ -219,12 +255,17 @@ int call_row(Machine& machine, Words words, const Kernel* kernel) {
 // Memory. Arguments: a register, a buffer, an offset and the position of the strides: that of the
 // lanes, and one for each coordinate. A store then has a bit for each coordinate that must be 0.
 
+SO_INLINE int64_t offset(const Machine& machine, Words words) {
+  const int64_t* const strides = machine.numbers + words[3] + 1;
+  const auto term = [&](int k) SO_LAMBDA { return machine.at[k] * strides[k]; };
+  int64_t total = machine.numbers[words[2]] + term(kRow) + term(kColumn) + term(kSplit);
+  for (int k = kSplit + 1; SO_UNLIKELY(k < machine.coordinates); ++k) total += term(k);
+  return total;
+}
+
 template <class T>
 SO_INLINE T* address(const Machine& machine, Words words) {
-  const int64_t* const strides = machine.numbers + words[3] + 1;
-  int64_t offset = machine.numbers[words[2]];
-  for (int k = 0; k < machine.coordinates; ++k) offset += machine.at[k] * strides[k];
-  return reinterpret_cast<T*>(machine.buffers[words[1]]) + offset;
+  return reinterpret_cast<T*>(machine.buffers[words[1]]) + offset(machine, words);
 }
 
 template <class T, class Stored = T>
@@ -285,6 +326,14 @@ int store_lanes(Machine& machine, Words words, const Kernel*) {
   } else {
     for (int i = 0; i < count; ++i) to[i * stride] = *value.from(i);
   }
+  return 0;
+}
+
+// Asks for what a later step will load. It has a number of cache lines in place of a register, and
+// its offset and strides are in bytes.
+int prefetch(Machine& machine, Words words, const Kernel*) {
+  const auto first = reinterpret_cast<uintptr_t>(machine.buffers[words[1]]) + offset(machine, words);
+  for (int i = 0; i < words[0]; ++i) __builtin_prefetch(reinterpret_cast<char*>(first + 64 * i), 0, 2);
   return 0;
 }
 
@@ -390,8 +439,9 @@ int fill_missing(Machine& machine, Words words, const Kernel*) {
 #define SO_CONVERT(type, T, name, To) {name type, elementwise<lax::Copy, To, T>}
 #define SO_PACKS(type, T, name, Operation) {name type, on_packs<Operation, T, 1>}
 #define SO_HYPOT(type, T, name) {name type, on_packs<cuda::Hypot<T>, T, 2>}
-#define SO_ACROSS(type, T, name, ...) {name type, across<__VA_ARGS__, T>}
-#define SO_DOT(type, T, name) {name type, across<lax::Add, T, true>}
+#define SO_REDUCE(type, T, name, Operation) \
+  {"fold." name type, fold<Operation, T>}, {"merge." name type, merge<Operation, T>}
+#define SO_DOT(type, T, name) {name type, fold<lax::Add, T, true>}
 #define SO_OTHER(type, T, name, function) {name type, function<T>}
 
 constexpr Instruction kInstructions[] = {
@@ -415,14 +465,15 @@ constexpr Instruction kInstructions[] = {
     SO_FLOATS(SO_PACKS, "log", Log), SO_FLOATS(SO_PACKS, "log1p", Log1p),
     SO_FLOATS(SO_PACKS, "sin", Sin), SO_FLOATS(SO_PACKS, "cos", Cos), SO_FLOATS(SO_HYPOT, "hypot"),
     {"pow.f", single_power}, SO_TWO(".d", double, "pow", lax::Pow),
-    SO_ALL(SO_ACROSS, "across.add", lax::Add), SO_ALL(SO_ACROSS, "across.mul", lax::Mul),
-    SO_ALL(SO_ACROSS, "across.max", Max), SO_ALL(SO_ACROSS, "across.min", Min),
-    SO_FLOATS(SO_DOT, "dot"), SO_FLOATS(SO_OTHER, "row", call_row),
+    SO_ALL(SO_REDUCE, "add", lax::Add), SO_ALL(SO_REDUCE, "mul", lax::Mul),
+    SO_ALL(SO_REDUCE, "max", Max), SO_ALL(SO_REDUCE, "min", Min),
+    SO_FLOATS(SO_DOT, "fold.dot"), SO_FLOATS(SO_OTHER, "row", call_row),
     SO_ALL(SO_OTHER, "load", load_lanes), {"load.b", load_lanes<int, bool>},
     SO_FLOATS(SO_OTHER, "load_columns", load_columns),
     SO_ALL(SO_OTHER, "store", store_lanes), {"store.b", store_lanes<int, bool>},
     SO_ALL(SO_OTHER, "entry", entry), {"entry.b", entry<int, bool>},
     SO_INTEGERS(SO_OTHER, "constant", constant), {"position.i", position},
+    {"prefetch", prefetch},
     SO_FLOATS(SO_OTHER, "polynomial", polynomial), SO_FLOATS(SO_OTHER, "find_missing", find_missing),
     SO_INTEGERS(SO_OTHER, "pack_missing", pack_missing),
     SO_FLOATS(SO_OTHER, "fill_missing", fill_missing),

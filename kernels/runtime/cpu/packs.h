@@ -27,13 +27,24 @@ SO_INLINE void store(V pack, Scalar<V>* to) {
 using FourFloats = float __attribute__((vector_size(16)));
 using TwoDoubles = double __attribute__((vector_size(16)));
 
+// Given the elements one by one, GCC would move them so.
+template <int... kPicked>
+SO_INLINE FourFloats picked(FourFloats a, FourFloats b) {
+#if defined(__clang__)
+  return __builtin_shufflevector(a, b, kPicked...);
+#else
+  using FourIntegers = int __attribute__((vector_size(16)));
+  return __builtin_shuffle(a, b, FourIntegers{kPicked...});
+#endif
+}
+
 // From the rows of neighbouring elements, to a vector for each of their columns.
 SO_INLINE void transpose(FourFloats* rows) {
   const FourFloats a = rows[0], b = rows[1], c = rows[2], d = rows[3];
-  const FourFloats p{a[0], b[0], a[1], b[1]}, q{c[0], d[0], c[1], d[1]};
-  const FourFloats r{a[2], b[2], a[3], b[3]}, s{c[2], d[2], c[3], d[3]};
-  rows[0] = FourFloats{p[0], p[1], q[0], q[1]}, rows[1] = FourFloats{p[2], p[3], q[2], q[3]};
-  rows[2] = FourFloats{r[0], r[1], s[0], s[1]}, rows[3] = FourFloats{r[2], r[3], s[2], s[3]};
+  const FourFloats p = picked<0, 4, 1, 5>(a, b), q = picked<0, 4, 1, 5>(c, d);
+  const FourFloats r = picked<2, 6, 3, 7>(a, b), s = picked<2, 6, 3, 7>(c, d);
+  rows[0] = picked<0, 1, 4, 5>(p, q), rows[1] = picked<2, 3, 6, 7>(p, q);
+  rows[2] = picked<0, 1, 4, 5>(r, s), rows[3] = picked<2, 3, 6, 7>(r, s);
 }
 
 SO_INLINE void transpose(TwoDoubles* rows) {
