@@ -78,7 +78,7 @@ print(*(name for name in extra if not name.startswith("jax_specialops")), sep="\
 ' | uv pip install --python "$scratch/git/bin/python" --requirements -
   "$scratch/git/bin/pytest" --quiet --sample \
     tests/jax/test_{transformations,sharding,features}.py \
-    tests/fuse/test_{refusals,transformations}.py tests/tables/test_transformations.py \
+    tests/fuse/test_{planner,transformations}.py tests/tables/test_transformations.py \
     tests/install/test_released.py tests/stats/test_calls.py \
     --deselect tests/stats/test_calls.py::test_a_fused_count_compiles_for_cuda \
     --deselect tests/tables/test_transformations.py::test_export # NVRTC comes in the next step.

@@ -120,7 +120,11 @@ def speeds(shrink: int) -> Iterator[str]:
     block = jnp.ones((side, side), jnp.float32)
     for chain in CHAINS:
         arguments = _inputs(chain, shrink)
-        forms: dict[str, Any] = {"fused": so.fuse(chain.function), "unfused": chain.function, "JAX": chain.in_jax}
+        forms: dict[str, Any] = {
+            "fused": so.fuse(chain.function),
+            "unfused": chain.function,
+            "JAX": chain.in_jax,
+        }
         functions = {name: f for name, f in forms.items() if f}
         functions |= {f"{name} gradient": with_gradient(f) for name, f in functions.items()}
         jobs = {

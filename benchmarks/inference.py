@@ -61,7 +61,9 @@ def main() -> None:
     n = int(options.observations)
     x, group = rng.normal(size=(n, FEATURES)), rng.integers(0, GROUPS, n)
     mean = np.exp(x @ rng.normal(0, 0.2, FEATURES) + rng.normal(2, 0.5, GROUPS)[group])
-    data = jax.device_put([np.float32(x), np.int32(group), np.int32(rng.negative_binomial(3, 3 / (3 + mean)))])
+    data = jax.device_put(
+        [np.float32(x), np.int32(group), np.int32(rng.negative_binomial(3, 3 / (3 + mean)))]
+    )
     print(f"{jax.devices()[0].device_kind}, {n:,} observations. The concentration is 3.\n")
     print("| run | way | seconds to compile | to run | concentration |\n" + "|---" * 5 + "|")
     for name, run in {"NUTS": nuts, "SVI": variational}.items():

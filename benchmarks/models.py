@@ -114,7 +114,9 @@ def _row(name: str, n: int) -> str:
     steps = min(200, max(2, 10**7 // n // (10 if jax.default_backend() == "cpu" else 1)))
     ours = partial(loss, so)
     ways: dict[str, Any] = {"JAX": partial(loss, JAX), "ours": ours, "fused": so.fuse(ours)}
-    jobs = {way: Job(partial(descent(f, steps), *arguments), elements=steps) for way, f in ways.items()}
+    jobs = {
+        way: Job(partial(descent(f, steps), *arguments), elements=steps) for way, f in ways.items()
+    }
     times = [1e6 / rate for rate in rates(jobs, rounds=3).values()]
     cells = " | ".join(f"{float(f'{t:.3g}'):g}" for t in times)
     return f"| {name} | {n:.0e} | {cells} | {times[0] / times[2]:.2f} |"

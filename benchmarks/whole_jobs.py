@@ -164,10 +164,11 @@ def cheap_chains(side: int) -> Iterator[WholeJob]:
     x = Uniform((side, side), -20, 20)
 
     def both(name: str, ours: Way, in_jax: Way, *xs: Uniform | float) -> Iterator[WholeJob]:
-        for label, arguments, fused, passes in [
+        ways: list[tuple[str, Any, Way, Callable[[Way], Way]]] = [
             (f"{name}, backward pass", [x, *xs], _backward(so.fuse(ours)), _backward),
             (f"{name}, both passes in one `fuse`", xs, so.fuse(with_gradient(ours)), with_gradient),
-        ]:
+        ]
+        for label, arguments, fused, passes in ways:
             yield WholeJob(label, arguments, fused, passes(ours), passes(in_jax), target=1)
 
     yield from both("`maximum(tanh(x), clipped_log(y))`", larger, larger_in_jax, x, x)

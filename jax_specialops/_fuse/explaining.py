@@ -47,10 +47,8 @@ def _describe(part: Part, target: Target) -> Iterator[str]:
         yield _kind(part.region, target)
         yield f"  reads {_types(part.operands)}"
         yield f"  writes {_types(part.graph.outputs)}"
-    elif part.reason:
-        yield f"left to XLA, since it {part.reason}"
     else:
-        return
+        yield f"left to XLA, since it {part.reason}"
     yield from _lines(part.graph.steps)
     for step in part.graph.steps:
         bodies = step.params[BODIES[step.name]] if step.name in BODIES else ()
@@ -63,8 +61,14 @@ def _of_graph(graph: Graph, platform: str | None, is_partitioned: bool) -> Itera
     for step in graph.steps:
         if step.name == FUSED:
             target = target_for(platform, step.params["graph"], is_partitioned)
-            for part in lowering.planned(step.params["graph"], target)[1]:
+            parts = lowering.planned(step.params["graph"], target)[1]
+            for part in (part for part in parts if part.region):
                 yield from _describe(part, target)
+            for reason in dict.fromkeys(part.reason for part in parts if part.reason):
+                steps = tuple(
+                    s for part in parts if part.reason == reason for s in part.graph.steps
+                )
+                yield from _describe(Part(Graph((), steps, ()), reason), target)
         else:
             yield "left to XLA, since it has an effect, or works among devices"
             yield from _lines([step])

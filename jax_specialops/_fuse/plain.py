@@ -92,7 +92,9 @@ def _evaluate(
             least = reduce(step, "min", terms[0])
             return [least, reduce(step, "min", combining.label_if_least(terms[0], terms[1], least))]
         if _is_matrix_product(step, region) and not sharded:
-            return [_matrix_product(terms[0], terms[1], list(map(order.index, step.params["axes"])))]
+            return [
+                _matrix_product(terms[0], terms[1], list(map(order.index, step.params["axes"])))
+            ]
         return [reduce(step, combine, terms[0] * terms[1] if terms[1:] else terms[0])]
 
     return list(map(jnp.asarray, region.graph.evaluate(given, apply)))

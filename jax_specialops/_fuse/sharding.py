@@ -43,7 +43,9 @@ def _sharded_axes(region: Region, operands: Sequence[Array]) -> Sharded | None:
     names = tuple(name for own in found.values() for name in own)
     accesses = [*region.reads, *region.writes]
     is_sliced = any(
-        p.axis in found and p.size != n for a in accesses for p, n in zip(a.places, a.shape, strict=False)
+        p.axis in found and p.size != n
+        for a in accesses
+        for p, n in zip(a.places, a.shape, strict=False)
     )
     for step in region.graph.steps:
         if step.primitive is position and step.params["axis"] in found:

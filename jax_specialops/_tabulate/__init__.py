@@ -17,7 +17,7 @@ from jax_specialops._fuse.graph.expansions import replaced
 from jax_specialops._fuse.graph.tracing import with_constants
 from jax_specialops._fuse.jitted import Jitted
 from jax_specialops._fuse.primitive import apply
-from jax_specialops._tabulate import lowering  # noqa: F401
+from jax_specialops._tabulate import sums
 from jax_specialops._tabulate.choice import with_tabulated_steps
 from jax_specialops._tabulate.elementwise import require_elementwise
 from jax_specialops._tabulate.primitive import exactly
@@ -34,13 +34,14 @@ def tabulate(
 ) -> Callable[Parameters, Result]:
     """Make this package's functions read tables, in a function of scalars and one large array.
 
-    `fn` is one of this package's functions, or any elementwise function that `fuse` takes. Its
-    positional argument `argnum` is the array, and the others are scalars, which may be traced and
-    differentiated. Each costly function of ours in it, if just one argument varies, reads a table
-    that is built at each call. The rest of `fn` is computed as under `fuse`. `domain` has the
-    array's ends, toward which the table's cells shrink. Each cell is checked when it is built. An
-    element in a cell that fails or outside the table gets the function itself, and so does all of
-    a small array. The result works under jit, vmap, sharding, differentiation and `fuse`.
+    `fn` is one of this package's functions, or any elementwise function. Its positional argument
+    `argnum` is the array, and the others are scalars, which may be traced and differentiated. Each
+    costly function of ours in it, if just one argument varies, reads a table that is built at each
+    call, and so does a fixed quadrature or other sum over constants. The rest of `fn` is computed
+    as under `fuse`. `domain` has the array's ends, toward which the table's cells shrink. Each cell
+    is checked when it is built. An element in a cell that fails or outside the table gets the
+    function itself, and so does all of a small array. The result works under jit, vmap, sharding,
+    differentiation and `fuse`.
 
     Example:
         >>> import jax.numpy as jnp
@@ -117,4 +118,6 @@ def _call(
 
 def _without_table(step: Step) -> Graph | None:
     """An inner call chose its tables with no knowledge of what reads them here."""
-    return replaced(step, partial(exactly, **step.params)) if "tabulated" in step.params else None
+    own = sums.exactly if step.primitive is sums.primitive else exactly
+    has_table = step.primitive is sums.primitive or "tabulated" in step.params
+    return replaced(step, partial(own, **step.params)) if has_table else None

@@ -1,8 +1,8 @@
 """Chooses the steps of a user's function that read tables.
 
 They are calls of our own functions, each in its own variable, where its declaration says what
-samples could miss. The user's arithmetic is never sampled, since no number of samples shows that it
-has no narrow feature.
+samples could miss, and sums over constants, where intervals.py does. No other arithmetic of the
+user's is sampled.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,9 @@ from jax_specialops._fuse.graph.expansions import replaced
 from jax_specialops._fuse.graph.operations import operation
 from jax_specialops._fuse.graph.scalars import Steps
 from jax_specialops._fuse.graph.tracing import innermost
+from jax_specialops._tabulate import sums
 from jax_specialops._tabulate.primitive import primitive
+from jax_specialops._tabulate.quadratures import find_quadrature
 
 
 def _can_jump(step: Step) -> bool:
@@ -36,12 +38,33 @@ def _own_call(step: Step) -> Step | None:
     return step if function and not function.is_streaming and not step.has_complex else None
 
 
+def _guarded(graph: Graph) -> set[Step]:
+    """A guard must see the function's own digits."""
+    guards = (step for step in graph.steps if any(map(_can_jump, innermost([step]))))
+    return set(pruned((), graph.steps, (v for step in guards for v in step.inputs)).steps)
+
+
+def _with_tabulated_sums(graph: Graph, domain: Domain) -> Graph:
+    varying, guarded = graph.dependents(graph.inputs[:1]), _guarded(graph)
+    read = {value for step in graph.steps for value in step.inputs}
+
+    def tabulated(step: Step) -> Step:
+        if step in guarded or not (found := find_quadrature(graph, varying, step)):
+            return step
+        quadrature, operands = found
+        own = domain if operands[0] is graph.inputs[0] else WHOLE_LINE
+        params = {"quadrature": quadrature, "order": 0, "domain": own}
+        params["is_final"] = read.isdisjoint(step.outputs)
+        return Step(sums.primitive, params, tuple(operands), step.outputs, step.origin)
+
+    return pruned(graph.inputs, list(map(tabulated, graph.steps)), graph.outputs)
+
+
 def with_tabulated_steps(graph: Graph, domain: Domain) -> Graph:
     """`domain` is that of the graph's first input, which the tables are over."""
+    graph = _with_tabulated_sums(graph, domain)
     varying, read = graph.dependents(graph.inputs[:1]), {v for s in graph.steps for v in s.inputs}
-    # A guard must see the function's own digits.
-    guards = (step for step in graph.steps if any(map(_can_jump, innermost([step]))))
-    guarded = set(pruned((), graph.steps, (v for step in guards for v in step.inputs)).steps)
+    guarded = _guarded(graph)
     originals, steps = iter(graph.steps), Steps()
 
     def add(step: Step) -> Sequence[Value]:

@@ -22,6 +22,19 @@ _ROW_BYTES = 16
 _WIDEST_AT_ZERO = 2.0**-6
 
 
+def sample_points(cells: Cells) -> tuple[Array, Array, Array]:
+    """In float64, with each cell's half width, and its least distance from 0 in those."""
+    center, half = (a.astype(np.float64) for a in cells.centers_and_half_widths())
+    x = center + fit.offsets(fit.PRECISIONS[cells.dtype].terms)[:, None, None] * half
+    return x, half, jnp.maximum(abs(center) / half - 2, 0)[None, None]
+
+
+def laid_out(rows: Array) -> list[Array]:
+    """From terms by tables by sets by cells, to each table as kernels/runtime/cells.h has it."""
+    rows = rows.reshape(-1, _ROW_BYTES // rows.dtype.itemsize, *rows.shape[1:])
+    return [table.ravel() for table in rows.transpose(2, 3, 0, 4, 1)]
+
+
 @dataclass(frozen=True)
 class _Table:
     step: Step
@@ -85,9 +98,7 @@ class Polynomials(_Table):
     def build(self, sets: int, parameters: Sequence[Array]) -> list[Array]:
         dtype, wanted = self.dtypes[0], self._options["partials"]
         function: Function = self._options["tabulated"]
-        terms, width = fit.PRECISIONS[dtype].terms, _ROW_BYTES // dtype.itemsize
-        center, half = (a.astype(np.float64) for a in self._cells.centers_and_half_widths())
-        x = center + fit.offsets(terms)[:, None, None] * half
+        x, half, reach = sample_points(self._cells)
         # Or else XLA may skip a parameter's rounding to its own type.
         given = (p[None, :, None] for p in lax.optimization_barrier(list(parameters)))
         wide = [p.astype(np.float64) if p.dtype == dtype else p for p in given]
@@ -97,7 +108,7 @@ class Polynomials(_Table):
         samples = exactly(*self._operands(x, wide), **options)
         rows, is_resolved = fit.coefficients(
             jnp.stack(samples, 1),
-            jnp.maximum(abs(center) / half - 2, 0)[None, None],
+            reach,
             self._tolerances(partials),
             dtype,
             self._options["is_final"],
@@ -107,9 +118,7 @@ class Polynomials(_Table):
         ends = (self._operands(x[i], [p[0] for p in wide]) for i in (0, -1))
         passes &= ~function.singularities.lie_between(*ends)
         passes &= (x[0] * x[-1] > 0) | (half <= _WIDEST_AT_ZERO)
-        rows = jnp.where(passes, rows[:, : len(wanted)], np.nan)
-        rows = rows.reshape(-1, width, *rows.shape[1:])
-        return [table.ravel() for table in rows.transpose(2, 3, 0, 4, 1)]
+        return laid_out(jnp.where(passes, rows[:, : len(wanted)], np.nan))
 
     def read(
         self, tables: Sequence[Array], number: Array, x: Array, *parameters: Array

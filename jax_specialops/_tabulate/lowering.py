@@ -1,8 +1,7 @@
 """Replaces a tabulated step with a table and its lookups, or with the function if none pays."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -43,16 +42,6 @@ def _tables(*parameters: Array, table: Kind, at_once: int) -> list[Array]:
     return [x.ravel() for x in lax.map(partial(table.build, at_once), padded)]
 
 
-@contextmanager
-def _in_float64() -> Iterator[None]:
-    with (
-        jax.enable_x64(True),
-        jax.numpy_dtype_promotion("standard"),
-        jax.numpy_rank_promotion("allow"),
-    ):
-        yield
-
-
 @_build.def_abstract_eval
 def _table_types(*avals: Any, table: Kind, at_once: int) -> list[Any]:
     count = avals[0].shape[0] if avals else 1
@@ -63,15 +52,18 @@ def _table_types(*avals: Any, table: Kind, at_once: int) -> list[Any]:
     ]
 
 
-def _lower(ctx: Any, *operands: Any, **params: Any) -> Any:
-    # Under shard_map each device builds its own, so nothing here needs its varying axes.
+def in_float64(function: Callable[..., Any], ctx: Any, *operands: Any, **params: Any) -> Any:
+    """A lowering rule that builds tables. Under shard_map each device builds its own."""
     given, built = (
         [ShapedArray(a.shape, a.dtype) for a in own] for own in (ctx.avals_in, ctx.avals_out)
     )
-    with _in_float64():
-        return lower_fun(partial(_tables, **params))(
-            ctx.replace(avals_in=given, avals_out=built), *operands
-        )
+    own = ctx.replace(avals_in=given, avals_out=built)
+    with (
+        jax.enable_x64(True),
+        jax.numpy_dtype_promotion("standard"),
+        jax.numpy_rank_promotion("allow"),
+    ):
+        return lower_fun(partial(function, **params))(own, *operands)
 
 
 def _read(table: Kind, variable: int, sets: Sequence[int], *operands: Array) -> list[Array]:
@@ -107,5 +99,5 @@ def _mapped_bytes(step: Step, mapped: set[Value]) -> int:
 
 
 MAPPED_BYTES[primitive.name] = _mapped_bytes
-register_lowering(_build, _lower)
+register_lowering(_build, partial(in_float64, _tables))
 preparing.EXPANSIONS[primitive.name] = _expanded

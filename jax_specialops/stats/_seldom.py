@@ -73,20 +73,19 @@ def _in_blocks(function: Flat, count: int, block: int, *leaves: Array) -> list[A
     return [x.reshape(zeros.shape) for x in results]
 
 
-def _lower(ctx: Any, *operands: Any, function: Flat, count: int) -> Any:
+def where_needed(ctx: Any, function: Flat, count: int, *leaves: Array) -> list[Array]:
+    """For a lowering rule. The first leaf is the mask."""
     block = _BLOCK_ON_CPU if tuple(platforms_of(ctx)) == ("cpu",) else _BLOCK_ON_GPU
     size = math.prod(ctx.avals_out[0].shape)
     # A gather across devices would cost more than it saves.
     gathers = not (is_partitioned(ctx) or is_export(ctx)) and block < size < 2**31 - block
     needed = partial(_in_blocks, function, count, block) if gathers else partial(_whole, function)
+    with standard_promotion():
+        return lax.cond(leaves[0].any(), needed, lambda *xs: [zeros_like_all(xs)] * count, *leaves)
 
-    def run(*leaves: Array) -> list[Array]:
-        with standard_promotion():
-            return lax.cond(
-                leaves[0].any(), needed, lambda *xs: [zeros_like_all(xs)] * count, *leaves
-            )
 
-    return lower_fun(run)(ctx, *operands)
+def _lower(ctx: Any, *operands: Any, function: Flat, count: int) -> Any:
+    return lower_fun(partial(where_needed, ctx, function, count))(ctx, *operands)
 
 
 def _result_types(*avals: Any, count: int, **_: Any) -> list[Any]:

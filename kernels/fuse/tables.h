@@ -22,7 +22,9 @@ SO_INLINE Values<T, N> load_vector(const Vector<T, N>* vector) {
           : "=r"(words.at[0]), "=r"(words.at[1]), "=r"(words.at[2]), "=r"(words.at[3])
           : "l"(vector));
     } else if constexpr (sizeof(words) == 8) {
-      asm("ld.global.nc.v2.u32 {%0, %1}, [%2];" : "=r"(words.at[0]), "=r"(words.at[1]) : "l"(vector));
+      asm("ld.global.nc.v2.u32 {%0, %1}, [%2];"
+          : "=r"(words.at[0]), "=r"(words.at[1])
+          : "l"(vector));
     } else {
       asm("ld.global.nc.u32 %0, [%1];" : "=r"(words.at[0]) : "l"(vector));
     }

@@ -59,6 +59,11 @@ def test_benchmark_gives_a_ratio_for_matern(script, part):
     assert re.search(r"\| `matern.*` \| \d+\.\d", output)
 
 
+def test_whole_models_are_timed():
+    output = run_python(ROOT / "benchmarks" / "models.py", "ratings", "--sizes", "1e3")
+    assert re.search(r"\| ratings \| 1e\+03 (\| [\d.]+ ){4}", output)
+
+
 def test_the_laws_are_timed():
     output = run_python(ROOT / "benchmarks" / "laws.py", "--smoke", "densities", "methods")
     assert len(re.findall(r"\| `gamma` \| \d", output)) == 2

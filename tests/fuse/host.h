@@ -101,12 +101,13 @@ void run_grid(void (*kernel)(const Arguments&, unsigned, unsigned, const Further
 }
 
 // `count` is the attribute `tile` or `blocks`.
-#define SO_ON_THE_HOST(Program, ...)                                                            \
-  extern "C" [[gnu::visibility("default")]] void run(const uint64_t* first, int groups, void* const* pointers, uint64_t count, \
-                      const void* functor) {                                                    \
-    const std::vector<uint64_t> extents(first, first + groups);                                 \
-    const std::vector<void*> buffers(pointers, pointers + Program::kBuffers);                   \
-    run_grid(__VA_ARGS__);                                                                      \
+#define SO_ON_THE_HOST(Program, ...)                                                        \
+  extern "C" [[gnu::visibility("default")]] void run(const uint64_t* first, int groups,     \
+                                                     void* const* pointers, uint64_t count, \
+                                                     const void* functor) {                 \
+    const std::vector<uint64_t> extents(first, first + groups);                             \
+    const std::vector<void*> buffers(pointers, pointers + Program::kBuffers);               \
+    run_grid(__VA_ARGS__);                                                                  \
   }
 #define SO_IN_TILES(Program) \
   Program::kThreads, plan_launch(extents, buffers, Program::kThreads, count)
@@ -114,6 +115,6 @@ void run_grid(void (*kernel)(const Arguments&, unsigned, unsigned, const Further
 #define SO_ROW_KERNEL(Program)                                                         \
   SO_ON_THE_HOST(Program, run_thread<Program, Program::Functor>, SO_IN_TILES(Program), \
                  *static_cast<const Program::Functor*>(functor))
-#define SO_WALKING_KERNEL(Program)                                   \
+#define SO_WALKING_KERNEL(Program)                         \
   SO_ON_THE_HOST(Program, Program::run, Program::kThreads, \
                  with_arguments({count, {}}, extents, buffers))

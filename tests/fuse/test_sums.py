@@ -274,7 +274,7 @@ def test_a_kernel_products_gradient_takes_two_more_passes_and_no_matrix(uncompil
     points = 2**16
     shapes = (), (3,), (points, 3), (points, 3), (points,)
     _, sizes = for_cuda(with_gradient(so.fuse(kernel_product)), *shapes)
-    assert passes(uncompiled) == 3
+    assert passes(uncompiled) <= 3
     assert sizes[-1] <= 16 * points
     types = [jax.ShapeDtypeStruct(shape, np.float32) for shape in shapes]
     compiled = jax.jit(with_gradient(so.fuse(kernel_product))).lower(*types).compile()

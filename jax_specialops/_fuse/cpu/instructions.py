@@ -62,6 +62,9 @@ def name_of(step: Step) -> str:
     if step.name == "bitcast_convert_type":
         bits = "i" if step.outputs[0].aval.dtype.itemsize == 4 else "l"
         return f"to.{bits}.{bits}"
+    if step.name == "round":
+        is_away = step.params["rounding_method"] == lax.RoundingMethod.AWAY_FROM_ZERO
+        return f"round_{'away' if is_away else 'to_even'}.{letter(step.inputs[0])}"
     return f"{_SAME_AS.get(step.name, step.name)}.{letter(step.inputs[-1])}"
 
 

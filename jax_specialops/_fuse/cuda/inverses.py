@@ -35,7 +35,9 @@ def with_shared_inverses(region: Region) -> Region:
 
     def add(step: Step) -> Sequence[Value]:
         own = next(originals)
-        is_costly = own.name == "div" and is_real(own.outputs[0]) and exact_inverse(own.inputs[1]) is None
+        is_costly = (
+            own.name == "div" and is_real(own.outputs[0]) and exact_inverse(own.inputs[1]) is None
+        )
         if is_costly and spans.get(own.inputs[1], NO_AXES) < spans[own.outputs[0]]:
             return steps.apply_all(_by_inverse, *step.inputs)
         return steps.add(step)

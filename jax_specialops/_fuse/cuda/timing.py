@@ -101,7 +101,9 @@ class _Shape:
 
     def instructions(self, in_loop: bool) -> float:
         work, exchange = self.work, 3 * math.log2(min(self.team, _WARP)) + 30 * (self.team > _WARP)
-        found: list[tuple[Span, float]] = [(span, cost * self.repeats(span)) for span, cost in work.cost.items()]
+        found: list[tuple[Span, float]] = [
+            (span, cost * self.repeats(span)) for span, cost in work.cost.items()
+        ]
         found += [(own.span, self._moving(own)) for own in work.traffic]
         found += [
             (span, count * work.copies(span - axes, self.unrolled) * exchange)

@@ -1,4 +1,5 @@
-// The loops that read the tables of `tabulate`, of which the build makes one set for each instruction set.
+// The loops that read the tables of `tabulate`, of which the build makes one set for each
+// instruction set.
 #pragma once
 
 #include <cstddef>

@@ -1,6 +1,6 @@
 // The machine that runs a fused region on a CPU. Each instruction is a vector loop over a register,
-// which holds one block of the lane axis and so stays in the cache. Exported programs hold its code,
-// which jax_specialops/_fuse/cpu/ writes: never change what a released instruction does.
+// which holds one block of the lane axis and so stays in the cache. Exported programs hold its
+// code, which jax_specialops/_fuse/cpu/ writes: never change what a released instruction does.
 //
 // An instruction's words are its operation's number, its length, and then its arguments. A register
 // is a byte offset into the scratch memory, plus 1 if it holds just kMostLanes numbers, which
@@ -10,8 +10,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "runtime/cpu/loops.h"
 #include "runtime/cpu/lookup_loops.h"
+#include "runtime/cpu/loops.h"
 
 namespace specialops::cpu {
 

@@ -146,6 +146,8 @@ SO_UNARY(Log, logarithm(x))
 SO_UNARY(Log1p, logarithm_of_one_plus(x))
 SO_UNARY(Sin, sin_cos(x).sine)
 SO_UNARY(Cos, sin_cos(x).cosine)
+SO_UNARY(Sinpi, sin_cos_pi(x).sine)
+SO_UNARY(Cospi, sin_cos_pi(x).cosine)
 SO_UNARY(Sqrt, static_cast<V>(::sqrt(x)))
 #undef SO_UNARY
 
@@ -332,8 +334,10 @@ int store_lanes(Machine& machine, Words words, const Kernel*) {
 // Asks for what a later step will load. It has a number of cache lines in place of a register, and
 // its offset and strides are in bytes.
 int prefetch(Machine& machine, Words words, const Kernel*) {
-  const auto first = reinterpret_cast<uintptr_t>(machine.buffers[words[1]]) + offset(machine, words);
-  for (int i = 0; i < words[0]; ++i) __builtin_prefetch(reinterpret_cast<char*>(first + 64 * i), 0, 2);
+  const auto first =
+      reinterpret_cast<uintptr_t>(machine.buffers[words[1]]) + offset(machine, words);
+  for (int i = 0; i < words[0]; ++i)
+    __builtin_prefetch(reinterpret_cast<char*>(first + 64 * i), 0, 2);
   return 0;
 }
 
@@ -464,6 +468,9 @@ constexpr Instruction kInstructions[] = {
     SO_FLOATS(SO_PACKS, "exp", Exp), SO_FLOATS(SO_PACKS, "expm1", Expm1),
     SO_FLOATS(SO_PACKS, "log", Log), SO_FLOATS(SO_PACKS, "log1p", Log1p),
     SO_FLOATS(SO_PACKS, "sin", Sin), SO_FLOATS(SO_PACKS, "cos", Cos), SO_FLOATS(SO_HYPOT, "hypot"),
+    SO_FLOATS(SO_PACKS, "sinpi", Sinpi), SO_FLOATS(SO_PACKS, "cospi", Cospi),
+    SO_FLOATS(SO_ONE, "round_to_even", lax::RoundToEven),
+    SO_FLOATS(SO_ONE, "round_away", lax::RoundAway),
     {"pow.f", single_power}, SO_TWO(".d", double, "pow", lax::Pow),
     SO_ALL(SO_REDUCE, "add", lax::Add), SO_ALL(SO_REDUCE, "mul", lax::Mul),
     SO_ALL(SO_REDUCE, "max", Max), SO_ALL(SO_REDUCE, "min", Min),

@@ -1,6 +1,6 @@
-// The FFI target jax_specialops_fused_blocks, which runs code for machine.h on XLA's threads. A task
-// is one split of the outer axis, one block of the lane axis if that is another, and one element of
-// the batch axes. The tasks depend on the sizes alone, and so do the results' bits.
+// The FFI target jax_specialops_fused_blocks, which runs code for machine.h on XLA's threads. A
+// task is one split of the outer axis, one block of the lane axis if that is another, and one
+// element of the batch axes. The tasks depend on the sizes alone, and so do the results' bits.
 //
 // Its attributes, which exported programs hold and so never change:
 //   operations   their names, each followed by a space. A row's is row.<type>:<name>.
@@ -72,7 +72,8 @@ struct Program {
   }
 
   void run_task(Machine& machine, int64_t* at, int64_t task) const {
-    for (size_t k = 0; k < batch.size(); ++k) at[kSplit + 1 + k] = task % batch[k], task /= batch[k];
+    for (size_t k = 0; k < batch.size(); ++k)
+      at[kSplit + 1 + k] = task % batch[k], task /= batch[k];
     at[kColumn] = task % tiles() * layout.block, at[kSplit] = task / tiles();
     at[kRow] = at[kSplit] * layout.split_rows;
     const int64_t end = std::min(layout.rows, at[kRow] + layout.split_rows);
@@ -95,8 +96,14 @@ struct Program {
     thread_local std::vector<CacheLine> scratch;
     scratch.resize(std::max<size_t>(scratch.size(), layout.scratch_bytes / sizeof(CacheLine)));
     std::vector<int64_t> at(kSplit + 1 + batch.size());
-    Machine machine{scratch.data()->bytes, buffers.data(), numbers, at.data(),
-                    static_cast<int>(at.size()), 0, 0, lookups};
+    Machine machine{scratch.data()->bytes,
+                    buffers.data(),
+                    numbers,
+                    at.data(),
+                    static_cast<int>(at.size()),
+                    0,
+                    0,
+                    lookups};
     for (int64_t task = begin; task < end; ++task) run_task(machine, at.data(), task);
   }
 };
@@ -126,9 +133,9 @@ ffi::Future run_program(ffi::ThreadPool pool, std::string_view names, ffi::Span<
     try {
       program->operations.push_back(find_operation(set, names.substr(0, space)));
     } catch (const std::out_of_range&) {
-      return finished(ffi::Error::InvalidArgument(
-          "jax_specialops: this program needs " + std::string(names.substr(0, space)) +
-          ", from a later release. Upgrade the package."));
+      return finished(ffi::Error::InvalidArgument("jax_specialops: this program needs " +
+                                                  std::string(names.substr(0, space)) +
+                                                  ", from a later release. Upgrade the package."));
     }
   }
   const auto add = [&](ffi::AnyBuffer buffer) {

@@ -14,7 +14,8 @@ using Status = int;
 // The values of cuda.h's enumerations, which its ABI fixes.
 constexpr int kCapabilityMajor = 75, kCapabilityMinor = 76, kLocalBytes = 3, kStackLimit = 0;
 constexpr Status kOutOfMemory = 2;
-constexpr char kMemoryCure[] = " Leave the driver more memory, with a lower XLA_PYTHON_CLIENT_MEM_FRACTION.";
+constexpr char kMemoryCure[] =
+    " Leave the driver more memory, with a lower XLA_PYTHON_CLIENT_MEM_FRACTION.";
 
 struct Driver {
   void* const library = dlopen("libcuda.so.1", RTLD_NOW);
