@@ -56,7 +56,7 @@ kernels_with_the_oldest_nvrtc() {
 # These are to become JAX's defaults. They replace the primitives of custom rules and checkpoint.
 transformations_under_jaxs_upgrades() {
   JAX_CUSTOM_JVP3=1 JAX_CUSTOM_VJP3=1 JAX_REMAT3=1 .venv/bin/pytest --quiet --numprocesses=0 \
-    --sample tests/jax/test_transformations.py tests/fuse/test_{refusals,transformations}.py \
+    --sample tests/jax/test_transformations.py tests/fuse/test_{planner,transformations}.py \
     -k "not (over_any_axes or random_trees or covariance or compiled_hlo or one_launch \
              or shape_and_dtype or not_expanded)"
 }

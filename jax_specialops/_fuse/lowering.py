@@ -30,7 +30,7 @@ def _run_region(target: Target, region: Region, arrays: Arrays, sharded: plain.S
     stages = schedule.stages(region, device, bool(sharded)) if device else None
     if not device or not stages:
         found, finish = plain.in_blocks(region, arrays, target.platform)
-        return {**found, **(plain.run(finish, {**arrays, **found}, sharded) if finish else {})}
+        return {**found, **(plain.run(finish, {**found, **arrays}, sharded) if finish else {})}
     found = {}
     for own, chosen in stages:
         given = {**found, **arrays}

@@ -150,7 +150,9 @@ def _transpose(
     if not reached:
         return [None] * len(operands)
     if live == [0] and tuple(reached) == gradient:
-        pulled = [times_tangent(x, cotangents[0].reshape(())) for x in operands[-len(gradient) :]]
+        pulled = [
+            times_tangent(x, jnp.reshape(cotangents[0], ())) for x in operands[-len(gradient) :]
+        ]
     else:
         others = [i for i in range(len(operands)) if i not in linear]
         inputs = tuple(graph.inputs[i] for i in (*others, *reached))

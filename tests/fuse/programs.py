@@ -13,7 +13,7 @@ import jax_specialops as so
 
 ARGUMENTS = ["", "k", "dk", "n", "nd", "nk", "md", "bnk"]
 UNARY = [
-    *(jnp.sin, jnp.tanh, jnp.arctan, nn.relu, nn.softplus, nn.sigmoid, so.erfcx, so.j0, so.gelu),
+    *(jnp.sin, jnp.tanh, jnp.arctan, nn.relu, nn.softplus, nn.sigmoid, so.expit, so.j0, so.gelu),
     lambda x: jnp.exp(-(x**2)),
     lambda x: jnp.log1p(x * x),
     lambda x: so.log_ndtr(x) / 4,
@@ -105,7 +105,8 @@ def _step(rng, pool, sizes):
         return (first,), lambda x: function(x, axis=axis), own
     if kind < 0.96 and "n" not in own:
         groups = rng.integers(-1, sizes[own[axis]], sizes["n"])
-        return (first,), lambda x: jnp.moveaxis(x, axis, 0)[groups], "n" + rest
+        operands = first, ARGUMENTS.index("n")
+        return operands, lambda x, rows: jnp.moveaxis(x, axis, 0)[groups[: len(rows)]], "n" + rest
     return (first,), jnp.transpose, own[::-1]
 
 

@@ -78,7 +78,7 @@ def test_a_costly_function_runs_once_for_value_and_gradient(sources):
     function = so.fuse(lambda v, x: so.kv(v, x) * jnp.sin(x))
     export(with_gradient(function), GRID, GRID)
     export(jax.value_and_grad(function, (0, 1)), 1.0, 2.0)
-    assert [source.count("call_outlined") for source in dict.fromkeys(sources)] == [1, 0, 1]
+    assert [source.count("call_outlined") for source in dict.fromkeys(sources)] == [1, 1]
 
 
 def test_a_constant_result_needs_no_kernel():

@@ -298,7 +298,9 @@ def test_an_export_runs_and_is_differentiated(rows):
 
 
 @pytest.mark.parametrize("style", ["auto", "explicit", "shard_map"])
-def test_a_sum_over_a_sharded_axis_is_an_all_reduce_of_its_result(style):
+def test_a_sum_over_a_sharded_axis_is_an_all_reduce_of_its_result(style, monkeypatch):
+    monkeypatch.setattr(storage, "FEW", 300)
+
     def function(a, x, y):
         return (so.tanh(a * x[:, None] - y) * y).sum(1)
 

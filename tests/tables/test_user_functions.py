@@ -6,7 +6,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
-from fuse.host import in_kernels
+from fuse.host import fusing_everything, in_kernels
 from support.bundles import assert_all_close
 from tables.trials import has_table
 
@@ -47,7 +47,8 @@ def test_the_users_arithmetic_is_exact_beside_a_table(name):
 
     table = so.tabulate(function)
     assert has_table(table, AROUND)
-    np.testing.assert_array_equal(table(AROUND)[0], so.fuse(function)(AROUND)[0])
+    with fusing_everything():
+        np.testing.assert_array_equal(table(AROUND)[0], so.fuse(function)(AROUND)[0])
 
 
 def test_a_period_that_is_a_power_of_two():

@@ -140,12 +140,13 @@ class _Shape:
         latency = max(1.3, _ARITHMETIC_LATENCY / (self.lanes * (1 + bool(self.unrolled))))
         is_streamed = any(OUTER in own.span and self.lane in own.span for own in work.traffic)
         wait = _MEMORY_LATENCY if is_streamed else 30 if self.staged else _MEMORY_LATENCY / 4
-        # Past those that fill the card twice over, splits may not take much memory.
+        # Past those that keep the card busy, splits may not take much memory.
         most = _PARTIAL_WORDS // work.partial_words if work.totals else most_steps
         wanted = [
             splits
             for blocks in _BLOCKS_EACH * can_split
-            if (splits := _MULTIPROCESSORS * blocks // groups) <= most or blocks <= 2 * resident
+            if (splits := _MULTIPROCESSORS * blocks // groups) <= most
+            or blocks <= min(2 * resident, 8)
         ]
         for steps in {math.ceil(most_steps / max(1, splits)) for splits in wanted or [1]}:
             splits = math.ceil(most_steps / steps)

@@ -8,11 +8,13 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array, lax
 
-from jax_specialops._fuse.graph import Graph, Step, lookups, size_of
+from jax_specialops._fuse.graph import Graph, Step, is_real, lookups, size_of
 from jax_specialops._fuse.graph.expansions import replaced
 
 # XLA copies a longer window faster.
 _LONGEST_WINDOW = 64
+# A scatter into so few elements is a sum for each. A copy of a larger table repays so many terms.
+_FEW_ELEMENTS, _FEWEST_TERMS = 16, 16
 _FILL = lax.GatherScatterMode.FILL_OR_DROP
 
 
@@ -86,8 +88,45 @@ def _into_rows(axis: int, mode: Any, x: Array, indices: Array, updates: Array) -
     return jnp.where(is_chosen, x + _per_row(updates, x.shape, axis), x)
 
 
-def without_indexing(step: Step, longest_row: int) -> Graph | None:
-    """The shapes are fixed."""
+def _by_comparison(mode: Any, x: Array, indices: Array, updates: Array) -> Array:
+    start, is_inside = _starts(indices, 0, len(x) - 1)
+    if mode != lax.GatherScatterMode.CLIP:
+        start = jnp.where(is_inside, start, -1)
+    is_chosen = start[..., None] == lax.iota(jnp.int32, len(x))
+    is_chosen = lax.expand_dims(is_chosen, range(is_chosen.ndim, updates.ndim + 1))
+    terms = jnp.where(is_chosen, lax.expand_dims(updates, [start.ndim]), jnp.zeros((), x.dtype))
+    return x + terms.sum(range(start.ndim), x.dtype)
+
+
+def _into_copies(copies: int, mode: Any, x: Array, indices: Array, updates: Array) -> Array:
+    index = lax.index_in_dim(indices, 0, -1, False)
+    copy = lax.iota(jnp.int32, index.size).reshape(index.shape) & (copies - 1)
+    places = jnp.zeros((copies, *x.shape), x.dtype).at[copy, index]
+    return x + places.add(updates, mode=mode, wrap_negative_indices=False).sum(0, x.dtype)
+
+
+def _into_few(step: Step, spread_over: int) -> Graph | None:
+    """For the gradient of a[group], where many terms would wait for each element."""
+    numbers, (table, indices, updates) = step.params["dimension_numbers"], step.inputs
+    shape, batch = table.aval.shape, indices.aval.shape[:-1]
+    is_by_rows = (
+        tuple(numbers.scatter_dims_to_operand_dims) == tuple(numbers.inserted_window_dims) == (0,)
+    )
+    windows = tuple(range(len(batch), updates.aval.ndim))
+    if not is_by_rows or numbers.operand_batching_dims or not is_real(table):
+        return None
+    if tuple(numbers.update_window_dims) != windows or updates.aval.shape != (*batch, *shape[1:]):
+        return None
+    if size_of(table) <= _FEW_ELEMENTS < size_of(indices):
+        return replaced(step, partial(_by_comparison, step.params["mode"]))
+    copies = min(spread_over, size_of(updates) // _FEWEST_TERMS) // size_of(table)
+    if copies < 4:
+        return None
+    return replaced(step, partial(_into_copies, 1 << copies.bit_length() - 1, step.params["mode"]))
+
+
+def without_indexing(step: Step, longest_row: int, spread_over: int) -> Graph | None:
+    """The shapes are fixed. A scatter is spread over up to `spread_over` elements."""
     if step.name not in ("gather", "scatter-add") or step.inputs[0].aval.dtype.kind not in "biufcV":
         return None
     if not all(0 < size_of(value) < 2**31 for value in (*step.inputs, *step.outputs)):
@@ -108,4 +147,4 @@ def without_indexing(step: Step, longest_row: int) -> Graph | None:
             return replaced(step, partial(_from_rows, axis, step.params))
     if step.name == "gather" and math.prod(step.params["slice_sizes"]) <= _LONGEST_WINDOW:
         return replaced(step, partial(_lookups, step.outputs[0].aval.shape, step.params))
-    return None
+    return _into_few(step, spread_over) if step.name == "scatter-add" else None

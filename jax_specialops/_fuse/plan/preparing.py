@@ -25,7 +25,7 @@ def _simpler(storage: Storage, target: Target, step: Step) -> Graph | None:
     found = opened(step) or (as_ours(step) if target.device else None)
     is_whole = not any(is_sharded(value.aval) for value in (*step.inputs, *step.outputs))
     if not found and target.device and target.knows_sizes and is_whole:
-        return without_indexing(step, LONGEST_ROW)
+        return without_indexing(step, LONGEST_ROW, target.device.scatter_elements)
     return found
 
 

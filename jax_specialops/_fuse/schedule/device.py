@@ -57,6 +57,7 @@ class Device:
         map: runs a graph on operands that broadcast, faster, if it has a way.
         least_long_product: the smallest matrix, with no short side, whose product is worth fusing.
         fewest_lanes: the shortest axis that keeps its loops busy.
+        scatter_elements: how many a scatter needs, so that its atomic sums seldom meet.
         finishing: the cycles of each pass that XLA would make to add up the splits and go on.
     """
 
@@ -68,3 +69,4 @@ class Device:
     map: Callable[..., Any] | None = None
     least_long_product: int = 0
     fewest_lanes: int = 0
+    scatter_elements: int = 0

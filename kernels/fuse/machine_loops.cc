@@ -1,4 +1,4 @@
-// The instructions of machine.h. Compiled once for each instruction set.
+// The instructions of runtime/cpu/machine.h. Compiled once for each instruction set.
 #include "elementary/series_log.h"
 #include "elementary/sine.h"
 #include "fuse/arithmetic.h"
