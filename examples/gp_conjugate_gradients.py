@@ -66,7 +66,7 @@ def main() -> None:
     side = round((POINTS / POINTS_PER_AREA) ** 0.5 * PIXELS_PER_LENGTH)
     field = draw_field(rng, side + 10 * PIXELS_PER_LENGTH)
     pixels = rng.integers(0, side, (POINTS, 2))
-    x, y = pixels / PIXELS_PER_LENGTH, field[*pixels.T] + NOISE * rng.normal(size=POINTS)
+    x, y = jnp.array(pixels) / PIXELS_PER_LENGTH, field[*pixels.T] + NOISE * rng.normal(size=POINTS)
     columns = jnp.column_stack([y, rng.choice([-1.0, 1.0], (POINTS, PROBES))])
 
     # The secant method, with each solve starting from the last.
@@ -79,7 +79,7 @@ def main() -> None:
         if abs(step) < 0.01:
             break
 
-    grid = np.indices((WINDOW, WINDOW)).reshape(2, -1).T / PIXELS_PER_LENGTH
+    grid = jnp.indices((WINDOW, WINDOW)).reshape(2, -1).T / PIXELS_PER_LENGTH
     nu, truth = jnp.exp(log_nu), field[:WINDOW, :WINDOW]
     mean = kernel_times(nu, grid, x, solved[:, 0]).reshape(truth.shape)
     error = jnp.sqrt(jnp.mean((mean - truth) ** 2))
