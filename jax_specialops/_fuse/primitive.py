@@ -149,16 +149,28 @@ def _transpose(
     reached = [i for i in linear if graph.inputs[i] in leaves]
     if not reached:
         return [None] * len(operands)
-    if live == [0] and tuple(reached) == gradient:
-        pulled = [
-            times_tangent(x, jnp.reshape(cotangents[0], ())) for x in operands[-len(gradient) :]
-        ]
-    else:
+
+    def in_a_pass() -> list[Any]:
         others = [i for i in range(len(operands)) if i not in linear]
         inputs = tuple(graph.inputs[i] for i in (*others, *reached))
         pull = partial(linearizing.pull_back, replace(part, inputs=inputs), len(others))
-        arrays = [*(operands[i] for i in others), *(cotangents[i] for i in live)]
-        pulled = apply(*_traced(pull, arrays))
+        return apply(
+            *_traced(pull, [*(operands[i] for i in others), *(cotangents[i] for i in live)])
+        )
+
+    slopes = operands[len(operands) - len(gradient) :]
+    if live != [0] or tuple(reached) != gradient:
+        pulled = in_a_pass()
+    elif size_of(graph.outputs[0]) == 1:
+        pulled = [times_tangent(x, jnp.reshape(cotangents[0], ())) for x in slopes]
+    else:
+        avals = (graph.inputs[i].aval for i in reached)
+        sums = (times_tangent(x, jnp.asarray(cotangents[0])).sum() for x in slopes)
+        early = [
+            x.astype(aval.dtype).reshape(aval.shape) for x, aval in zip(sums, avals, strict=True)
+        ]
+        # Past a mask, forward mode can have NaN where reverse mode has a number.
+        pulled = jax.lax.cond(jnp.isfinite(sum(x.sum() for x in early)), lambda: early, in_a_pass)
     found = dict(zip(reached, pulled, strict=True))
     return [found.get(i) for i in range(len(operands))]
 

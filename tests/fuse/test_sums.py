@@ -270,6 +270,22 @@ def test_a_mixtures_likelihood_takes_one_pass_too(uncompiled):
     assert (calls, passes(uncompiled)) == (["fused_sums"] * 2, 1)
 
 
+@pytest.mark.parametrize("inner", [lambda d: d + 1, lambda d: jnp.where(d > 0.5, d, 0)])
+def test_a_kernel_products_slopes_in_scalars_come_with_its_value(inner, monkeypatch):
+    """The second root has an infinite slope, which only reverse mode hides."""
+    monkeypatch.setattr(storage, "FEW", 100)
+
+    def product(a, b, x):
+        return jnp.exp(-a * jnp.sqrt(inner(b * (x[:, None] - x) ** 2))) @ x
+
+    def transform(f):
+        return jax.value_and_grad(lambda *xs: f(*xs).var(), (0, 1))
+
+    arguments = normal((), (1,), (70,))
+    assert "cond" in str(jax.make_jaxpr(transform(so.fuse(product)))(*arguments))
+    assert_same_everywhere(transform, product, *arguments, rtol=1e-10)
+
+
 def test_a_kernel_products_gradient_takes_two_more_passes_and_no_matrix(uncompiled):
     points = 2**16
     shapes = (), (3,), (points, 3), (points, 3), (points,)

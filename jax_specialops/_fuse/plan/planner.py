@@ -14,7 +14,7 @@ from typing import Any
 from jax_specialops._fuse import schedule
 from jax_specialops._fuse.graph import Graph, Literal, Step, Value, count_of, size_of
 from jax_specialops._fuse.graph.expansions import SHORT, is_at_most
-from jax_specialops._fuse.graph.operations import Kind, operation
+from jax_specialops._fuse.graph.operations import COSTLY, Kind, operation
 from jax_specialops._fuse.plan import costs, moves, storage
 from jax_specialops._fuse.plan.elements import BlockedError, Elements, Rules
 from jax_specialops._fuse.plan.places import Places, axes_of, is_whole
@@ -245,6 +245,9 @@ class _Planner:
             return True
         if kind is Kind.REDUCTION and not is_outer and self._storage.can_store(result):
             return self._work(result) <= storage.LONGEST_ROW * SHORT
+        own = operation(step)
+        if own and own.cost < COSTLY and not is_outer and kind is not Kind.REDUCTION:
+            return True
         return size_of(result) * _MOST_REPEATS > self._work(seed) or self._terms(result) > SHORT
 
     def _seats(self, value: Value) -> Iterator[tuple[Any, _Seat]]:
@@ -289,7 +292,9 @@ class _Planner:
         goals = [value for value in self._goals() if value is not seed and value not in waiting]
         later = []
         for value in goals:
-            if value not in outputs and self._is_slight(self._behind([value])):
+            # Far larger work should choose its own outer axis.
+            is_apart = self._work(value) > _MOST_REPEATS * self._work(seed)
+            if is_apart or (value not in outputs and self._is_slight(self._behind([value]))):
                 continue
             if not self._target.knows_sizes:
                 if value.aval.shape == seed.aval.shape:
