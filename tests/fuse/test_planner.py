@@ -38,6 +38,8 @@ def test_what_no_kernel_has_is_left_to_xla():
             jnp.piecewise(x, [x > 0.7], [so.j0, 2]),
             x * lax.bitcast_convert_type(x > 0.7, bool) * jnp.ldexp(*jnp.frexp(x)),
             jax.random.normal(jax.random.key(0), x.shape) * x,
+            jax.vmap(jax.random.uniform)(jax.random.split(jax.random.key(1), 5)[np.arange(3)])
+            * x[0, 0],
         ]
 
     assert_same(with_gradient, function, *normal((20, 20)), rtol=1e-10)

@@ -60,7 +60,7 @@ def name_of(step: Step) -> str:
     if step.name == "convert_element_type":
         return f"to.{letter(step.outputs[0])}.{letter(step.inputs[0])}"
     if step.name == "bitcast_convert_type":
-        bits = "i" if step.outputs[0].aval.dtype.itemsize == 4 else "l"
+        bits = "l" if step.outputs[0].aval.dtype.itemsize == 8 else "i"
         return f"to.{bits}.{bits}"
     if step.name == "round":
         is_away = step.params["rounding_method"] == lax.RoundingMethod.AWAY_FROM_ZERO

@@ -8,6 +8,7 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._cuda.source import TYPES
 from jax_specialops._fuse.graph import Graph, Step, is_real, lookups, size_of
 from jax_specialops._fuse.graph.expansions import replaced
 
@@ -127,7 +128,7 @@ def _into_few(step: Step, spread_over: int) -> Graph | None:
 
 def without_indexing(step: Step, longest_row: int, spread_over: int) -> Graph | None:
     """The shapes are fixed. A scatter is spread over up to `spread_over` elements."""
-    if step.name not in ("gather", "scatter-add") or step.inputs[0].aval.dtype.kind not in "biufcV":
+    if step.name not in ("gather", "scatter-add") or step.inputs[0].aval.dtype not in TYPES:
         return None
     if not all(0 < size_of(value) < 2**31 for value in (*step.inputs, *step.outputs)):
         return None

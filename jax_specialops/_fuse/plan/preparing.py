@@ -8,7 +8,6 @@ from itertools import compress
 from jax_specialops._fuse.graph import Graph, Step, expanded, pruned, without_repeats
 from jax_specialops._fuse.graph.expansions import opened
 from jax_specialops._fuse.graph.gathers import without_indexing
-from jax_specialops._fuse.graph.operations import operation
 from jax_specialops._fuse.graph.special import as_ours
 from jax_specialops._fuse.graph.tracing import innermost
 from jax_specialops._fuse.plan.storage import LONGEST_ROW, Storage
@@ -45,7 +44,10 @@ def _without_unused_partials(graph: Graph) -> Graph:
 
 def prepared(graph: Graph, target: Target) -> Graph:
     graph = expanded(graph, partial(_simpler, Storage(graph), target))
-    graph = _without_unused_partials(without_repeats(graph, lambda step: bool(operation(step))))
+    storage = Storage(graph)
+    graph = _without_unused_partials(
+        without_repeats(graph, lambda step: not storage.obstacle(step))
+    )
     if any(step.name in EXPANSIONS for step in graph.steps):
         graph = expanded(
             graph, lambda s: EXPANSIONS[s.name](s, target) if s.name in EXPANSIONS else None

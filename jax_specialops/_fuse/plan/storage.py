@@ -41,7 +41,8 @@ class Storage:
         own, values = operation(step), (*step.inputs, *step.outputs)
         if not own or (own.kind is Kind.MOVE and not moves.can_follow(step)):
             return "is neither elementwise nor a reduction"
-        if any(value.aval.dtype not in TYPES for value in values):
+        is_widening = step.params.get("out_dtype") is not None
+        if is_widening or any(value.aval.dtype not in TYPES for value in values):
             return "has a type that kernels lack"
         if not all(map(size_of, values)):
             return "is empty"
