@@ -69,6 +69,9 @@ git_install_on_the_oldest_python() {
   grep -q "^jax: *$oldest_jax$" "$scratch/git/config"
 }
 
+# These tests of the planner try its kernels, which are the same under every JAX.
+planner_kernels="gather_from or out_of_bounds or extremes or minimum or linear_memory"
+
 transformations_on_the_oldest_jax() {
   # The test extra, without the examples' libraries, which may bring a newer JAX.
   "$oldest_python" -c '
@@ -79,7 +82,7 @@ print(*(name for name in extra if not name.startswith("jax_specialops")), sep="\
   "$scratch/git/bin/pytest" --quiet --sample \
     tests/jax/test_{transformations,sharding,features}.py \
     tests/fuse/test_{planner,transformations}.py tests/tables/test_transformations.py \
-    tests/install/test_released.py tests/stats/test_calls.py \
+    tests/install/test_released.py tests/stats/test_calls.py -k "not ($planner_kernels)" \
     --deselect tests/stats/test_calls.py::test_a_fused_count_compiles_for_cuda \
     --deselect tests/tables/test_transformations.py::test_export # NVRTC comes in the next step.
 }

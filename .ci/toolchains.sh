@@ -58,5 +58,5 @@ transformations_under_jaxs_upgrades() {
   JAX_CUSTOM_JVP3=1 JAX_CUSTOM_VJP3=1 JAX_REMAT3=1 .venv/bin/pytest --quiet --numprocesses=0 \
     --sample tests/jax/test_transformations.py tests/fuse/test_{planner,transformations}.py \
     -k "not (over_any_axes or random_trees or covariance or compiled_hlo or one_launch \
-             or shape_and_dtype or not_expanded)"
+             or shape_and_dtype or not_expanded or ($planner_kernels))"
 }

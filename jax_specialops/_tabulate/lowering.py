@@ -16,7 +16,7 @@ from jax_specialops._fuse.graph import Graph, Step, Value, size_of
 from jax_specialops._fuse.graph.expansions import replaced
 from jax_specialops._fuse.plan import preparing
 from jax_specialops._fuse.plan.targets import Target, is_sharded
-from jax_specialops._fuse.primitive import MAPPED_BYTES
+from jax_specialops._fuse.turns import MAPPED_BYTES
 from jax_specialops._tabulate.kinds import EveryValue, Polynomials, table_for
 from jax_specialops._tabulate.primitive import exactly, primitive
 

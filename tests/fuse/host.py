@@ -1,8 +1,10 @@
 """Runs the source that `fuse` generates on a GPU, or else compiled for the host."""
 
+import atexit
 import ctypes
 import math
 import os
+import shutil
 import subprocess
 import tempfile
 import threading
@@ -24,26 +26,32 @@ from jax_specialops._fuse.cuda import calls
 from jax_specialops._fuse.plan import costs, targets
 
 ON_GPU = jax.default_backend() == "gpu"
-_FLAGS = ["-std=c++17", "-shared", "-fPIC", "-ffp-contract=off", f"-I{ROOT / 'kernels'}"]
+_FLAGS = ["-std=c++17", "-fPIC", "-ffp-contract=off", f"-I{ROOT / 'kernels'}"]
 # Inlining without optimising would take most of the compile time.
-_FLAGS += [
-    "-Dalways_inline=",
-    "-U_FORTIFY_SOURCE",
-    "-fvisibility=hidden",
-    "-include",
-    ROOT / "tests" / "fuse" / "host.h",
-]
+_FLAGS += ["-Dalways_inline=", "-U_FORTIFY_SOURCE", "-fvisibility=hidden"]
+_COMPILER = [os.environ.get("CXX", "c++"), *_FLAGS]
 # A guard of this many elements follows each result.
 _GUARD = 2048
 _ONE_AT_A_TIME = threading.Lock()
 
 
 @lru_cache
+def _shared_headers():
+    """Precompiled, since reading them is most of a kernel's compile time."""
+    header = Path(tempfile.mkdtemp(), "shared.h")
+    atexit.register(shutil.rmtree, header.parent)
+    names = ROOT / "tests" / "fuse" / "host.h", "fuse/elementwise.h", "fuse/walk.h"
+    header.write_text("".join(f'#include "{name}"\n' for name in names))
+    subprocess.run([*_COMPILER, "-x", "c++-header", header, "-o", f"{header}.gch"], check=True)
+    return header
+
+
+@lru_cache
 def load_on_the_host(source):
     with tempfile.TemporaryDirectory() as directory:
         library = Path(directory, "kernel.so")
-        command = [os.environ.get("CXX", "c++"), *_FLAGS, "-o", library, "-x", "c++", "-"]
-        subprocess.run(command, input=source, text=True, check=True)
+        options = ["-shared", "-include", _shared_headers(), "-o", library, "-x", "c++", "-"]
+        subprocess.run([*_COMPILER, *options], input=source, text=True, check=True)
         return ctypes.CDLL(str(library))
 
 

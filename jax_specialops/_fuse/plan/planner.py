@@ -16,13 +16,12 @@ from jax_specialops._fuse.graph import Graph, Literal, Step, Value, count_of, si
 from jax_specialops._fuse.graph.expansions import SHORT, is_at_most
 from jax_specialops._fuse.graph.operations import COSTLY, Kind, operation
 from jax_specialops._fuse.plan import costs, moves, storage
-from jax_specialops._fuse.plan.elements import BlockedError, Elements, Rules
+from jax_specialops._fuse.plan.drafts import MOST_BUFFERS, Draft, Seat
+from jax_specialops._fuse.plan.elements import BlockedError, Rules
 from jax_specialops._fuse.plan.places import Places, axes_of, is_whole
 from jax_specialops._fuse.plan.region import OUTER, Region
 from jax_specialops._fuse.plan.targets import Target
 
-# A kernel's arguments must fit in 4 KiB.
-_MOST_BUFFERS = 200
 # A region does not repeat a step this often for each of its results, unless those are few.
 _MOST_REPEATS = 1024
 # The longest dimension is the outer axis, unless another is this much cheaper.
@@ -37,47 +36,6 @@ class Part:
     reason: str | None = None
     region: Region | None = None
     operands: Sequence[Value] = ()
-
-
-@dataclass(frozen=True)
-class _Seat:
-    """Which dimension of an array is a region's outer axis: its own, or one that it reduces."""
-
-    dimension: int | None = None
-    is_total: bool = False
-
-
-class _Draft:
-    """A region that is being put together."""
-
-    def __init__(self, rules: Rules, target: Target, rows: Any) -> None:
-        self._rules, self._target, self.elements = rules, target, Elements(rules, rows)
-        self.wanted: dict[Value, Places] = {}
-        self.cost = 0.0
-
-    def seat(self, value: Value, seat: _Seat) -> Places:
-        step, elements = self._rules.producers[value], self.elements
-        places = elements.places(value.aval.shape, None if seat.is_total else seat.dimension)
-        elements.totals.pop(step, None)
-        if seat.is_total and seat.dimension is not None:
-            elements.found.pop((value, places), None)
-            elements.totals[step] = seat.dimension
-        try:
-            elements.find(value, places)
-        except BlockedError:
-            elements.totals.pop(step, None)
-            raise
-        return places
-
-    def unseat(self, value: Value, places: Places) -> None:
-        if self.elements.totals.pop(self._rules.producers[value], None) is not None:
-            self.elements.found.pop((value, places))
-
-    def cost_of(self, wanted: dict[Value, Places]) -> float:
-        region, operands = self.elements.region(wanted.items())
-        if len(operands) + len(wanted) > _MOST_BUFFERS:
-            return math.inf
-        return schedule.cost_of(region, self._target.device if self._target.knows_sizes else None)
 
 
 class _Planner:
@@ -250,25 +208,25 @@ class _Planner:
             return True
         return size_of(result) * _MOST_REPEATS > self._work(seed) or self._terms(result) > SHORT
 
-    def _seats(self, value: Value) -> Iterator[tuple[Any, _Seat]]:
+    def _seats(self, value: Value) -> Iterator[tuple[Any, Seat]]:
         """With the size of the outer axis."""
         step = self._producers[value]
         if self._kind(step) is Kind.REDUCTION and self._target.knows_sizes:
             sizes = moves.reduced_sizes(step)
-            yield from ((size, _Seat(i, True)) for i, size in enumerate(sizes) if size != 1)
+            yield from ((size, Seat(i, True)) for i, size in enumerate(sizes) if size != 1)
         if not self._needs_a_loop(value):
-            yield from ((size, _Seat(i)) for i, size in enumerate(value.aval.shape) if size != 1)
+            yield from ((size, Seat(i)) for i, size in enumerate(value.aval.shape) if size != 1)
 
-    def _seeded(self, value: Value) -> _Draft:
+    def _seeded(self, value: Value) -> Draft:
         can_repeat = partial(self._can_repeat, value)
         rules = Rules(
             self._producers, self._known, can_repeat, self._products, self._storage.ordered
         )
-        best: _Draft | None = None
+        best: Draft | None = None
         errors = []
         seats = sorted(self._seats(value), key=lambda pair: -count_of(pair[:1]))
-        for rows, seat in seats or [(1, _Seat())]:
-            draft = _Draft(rules, self._target, rows)
+        for rows, seat in seats or [(1, Seat())]:
+            draft = Draft(rules, self._target, rows)
             try:
                 draft.wanted[value] = draft.seat(value, seat)
             except BlockedError as error:
@@ -284,7 +242,7 @@ class _Planner:
             raise errors[0]
         return best
 
-    def _fill(self, draft: _Draft, seed: Value) -> None:
+    def _fill(self, draft: Draft, seed: Value) -> None:
         left = (value for step in self._obstacles for value in step.outputs)
         pending = self._behind([*self._graph.outputs, *self._stack])
         waiting = pending.dependents(value for value in left if value not in self._known)
@@ -304,20 +262,20 @@ class _Planner:
         # What is computed once, from the totals, costs nothing in the loop.
         finished = pending.dependents(step.outputs[0] for step in draft.elements.totals)
         for value in (value for value in reversed(later) if value in finished):
-            has_room = len(draft.wanted) < _MOST_BUFFERS // 2
+            has_room = len(draft.wanted) < MOST_BUFFERS // 2
             if has_room and self._work(value) <= storage.LONGEST_ROW:
                 self._join(draft, value, draft.elements.places(value.aval.shape, None))
 
     @staticmethod
-    def _join(draft: _Draft, value: Value, places: Places) -> None:
+    def _join(draft: Draft, value: Value, places: Places) -> None:
         try:
             draft.elements.find(value, places)
         except BlockedError:
             return
         draft.wanted[value] = places
 
-    def _join_loop(self, draft: _Draft, value: Value) -> bool:
-        def cost_at(seat: _Seat) -> float:
+    def _join_loop(self, draft: Draft, value: Value) -> bool:
+        def cost_at(seat: Seat) -> float:
             try:
                 places = draft.seat(value, seat)
             except BlockedError:
@@ -343,7 +301,7 @@ class _Planner:
         except BlockedError:
             return math.inf
 
-    def _finish(self, draft: _Draft) -> None:
+    def _finish(self, draft: Draft) -> None:
         """The region writes just what later steps will read."""
         computed = {
             value: places
