@@ -118,7 +118,7 @@ def _row(name: str, n: int) -> str:
         way: Job(partial(descent(f, steps), *arguments), elements=steps) for way, f in ways.items()
     }
     times = [1e6 / rate for rate in rates(jobs, rounds=3).values()]
-    cells = " | ".join(f"{float(f'{t:.3g}'):g}" for t in times)
+    cells = " | ".join(f"{float(f'{t:.3g}'):.10g}" for t in times)
     return f"| {name} | {n:.0e} | {cells} | {times[0] / times[2]:.2f} |"
 
 
