@@ -13,7 +13,7 @@ import jax_specialops as so
 POINTS = 200_000 if jax.default_backend() == "gpu" else 2_000
 POINTS_PER_AREA, PIXELS_PER_LENGTH = 10, 10
 TRUE_NU, NOISE = 1.3, 0.5
-PROBES, TOLERANCE, STEPS = 3, 0.02, 4
+PROBES, TOLERANCE, STEPS = 3, 0.01, 2
 # The corner of the field that is predicted and drawn, in pixels.
 WINDOW = 100
 
@@ -26,9 +26,7 @@ def kernel_times(nu: jax.Array, x: jax.Array, y: jax.Array, w: jax.Array) -> jax
 
 
 @jax.jit
-def score(
-    log_nu: jax.Array, x: jax.Array, columns: jax.Array, guess: jax.Array
-) -> tuple[jax.Array, jax.Array]:
+def score(log_nu: jax.Array, x: jax.Array, columns: jax.Array) -> tuple[jax.Array, jax.Array]:
     """The slope of the log marginal likelihood, and the columns divided by the covariance.
 
     The first column is the data. The others are random signs, which estimate a trace (Hutchinson).
@@ -38,7 +36,7 @@ def score(
         return kernel_times(jnp.exp(log_nu), x, x, w) + NOISE**2 * w
 
     solved, _ = jax.scipy.sparse.linalg.cg(
-        lambda w: covariance_times(log_nu, w), columns, guess, tol=TOLERANCE, maxiter=100
+        lambda w: covariance_times(log_nu, w), columns, tol=TOLERANCE, maxiter=100
     )
     right = jnp.concatenate([solved[:, :1], -columns[:, 1:] / PROBES], 1)
     return jax.grad(lambda t: (solved * covariance_times(t, right)).sum() / 2)(log_nu), solved
@@ -69,15 +67,14 @@ def main() -> None:
     x, y = jnp.array(pixels) / PIXELS_PER_LENGTH, field[*pixels.T] + NOISE * rng.normal(size=POINTS)
     columns = jnp.column_stack([y, rng.choice([-1.0, 1.0], (POINTS, PROBES))])
 
-    # The secant method, with each solve starting from the last.
-    before, log_nu = jnp.log(0.8), jnp.log(1.0)
-    slope_before, solved = score(before, x, columns, jnp.zeros_like(columns))
+    # False position, which the solves' small errors cannot lead astray.
+    ends = jnp.log(jnp.array([0.9, 1.8]))
+    slopes = jnp.array([score(end, x, columns)[0] for end in ends])
     for _ in range(STEPS):
-        slope, solved = score(log_nu, x, columns, solved)
-        step = slope * (log_nu - before) / (slope_before - slope)
-        before, slope_before, log_nu = log_nu, slope, log_nu + step
-        if abs(step) < 0.01:
-            break
+        log_nu = jnp.interp(0, -slopes, ends)
+        slope, solved = score(log_nu, x, columns)
+        side = int(slope < 0)
+        ends, slopes = ends.at[side].set(log_nu), slopes.at[side].set(slope)
 
     grid = jnp.indices((WINDOW, WINDOW)).reshape(2, -1).T / PIXELS_PER_LENGTH
     nu, truth = jnp.exp(log_nu), field[:WINDOW, :WINDOW]
