@@ -3,7 +3,8 @@
 Our primitives take them so, and leave it to the kernel to read them in place.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from typing import Any
 
@@ -12,6 +13,13 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 Shape = tuple[Any, ...]
+
+
+@contextmanager
+def standard_promotion() -> Iterator[None]:
+    """The caller's arguments have been checked against its own modes already."""
+    with jax.numpy_dtype_promotion("standard"), jax.numpy_rank_promotion("allow"):
+        yield
 
 
 def is_one(size: Any) -> bool:

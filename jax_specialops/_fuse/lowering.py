@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.broadcast import standard_promotion
 from jax_specialops._core.jax_internals import is_export, is_partitioned, lower_fun
 from jax_specialops._fuse import plain, schedule, sharding
 from jax_specialops._fuse.graph import Graph, Value, read
@@ -56,8 +56,7 @@ def _run_part(target: Target, part: Part, known: dict[Value, Any]) -> None:
 
 
 def planned(graph: Graph, target: Target) -> tuple[Graph, list[Part]]:
-    # The user's modes are for the user's code, which is already traced.
-    with jax.numpy_dtype_promotion("standard"), jax.numpy_rank_promotion("allow"):
+    with standard_promotion():
         graph = prepared(graph, target)
         return graph, plan(graph, target)
 
@@ -68,7 +67,7 @@ def lower(platform: str | None, ctx: Any, *operands: Any, graph: Graph, **_: Any
     def run(*arrays: Array) -> list[Array]:
         final, parts = planned(graph, target)
         known = dict(zip(final.inputs, arrays, strict=True))
-        with jax.numpy_dtype_promotion("standard"), jax.numpy_rank_promotion("allow"):
+        with standard_promotion():
             for part in parts:
                 _run_part(target, part, known)
         return [read(known, value) for value in final.outputs]

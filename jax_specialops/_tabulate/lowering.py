@@ -10,7 +10,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from jax_specialops._core.broadcast import vary_together
+from jax_specialops._core.broadcast import standard_promotion, vary_together
 from jax_specialops._core.jax_internals import Primitive, ShapedArray, lower_fun, register_lowering
 from jax_specialops._fuse.graph import Graph, Step, Value, size_of
 from jax_specialops._fuse.graph.expansions import replaced
@@ -58,11 +58,7 @@ def in_float64(function: Callable[..., Any], ctx: Any, *operands: Any, **params:
         [ShapedArray(a.shape, a.dtype) for a in own] for own in (ctx.avals_in, ctx.avals_out)
     )
     own = ctx.replace(avals_in=given, avals_out=built)
-    with (
-        jax.enable_x64(True),
-        jax.numpy_dtype_promotion("standard"),
-        jax.numpy_rank_promotion("allow"),
-    ):
+    with jax.enable_x64(True), standard_promotion():
         return lower_fun(partial(function, **params))(own, *operands)
 
 

@@ -4,8 +4,7 @@ A `where` then hides the NaN slopes of the branch that it does not take, a zero 
 zero, and a backward pass keeps only the partials. So the laws need no second `where`, and may loop.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from jax_specialops._core.broadcast import at_rank_of
+from jax_specialops._core.broadcast import at_rank_of, standard_promotion
 from jax_specialops._core.primitive import moving_operands
 from jax_specialops._core.product import times_tangent
 
@@ -41,13 +40,6 @@ def pick(condition: Array, first: Any, second: Any) -> Any:
 
 def with_slope(function: Callable[[Array], Array], x: Array) -> tuple[Array, Array]:
     return jax.jvp(function, (x,), (jnp.ones_like(x),))
-
-
-@contextmanager
-def standard_promotion() -> Iterator[None]:
-    """The caller's arguments have been checked against its own modes already."""
-    with jax.numpy_dtype_promotion("standard"), jax.numpy_rank_promotion("allow"):
-        yield
 
 
 def flattened(function: Callable[..., Any], arguments: Any) -> tuple[Flat, list[Array]]:

@@ -19,6 +19,7 @@ from jax_specialops._core.broadcast import (
     broadcast_aval,
     is_one,
     shard_together,
+    standard_promotion,
     vary_together,
 )
 from jax_specialops._core.jax_internals import (
@@ -36,7 +37,6 @@ from jax_specialops.stats._elementwise import (
     Flat,
     flattened,
     pushed_forward,
-    standard_promotion,
     zeros_like_all,
 )
 
