@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
+import jax.numpy as jnp
+
 from jax_specialops._core import backends, lowering
 from jax_specialops._core.broadcast import broadcast_aval
 from jax_specialops._core.jax_internals import (
     Primitive,
+    ShapedArray,
     is_export,
     is_partitioned,
+    lower_fun,
     register_lowering,
 )
 from jax_specialops._core.layout import Layout, find_layout
@@ -45,12 +49,16 @@ def describe(row: str) -> Description:
     return Description(**backends.cpu.describe(row))
 
 
+# An option that says that the last operand of the kind BITS is 0, 1, 2, ... in this many elements.
+# A kernel then counts for itself, and the array is never made.
+POSITIONS = "positions"
+
 launch = Primitive("specialops_launch")
 launch.multiple_results = True
 
 
 @launch.def_abstract_eval
-def _abstract_eval(*avals: Any, row: str, options: Options, dtypes: Sequence[Any]) -> list[Any]:
+def _abstract_eval(*avals: Any, row: str, dtypes: Sequence[Any], **_: Any) -> list[Any]:
     result = broadcast_aval(row, avals)
     return [result.update(dtype=dtype, weak_type=False) for dtype in dtypes]
 
@@ -63,12 +71,12 @@ def _must_expand(ctx: Any) -> bool:
     return is_partitioned(ctx) or may_be_partitioned or groups > backends.cpu.most_groups
 
 
-def _start_compiling(ctx: Any, row: str) -> None:
+def _start_compiling(ctx: Any, row: str, avals: Sequence[Any]) -> None:
     """So that a program's kernels compile side by side, and while XLA compiles the rest."""
     shape = ctx.avals_out[0].shape
     if (architectures := compiling.architectures()) and all(shape):
         layout = find_layout(shape, [aval.shape for aval in ctx.avals_in])
-        dtypes = [aval.dtype for aval in (*ctx.avals_in, *ctx.avals_out)]
+        dtypes = [aval.dtype for aval in (*avals, *ctx.avals_out)]
         kernel = rows.write_kernel(row, describe(row), dtypes, layout)
         for architecture in architectures:
             compiling.start(kernel.source, architecture)
@@ -83,11 +91,28 @@ def _compile(
     return compiling.image(kernel.source, f"sm_{capability}"), THREADS, kernel.tile
 
 
-def _lower(is_cuda: bool, ctx: Any, *operands: Any, row: str, options: Options, dtypes: Any) -> Any:
-    ctx, prepared = lowering.prepared(ctx, operands, _must_expand(ctx))
+def _without_positions(ctx: Any, row: str, operands: Sequence[Any], size: Any) -> tuple[Any, Any]:
+    """An empty array takes their place, as kernels/runtime/ffi_call.cc reads it."""
+    i, avals, operands = describe(row).operands.rfind("b"), list(ctx.avals_in), list(operands)
+    if avals[i].size == size > 1:
+        avals[i] = empty = ShapedArray((*avals[i].shape, 0), rows.POSITIONS)
+        make = lower_fun(lambda: [jnp.zeros(empty.shape, empty.dtype)])
+        (operands[i],) = make(ctx.replace(avals_in=[], avals_out=[empty]))
+    return avals, operands
+
+
+def _lower(
+    is_cuda: bool, ctx: Any, *given: Any, row: str, options: Options, dtypes: Any, positions: Any
+) -> Any:
+    expands = _must_expand(ctx)
+    ctx, operands = lowering.prepared(ctx, given, expands)
+    avals = ctx.avals_in
+    if positions and not expands and not is_export(ctx):
+        avals, operands = _without_positions(ctx, row, operands, positions)
     if is_cuda and not is_export(ctx):
-        _start_compiling(ctx, row)
-    return lowering.custom_call(backends.target_name(row), ctx, *prepared, **dict(options))
+        _start_compiling(ctx, row, avals)
+    target = backends.target_name(row)
+    return lowering.custom_call(target, ctx.replace(avals_in=avals), *operands, **dict(options))
 
 
 backends.cuda.set_compiler(_compile)

@@ -164,7 +164,7 @@ class Function:
 
     def result_types(self, *avals: Any, partials: Partials, **_: Any) -> list[Any]:
         real, result = self.signature.real_dtype(avals), broadcast_aval(self.name, avals)
-        is_weak = all(avals[i].weak_type for i in self.signature.differentiable)
+        is_weak = {avals[i].weak_type for i in self.signature.differentiable} == {True}
         return [
             result.update(dtype=self.signature.dtype(wanted, real), weak_type=is_weak)
             for wanted in partials

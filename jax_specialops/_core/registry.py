@@ -18,7 +18,13 @@ FUNCTIONS: dict[str, Function] = {}
 # And the main form that gives a complex result. A name may be in both.
 COMPLEX_FUNCTIONS: dict[str, Function] = {}
 
-_KINDS = {"x": Kind.REAL, "p": Kind.REAL, "n": Kind.INTEGER, "c": Kind.COUNT, "z": Kind.COMPLEX}
+_KINDS = {
+    **dict.fromkeys("xp", Kind.REAL),
+    "n": Kind.INTEGER,
+    "c": Kind.COUNT,
+    "b": Kind.BITS,
+    "z": Kind.COMPLEX,
+}
 
 
 def _named(function: Function) -> Function:

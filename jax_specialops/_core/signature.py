@@ -20,6 +20,8 @@ class Kind(Enum):
     COMPLEX = "complex"
     # An int32 or a real number, which a kernel takes unrounded.
     COUNT = "count"
+    # An integer as wide as the call's real numbers, of which a kernel takes or gives every bit.
+    BITS = "bits"
 
 
 class Partial(NamedTuple):
@@ -51,6 +53,8 @@ def dtype_of(kind: Kind, real: Any) -> np.dtype:
     """The type of an array of this kind, in a call whose real arrays have the type `real`."""
     if kind is Kind.COMPLEX:
         return np.result_type(wide_dtype(real), np.complex64)
+    if kind is Kind.BITS:
+        return np.dtype(f"i{wide_dtype(real).itemsize}")
     return np.dtype(np.int32 if kind is Kind.INTEGER else real)
 
 
@@ -65,7 +69,7 @@ class Signature:
     @property
     def differentiable(self) -> list[int]:
         kinds = enumerate(self.arguments.values())
-        return [i for i, kind in kinds if kind not in (Kind.INTEGER, Kind.COUNT)]
+        return [i for i, kind in kinds if kind in (Kind.REAL, Kind.COMPLEX)]
 
     @property
     def values(self) -> tuple[Partial, ...]:
@@ -80,8 +84,9 @@ class Signature:
     def real_dtype(self, operands: Sequence[Any]) -> np.dtype:
         """The type of a call's real results. Beside 16 bits, an operand may have float32."""
         dtypes = [np.dtype(x.dtype) for x in operands]
-        inexact = (dtype for dtype in dtypes if jnp.issubdtype(dtype, jnp.inexact))
-        real = min((jnp.finfo(dtype).dtype for dtype in inexact), key=lambda dtype: dtype.itemsize)
+        reals = [jnp.finfo(dtype).dtype for dtype in dtypes if jnp.issubdtype(dtype, jnp.inexact)]
+        # Without a real operand, the first is of the kind BITS.
+        real = min(reals or [np.dtype(f"f{dtypes[0].itemsize}")], key=lambda dtype: dtype.itemsize)
         expected = [
             dtype if kind is Kind.COUNT and dtype == np.int32 else dtype_of(kind, wide_dtype(real))
             for kind, dtype in zip(self.arguments.values(), dtypes, strict=True)

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
+import jax
+import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops._core.backends import HIGHEST_DERIVATIVE
-from jax_specialops._core.launch import describe, launch
+from jax_specialops._core.launch import POSITIONS, describe, launch
 from jax_specialops._core.signature import Partial, Signature
 
 Site = Literal["cpu", "cuda", "fuse"]
@@ -83,7 +86,11 @@ class Row:
             given |= zip(row.options[-len(counts) :], counts, strict=True)
         attributes = tuple((name, float(given[name])) for name in row.options)
         arrays = launch.bind(
-            *operands, row=self.name, options=attributes, dtypes=tuple(outputs.values())
+            *operands,
+            row=self.name,
+            options=attributes,
+            dtypes=tuple(outputs.values()),
+            positions=options.get(POSITIONS),
         )
         return dict(zip(outputs, arrays, strict=True))
 
@@ -117,6 +124,24 @@ Source = Row | Formula
 def is_16_bit(request: Request) -> bool:
     """Where a float32 phase leaves too few good bits beside a zero, these calls take float64."""
     return request.is_16_bit
+
+
+def _slope(function: Callable[..., Array], position: int, *operands: Array) -> Array:
+    def along(x: Array) -> Array:
+        return function(*operands[:position], x, *operands[position + 1 :])
+
+    return jax.jvp(along, (operands[position],), (jnp.ones_like(operands[position]),))[1]
+
+
+def differentiated(
+    function: Callable[..., Array], wanted: Partial, *operands: Array, **options: float
+) -> Array:
+    """For a Formula: a partial of a function that JAX can differentiate in forward mode."""
+    function = partial(function, **options)
+    for position, count in enumerate(wanted.counts):
+        for _ in range(count):
+            function = partial(_slope, function, position)
+    return function(*operands)
 
 
 def fallback(value: Callable[..., Array]) -> Formula:

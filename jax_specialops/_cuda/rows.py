@@ -4,6 +4,7 @@ Its options arrive at the launch, so that one kernel serves them all.
 """
 
 from collections.abc import Sequence
+from itertools import chain, cycle
 from typing import Any, NamedTuple
 
 import jax.numpy as jnp
@@ -18,6 +19,8 @@ from jax_specialops._cuda.source import THREADS, TYPES
 _VECTORS = 2
 # Under this many elements a launch takes longer than any kernel, so the one for any call serves.
 _FEWEST_FOR_TILES = 4096
+# The type of an operand that has no data, and stands for its own positions (runtime/call.h).
+POSITIONS = np.dtype(np.uint32)
 
 
 class Kernel(NamedTuple):
@@ -45,11 +48,13 @@ def _run(
         )
         for i, name in enumerate(results)
     ]
-    arguments = source.arguments(row.operands, real, given)
+    arguments, loads = source.arguments(row.operands, real, given), source.loads(operands, spans)
+    for i in (i for i, name in enumerate(operands) if name == TYPES[POSITIONS]):
+        loads[i] = f"const auto in{i} = tile.template positions<{real}, {spans[i]}>();"
     return f"""
   template <class Tile>
   SO_INLINE void run(const Tile tile, const Functor& functor) {{
-{source.indented(source.loads(operands, spans), 4)}
+{source.indented(loads, 4)}
     const auto results = call<{real}, {count}>(functor, {arguments});
     SO_UNROLL
     for (int k = 0; k < Tile::kVectors; ++k) {{
@@ -80,7 +85,7 @@ def _for_any_call(name: str, row: Any, real: str, functor: str, outputs: int) ->
   static constexpr int kThreads = {THREADS}, kOperands = {len(operands)};
   static constexpr int kBuffers = {len(operands) + outputs};
   static constexpr Uint32 kIntegerBuffers = {bits("n")}, kComplexBuffers = {bits("z")};
-  static constexpr Uint32 kCountBuffers = {bits("c")};
+  static constexpr Uint32 kCountBuffers = {bits("c")}, kBitsBuffers = {bits("b")};
   static constexpr int kFewestBlocks = kFewestBlocksOf<rows::{name}, Real>;
 {_run(row, real, operands, [0] * len(operands), results)}"""
     return Kernel(_file(row, "any_element.h", True, members, "SO_ANY_ELEMENT_KERNEL"), 0)
@@ -88,7 +93,13 @@ def _for_any_call(name: str, row: Any, real: str, functor: str, outputs: int) ->
 
 def write_kernel(name: str, row: Any, dtypes: Sequence[Any], layout: Layout) -> Kernel:
     """`row` is its Description, and `dtypes` are those of the operands and then of the results."""
-    dtypes, count = list(map(jnp.dtype, dtypes)), len(row.operands)
+    count = len(row.operands)
+    dtypes = [
+        np.dtype(f"f{dtype.itemsize}") if letter == "b" and dtype != POSITIONS else dtype
+        for letter, dtype in zip(
+            chain(row.operands, cycle(row.results)), map(jnp.dtype, dtypes), strict=False
+        )
+    ]
     types = [TYPES[dtype] for dtype in dtypes]
     real, functor = source.row_functor(name, row.is_streaming, row.is_seldom, types[count:])
     is_costly = row.is_costly or (row.is_middling and real == "double")

@@ -72,14 +72,14 @@ def loads(types: Sequence[str], spans: Sequence[int]) -> list[str]:
 
 def arguments(letters: str, real: str, names: Iterable[str]) -> str:
     """Those of a row's functor, whose operands are of these kinds."""
-    pairs = zip(letters, names, strict=True)
-    return ", ".join(f"as_counts<{real}>({name})" if kind == "c" else name for kind, name in pairs)
+    pairs, casts = zip(letters, names, strict=True), {"c": "as_counts", "b": "same_bits"}
+    return ", ".join(f"{casts[k]}<{real}>({name})" if k in casts else name for k, name in pairs)
 
 
 def row_functor(
     name: str, is_streaming: bool, is_seldom: bool, results: Sequence[str]
 ) -> tuple[str, str]:
     """The type that a row computes in, and its functor's, for results of these types."""
-    real = "double" if {"double", "Complex128"} & {*results} or is_seldom else "float"
+    real = "double" if {"double", "Complex128", "long long"} & {*results} or is_seldom else "float"
     is_rough = is_streaming and set(results) == {"Bfloat16"}
     return real, f"RoughOnCuda<rows::{name}>" if is_rough else f"FunctorOf<rows::{name}, {real}>"

@@ -14,12 +14,9 @@ from jax.typing import ArrayLike
 from numpyro.distributions.util import validate_sample
 
 from jax_specialops.numpyro._on_law import OnLaw, wide
-from jax_specialops.random._uniform import Probability, uniform_beside
+from jax_specialops.random._draws import beta_with_logs, gamma_with_log
+from jax_specialops.random._noise import Noise, noise_beside
 from jax_specialops.stats._elementwise import elementwise
-from jax_specialops.stats._laws import odds
-from jax_specialops.stats._laws.beta import beta_quantile
-from jax_specialops.stats._laws.gamma import Gamma
-from jax_specialops.stats._tails import Target
 from jax_specialops.stats._variable import Point, Scale, is_out_of_range
 
 # A draw, and the logarithm of each true distance over the given one.
@@ -40,21 +37,20 @@ def lifted(distance: Point, least: float) -> Draws:
     )
 
 
-def gamma_draws(is_for_inference: bool, u: Probability, a: Array, rate: Array) -> Draws:
-    y, scale = Gamma(a).quantile(Target.of_draw(u)), Scale(rate, True)
+def gamma_draws(is_for_inference: bool, noise: Noise, a: Array, rate: Array) -> Draws:
+    y, scale = gamma_with_log(noise, a), Scale(rate, True)
     log = y.log + scale.log
     x = Point(jnp.where(is_out_of_range(y.value), jnp.exp(log), scale.times(y.value)), log)
     draw, shortfall = lifted(x, least_distance(a.dtype, is_for_inference))
     return draw * jnp.where(rate > 0, 1, jnp.nan), shortfall
 
 
-def beta_draws(is_for_inference: bool, u: Probability, a: Array, b: Array) -> Draws:
-    target, info = Target.of_draw(u), jnp.finfo(a.dtype)
+def beta_draws(is_for_inference: bool, noise: Noise, a: Array, b: Array) -> Draws:
+    (x, y), info = beta_with_logs(noise, a, b), jnp.finfo(a.dtype)
     least = least_distance(a.dtype, is_for_inference)
     if not is_for_inference:
-        draw = lifted(beta_quantile(a, b, target), least)[0]
+        draw = lifted(x, least)[0]
         return (draw - lax.stop_gradient(jnp.where(draw == 1, info.epsneg, 0)),)
-    x, y = odds.quantile(a, b, target)
     low, below = lifted(x, least)
     # Beside 1 every draw is moved, since the floats there are coarse.
     rounded = lax.stop_gradient(1 - jnp.minimum(x.value, 1 - info.epsneg))
@@ -72,8 +68,9 @@ def beta_draws(is_for_inference: bool, u: Probability, a: Array, b: Array) -> Dr
 def _draw(
     name: str, function: Any, is_for_inference: bool, shape: Any, key: Any, *parameters: Any
 ) -> Draws:
-    u, arrays = uniform_beside(f"{name}.sample", key, shape, wide(*parameters))
-    draws = elementwise(lambda *given: function(is_for_inference, *given), u, *arrays)
+    arrays = wide(*parameters)
+    noise, arrays = noise_beside(f"{name}.sample", key, shape, arrays[0].dtype, arrays)
+    draws = elementwise(lambda *given: function(is_for_inference, *given), noise, *arrays)
     return draws if isinstance(draws, tuple) else (draws,)
 
 

@@ -13,13 +13,13 @@ from jax import Array, lax
 from jax.typing import ArrayLike
 from numpyro.distributions.util import validate_sample
 
-from jax_specialops import stats
+from jax_specialops import random, stats
 from jax_specialops.numpyro._batches import KeepsIntermediates
 from jax_specialops.numpyro._discrete import by_one_of
 from jax_specialops.numpyro._log_draws import least_distance, lifted
 from jax_specialops.numpyro._on_law import apply, wide
 from jax_specialops.random._draws import dirichlet_with_log
-from jax_specialops.random._uniform import uniform_beside
+from jax_specialops.random._noise import noise_beside
 from jax_specialops.stats import _variants
 from jax_specialops.stats._elementwise import elementwise
 from jax_specialops.stats._laws import stirling
@@ -36,9 +36,10 @@ def _off_the_simplex(total: Any, shares: Array) -> Array:
 
 @jax.jit(static_argnums=(0, 1))
 def _dirichlet_draws(is_for_inference: bool, shape: Any, key: Any, concentration: Any) -> Any:
-    u, (alpha,) = uniform_beside("Dirichlet.sample", key, shape, wide(concentration))
+    (alpha,) = wide(concentration)
+    noise, alpha = noise_beside("Dirichlet.sample", key, shape, alpha.dtype, alpha)
     least = least_distance(alpha.dtype, is_for_inference)
-    return elementwise(lambda *x: lifted(Point(*x), least), *dirichlet_with_log(u, alpha))
+    return elementwise(lambda *x: lifted(Point(*x), least), *dirichlet_with_log(noise, alpha))
 
 
 def _entropy_term(a: Array, share: Array) -> Array:
@@ -87,7 +88,14 @@ def _multinomial(counts: Any, total: Any, probs: Array) -> Array:
     return terms.sum(-1) - stats.poisson.logpmf(total, mean) + _off_the_simplex(mean, probs)
 
 
-class MultinomialProbs(dist.MultinomialProbs):
+class _DrawsCounts:
+    def sample(self: Any, key: Any, sample_shape: tuple[int, ...] = ()) -> Array:
+        """Exact draws, whose cost does not grow with the count."""
+        shape = self.shape(sample_shape)
+        return random.multinomial(key, self.total_count, self.probs, shape=shape, dtype=int)
+
+
+class MultinomialProbs(_DrawsCounts, dist.MultinomialProbs):
     """NumPyro's multinomial distribution, whose mass does not cancel at any count."""
 
     @validate_sample
@@ -96,7 +104,7 @@ class MultinomialProbs(dist.MultinomialProbs):
         return _multinomial(value, self.total_count, *wide(self.probs))
 
 
-class MultinomialLogits(dist.MultinomialLogits):
+class MultinomialLogits(_DrawsCounts, dist.MultinomialLogits):
     """The same, by its logits."""
 
     @validate_sample

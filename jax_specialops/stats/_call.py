@@ -13,8 +13,8 @@ from jax_specialops._core.arguments import check_shapes, real_argument
 from jax_specialops._core.broadcast import at_rank_of
 from jax_specialops._core.signature import wide_dtype
 from jax_specialops.random._call import result_shape
-from jax_specialops.random._uniform import uniform_beside
-from jax_specialops.stats import _methods
+from jax_specialops.random._noise import Noise, noise_beside
+from jax_specialops.stats import _draws, _methods
 from jax_specialops.stats._elementwise import Care, elementwise
 from jax_specialops.stats._placed import Placed
 from jax_specialops.stats._truncated import Truncated
@@ -121,12 +121,16 @@ def evaluate(recipe: Recipe, method: str, layers: Layers, arguments: Mapping[str
 @partial(jax.jit, static_argnums=(0, 1))
 def _sample(recipe: Recipe, shape: tuple[int, ...], layers: Layers, key: Any) -> Array:
     function = f"{recipe.name}.rvs"
-    layers, (dtype, working), is_refused = _prepared(function, recipe, layers, shape)
-    # The first leaf gives the uniform numbers their type.
-    u, (_, layers) = uniform_beside(function, key, shape, (jnp.zeros((), working), layers))
-    if "k" not in recipe.counts:
+    is_discrete = "k" in recipe.counts
+    # A count is drawn in floats as wide as the integer that holds it.
+    widest = {"width": jnp.zeros((), float)} if is_discrete else {}
+    (*own, _), (dtype, working), is_refused = _prepared(function, recipe, (*layers, widest), shape)
+    noise, layers = noise_beside(function, key, shape, working, tuple(own))
+    if not is_discrete:
         x = elementwise(
-            lambda layers, u: _methods.draw(_placed(recipe, working, layers), u), layers, u
+            lambda layers, noise: _draws.draw(_placed(recipe, working, layers), noise),
+            layers,
+            noise,
         )
         return (
             x
@@ -134,14 +138,14 @@ def _sample(recipe: Recipe, shape: tuple[int, ...], layers: Layers, key: Any) ->
             else jnp.clip(x, jnp.finfo(dtype).min, jnp.finfo(dtype).max).astype(dtype)
         )
 
-    def count(layers: Layers, u: Any) -> Array:
-        return _methods.draw_count(_placed(recipe, working, layers), u, jnp.result_type(int))
+    def count(layers: Layers, noise: Noise) -> Array:
+        return _draws.draw_count(_placed(recipe, working, layers), noise, jnp.result_type(int))
 
-    k = elementwise(count, lax.stop_gradient(layers), u)
+    k = elementwise(count, lax.stop_gradient(layers), noise)
     return k if is_refused is None else jnp.where(is_refused, -1, k)
 
 
 def sample(recipe: Recipe, layers: Layers, key: Any, size: Any) -> Array:
     named = {f"{name}{' ' * i}": x for i, layer in enumerate(layers) for name, x in layer.items()}
-    shape = result_shape(f"{recipe.name}.rvs", size, named or {"loc": 0.0}, 0, "size")
+    shape = result_shape(f"{recipe.name}.rvs", size, named or {"loc": 0.0}, argument="size")
     return _sample(recipe, shape, layers, key)

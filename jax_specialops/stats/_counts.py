@@ -72,3 +72,12 @@ def to_first_order(function: Callable[[Array], Array], x: Array, change: Array) 
     value, slope = jax.jvp(function, (x,), (jnp.ones_like(x),))
     correction = lax.stop_gradient(slope * change)
     return value + jnp.where(jnp.isfinite(correction), correction, 0)
+
+
+def saturated(count: Count, dtype: Any) -> Array:
+    """The nearest integer of this type, or -1 for NaN."""
+    info, zero = jnp.iinfo(dtype), jnp.zeros_like(count.value)
+    is_high = ~(count < Count(zero + float(info.max + 1), zero))
+    is_low = count < Count(zero + float(info.min), zero)
+    integer = jnp.where(is_high, info.max, jnp.where(is_low, info.min, count.as_integer(dtype)))
+    return jnp.where(jnp.isnan(count.value), -1, integer)

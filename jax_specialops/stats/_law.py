@@ -14,6 +14,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats._counts import Count
 from jax_specialops.stats._elementwise import pick
 from jax_specialops.stats._tails import Tail, Target
@@ -76,6 +77,9 @@ class ContinuousLaw(Law):
     def quantile(self, target: Target) -> Point | Array:
         raise NotImplementedError
 
+    def draw(self, noise: Noise) -> Point | Array:
+        return self.quantile(Target.of_draw(noise.uniform()))
+
     def log_interval(self, low: Point, high: Point) -> Array | None:
         """If it has a kernel for that. NaN leaves an element to quadrature."""
         return None
@@ -122,6 +126,9 @@ class ChangeOfVariable(ContinuousLaw):
     def quantile(self, target: Target) -> Point | Array:
         return self.from_base(self._oriented(self.base.quantile, target))
 
+    def draw(self, noise: Noise) -> Point | Array:
+        return self.from_base(self.base.draw(noise))
+
 
 class DiscreteLaw(Law):
     # The shapes that are counts.
@@ -152,6 +159,10 @@ class DiscreteLaw(Law):
 
     def tail(self, k: Count, tail: Tail) -> Array:
         """For `first <= k < last`."""
+        raise NotImplementedError
+
+    def draw(self, noise: Noise, dtype: Any) -> Array:
+        """As integers, which stop at the type's largest."""
         raise NotImplementedError
 
     def near_quantile(self, target: Target) -> Array | None:

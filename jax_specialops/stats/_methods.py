@@ -5,17 +5,15 @@ from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
-from jax import Array, lax
+from jax import Array
 
 from jax_specialops.normal import log_ndtr, ndtri_exp
-from jax_specialops.random._draws import finite
-from jax_specialops.random._uniform import Probability
 from jax_specialops.stats._elementwise import zeros_like_all
 from jax_specialops.stats._placed import Placed, clipped
 from jax_specialops.stats._tails import CDF, LOGCDF, LOGSF, SF, Tail, Target
 
 
-def _checked(law: Placed, result: Any, *given: Array) -> Array:
+def checked_result(law: Placed, result: Any, *given: Array) -> Array:
     """A product, so that its slopes are NaN too."""
     is_valid, zeros = law.is_valid, zeros_like_all(law, given)
     for x in given:
@@ -24,12 +22,14 @@ def _checked(law: Placed, result: Any, *given: Array) -> Array:
 
 
 def _tail(tail: Tail, law: Placed, x: Array) -> Array:
-    return _checked(law, law.tail(law.point(x), tail), x)
+    return checked_result(law, law.tail(law.point(x), tail), x)
 
 
 def _log_interval(law: Placed, low: Array, high: Array) -> Array:
     start, end = (clipped(law.point(x), *law.ends) for x in (low, high))
-    return _checked(law, jnp.where(start < end, law.log_interval(start, end), -jnp.inf), low, high)
+    return checked_result(
+        law, jnp.where(start < end, law.log_interval(start, end), -jnp.inf), low, high
+    )
 
 
 def _at_target(law: Placed, target: Target) -> Array:
@@ -38,7 +38,7 @@ def _at_target(law: Placed, target: Target) -> Array:
     x = jnp.where(
         target.log_below == -jnp.inf, low, jnp.where(target.log_above == -jnp.inf, high, x)
     )
-    return _checked(law, x, target.log_mass, target.log_rest)
+    return checked_result(law, x, target.log_mass, target.log_rest)
 
 
 def _quantile(tail: Tail, law: Placed, q: Array) -> Array:
@@ -49,7 +49,7 @@ def _normal_score(law: Placed, x: Array) -> Array:
     below, above = law.tail(x, LOGCDF), law.tail(x, LOGSF)
     z = ndtri_exp(jnp.where(below < above, below, above))
     z = jnp.where(jnp.isinf(z), -jnp.inf, z)
-    return _checked(law, jnp.where(below < above, z, 0 - z), x)
+    return checked_result(law, jnp.where(below < above, z, 0 - z), x)
 
 
 def _from_normal_score(law: Placed, z: Array) -> Array:
@@ -59,43 +59,11 @@ def _from_normal_score(law: Placed, z: Array) -> Array:
 
 def _end(is_upper: bool, law: Placed) -> Array:
     end = law.support_ends[is_upper]
-    return _checked(law, law.value(end + 1 if law.is_discrete and not is_upper else end))
-
-
-def off_the_ends(x: Array, low: Array, high: Array) -> Array:
-    """Moves a draw that has rounded to an end onto the next normal number, and keeps its slopes."""
-    fixed, tiny = lax.stop_gradient(x), jnp.finfo(x.dtype).tiny
-    is_low, is_high = fixed - low < tiny, high - fixed < tiny
-    step = jnp.nextafter(fixed, jnp.where(is_low, jnp.inf, -jnp.inf).astype(x.dtype)) - fixed
-    # A subnormal step would be lost.
-    step = jnp.where(abs(step) < tiny, jnp.where(is_low, tiny, -tiny), step)
-    return jnp.where(is_low ^ is_high, x + step, x)
-
-
-def draw(law: Placed, u: Probability) -> Array:
-    x = law.quantile(Target.of_draw(u))
-    return _checked(
-        law,
-        off_the_ends(jnp.where(jnp.isinf(x), lax.stop_gradient(finite(x, x.dtype)), x), *law.ends),
-    )
-
-
-def draw_count(law: Any, u: Probability, dtype: Any) -> Array:
-    """An integer has no NaN, so as in jax.random a draw from an invalid law is -1."""
-    count = getattr(law, "base", law).shifted(law.quantile(Target.of_draw(u)))
-    largest = jnp.iinfo(dtype).max
-    is_held = (
-        count - type(count)(jnp.asarray(largest + 1.0, u.tail.dtype), jnp.zeros_like(u.tail)) < 0
-    )
-    return jnp.where(
-        law.is_valid & ~jnp.isnan(count.value),
-        jnp.where(is_held, count.as_integer(dtype), largest),
-        -1,
-    )
+    return checked_result(law, law.value(end + 1 if law.is_discrete and not is_upper else end))
 
 
 def _standard_deviation(law: Placed) -> Array:
-    return _checked(law, jnp.sqrt(law.variance()))
+    return checked_result(law, jnp.sqrt(law.variance()))
 
 
 METHODS: dict[str, Callable[..., Array]] = {
@@ -114,10 +82,10 @@ METHODS: dict[str, Callable[..., Array]] = {
     "from_normal_score": _from_normal_score,
     "lower_end": partial(_end, False),
     "upper_end": partial(_end, True),
-    "mean": lambda law: _checked(law, law.mean()),
-    "var": lambda law: _checked(law, law.variance()),
+    "mean": lambda law: checked_result(law, law.mean()),
+    "var": lambda law: checked_result(law, law.variance()),
     "std": _standard_deviation,
-    "entropy": lambda law: _checked(law, law.entropy()),
+    "entropy": lambda law: checked_result(law, law.entropy()),
 }
 METHODS |= {"logpmf": METHODS["logpdf"], "pmf": METHODS["pdf"]}
 

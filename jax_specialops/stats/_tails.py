@@ -9,7 +9,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
-from jax_specialops.random._uniform import Probability
+from jax_specialops.random._variates import Probability
 from jax_specialops.stats._logarithms import expm1, log_complement
 
 T = TypeVar("T")

@@ -13,7 +13,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from jax_specialops.random._uniform import Probability
+from jax_specialops.random._variates import Probability
 from jax_specialops.stats._continuous import Continuous
 from jax_specialops.stats._counts import Count
 from jax_specialops.stats._discrete import Discrete

@@ -167,6 +167,11 @@ SO_INLINE T scalar(One<T> x) {
   return x.part[0];
 }
 
+template <class T>
+SO_INLINE T with_bits(typename Format<T>::Unsigned bits) {
+  return hardware::bit_cast<T>(bits);
+}
+
 template <class V>
 SO_INLINE Bits<V> to_bits(V x) {
   return x.template as<Unsigned<V>>();

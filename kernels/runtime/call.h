@@ -20,8 +20,9 @@ using Int64 = int64_t;
 // Python expands the operands of a call that has more.
 constexpr int kMaxGroups = 8;
 
-// Of a real buffer's elements, or of the two parts of a complex one's.
-enum class Dtype { kFloat16, kBfloat16, kFloat32, kFloat64, kInt32 };
+// Of a real buffer's elements, or of the two parts of a complex one's. An operand of kPositions
+// has no data: each of its elements is its own offset, in the bits of a real.
+enum class Dtype { kFloat16, kBfloat16, kFloat32, kFloat64, kInt32, kPositions };
 
 struct Operand {
   const void* data;

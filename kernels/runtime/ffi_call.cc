@@ -1,5 +1,7 @@
 #include "runtime/ffi_call.h"
 
+#include <functional>
+#include <numeric>
 #include <optional>
 
 namespace specialops {
@@ -8,6 +10,10 @@ namespace {
 std::optional<Dtype> dtype_of(ffi::DataType type, char letter) {
   using Type = ffi::DataType;
   if (letter == 'c' && type == Type::S32) return Dtype::kInt32;
+  if (letter == 'b') {
+    if (type == Type::S32) return Dtype::kFloat32;
+    return type == Type::S64 ? std::optional(Dtype::kFloat64) : std::nullopt;
+  }
   if (letter == 'n') return type == Type::S32 ? std::optional(Dtype::kInt32) : std::nullopt;
   if (type == (letter == 'z' ? Type::C64 : Type::F32)) return Dtype::kFloat32;
   if (type == (letter == 'z' ? Type::C128 : Type::F64)) return Dtype::kFloat64;
@@ -19,13 +25,26 @@ std::optional<Dtype> dtype_of(ffi::DataType type, char letter) {
 const char* types_of(char letter) {
   if (letter == 'n') return "int32";
   if (letter == 'c') return "int32 or real";
+  if (letter == 'b') return "int32 or int64";
   return letter == 'z' ? "complex64 or complex128" : "float16, bfloat16, float32 or float64";
 }
 
+using Shape = ffi::Span<const int64_t>;
+
+int64_t size_of(Shape shape) {
+  return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies<>());
+}
+
+// An empty uint32 array stands for the positions in its shape without the last axis.
+bool is_positions(const ffi::AnyBuffer& operand, char letter) {
+  const Shape shape = operand.dimensions();
+  return letter == 'b' && operand.element_type() == ffi::DataType::U32 && shape.size() > 0 &&
+         shape.back() == 0;
+}
+
 // Whether an operand has rank 0, the results' size, or their rank and sizes that broadcast.
-bool broadcasts(const ffi::AnyBuffer& operand, const ffi::AnyBuffer& result) {
-  const auto own = operand.dimensions(), whole = result.dimensions();
-  if (own.size() == 0 || operand.element_count() == result.element_count()) return true;
+bool broadcasts(Shape own, Shape whole) {
+  if (own.size() == 0 || size_of(own) == size_of(whole)) return true;
   if (own.size() != whole.size()) return false;
   for (size_t axis = 0; axis < own.size(); ++axis) {
     if (own[axis] != 1 && own[axis] != whole[axis]) return false;
@@ -34,17 +53,15 @@ bool broadcasts(const ffi::AnyBuffer& operand, const ffi::AnyBuffer& result) {
 }
 
 // Sorts the result's axes into groups. It fails if there are too many.
-bool find_groups(const std::optional<ffi::AnyBuffer>* operands, int count,
-                 const ffi::AnyBuffer& result, Call& call) {
-  const auto whole = result.dimensions();
+bool find_groups(const Shape* operands, int count, Shape whole, Call& call) {
   Uint64 sizes[kMaxGroups];
   int last_pattern = -1;
   for (size_t axis = 0; axis < whole.size() && call.size > 1; ++axis) {
     if (whole[axis] == 1) continue;
     int pattern = 0;
     for (int i = 0; i < count; ++i) {
-      const auto own = operands[i]->dimensions();
-      const bool is_whole = operands[i]->element_count() == result.element_count();
+      const Shape own = operands[i];
+      const bool is_whole = size_of(own) == call.size;
       pattern |= (is_whole || (own.size() > 0 && own[axis] != 1)) << i;
     }
     if (pattern != last_pattern) {
@@ -78,18 +95,18 @@ ffi::ErrorOr<Call> decode_call(const Signature& signature, ffi::RemainingArgs op
                   std::to_string(signature.outputs()) + " results");
   }
   Call call{};
-  std::optional<ffi::AnyBuffer> result, buffers[kMaxOperands];
+  Shape result, shapes[kMaxOperands];
   for (int k = 0; k < signature.outputs(); ++k) {
     auto output = outputs.get<ffi::AnyBuffer>(k);
     if (!output) return ffi::Unexpected(output.error());
-    const char letter = signature.is_complex_output(k) ? 'z' : 'x';
+    const char letter = signature.output_letter(k);
     const auto dtype = dtype_of((*output)->element_type(), letter);
     if (!dtype) return refuse("result " + std::to_string(k) + " must be " + types_of(letter));
     const auto size = static_cast<int64_t>((*output)->element_count());
     if (k > 0 && (size != call.size || (dtype == Dtype::kFloat64) != call.is_float64)) {
       return refuse("the results must have one size, and be all or none of them float64");
     }
-    result = **output;
+    result = (*output)->dimensions();
     call.size = size;
     call.is_float64 = dtype == Dtype::kFloat64;
     call.outputs[k] = {(*output)->untyped_data(), *dtype};
@@ -101,18 +118,19 @@ ffi::ErrorOr<Call> decode_call(const Signature& signature, ffi::RemainingArgs op
     auto operand = operands.get<ffi::AnyBuffer>(i);
     if (!operand) return ffi::Unexpected(operand.error());
     const char letter = signature.operands.letters[i];
-    const auto dtype = dtype_of(operand->element_type(), letter);
+    const bool has_data = !is_positions(*operand, letter);
+    const auto dtype = has_data ? dtype_of(operand->element_type(), letter) : Dtype::kPositions;
     if (!dtype) return refuse_operand(std::string("be ") + types_of(letter));
-    if (dtype != Dtype::kInt32 && (dtype == Dtype::kFloat64) != call.is_float64) {
+    if (has_data && dtype != Dtype::kInt32 && (dtype == Dtype::kFloat64) != call.is_float64) {
       return refuse_operand("be float64 if and only if the results are");
     }
-    if (!broadcasts(*operand, *result)) {
+    shapes[i] = operand->dimensions().first(operand->dimensions().size() - !has_data);
+    if (!broadcasts(shapes[i], result)) {
       return refuse_operand("have rank 0 or the result's size, or broadcast to it at its rank");
     }
-    buffers[i] = *operand;
     call.operands[i] = {operand->untyped_data(), *dtype, 0};
   }
-  if (!find_groups(buffers, count, *result, call)) {
+  if (!find_groups(shapes, count, result, call)) {
     return refuse("the operands broadcast in over " + std::to_string(kMaxGroups) + " runs of axes");
   }
   for (int i = 0; i < signature.option_count(); ++i) {

@@ -9,7 +9,8 @@
 //   cost       see signature.h
 //   operands   a letter each: x is real, z is complex, p is a real parameter and n an int32 one.
 //              c is a count, int32 or real. It arrives unrounded, as an Extended, and has no slope.
-//   results    x or z for each of the function's own results
+//              b is an integer as wide as T, which moves as the T that has the same bits.
+//   results    x, z or b for each of the function's own results
 //   options    the names of its float64 attributes. A Derivative's last ones, one for each operand
 //              that is not an integer, say how often to differentiate in it.
 // Exported programs hold a row's name, operands, outputs and options: never change a released one.

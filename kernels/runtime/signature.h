@@ -33,7 +33,9 @@ struct Kinds {
     for (int i = 0; i < count; ++i) found += letters[i] == letter;
     return found;
   }
-  constexpr int differentiable() const { return count - occurrences('n') - occurrences('c'); }
+  constexpr int differentiable() const {
+    return count - occurrences('n') - occurrences('c') - occurrences('b');
+  }
 };
 
 constexpr Kinds kinds_until(const char* letters, char end) {
@@ -49,9 +51,8 @@ struct Signature {
   const char* options[kMaxOptions];
 
   constexpr int outputs() const { return partials * results.count; }
-  constexpr bool is_complex_output(int k) const {
-    return results.letters[k % results.count] == 'z';
-  }
+  constexpr char output_letter(int k) const { return results.letters[k % results.count]; }
+  constexpr bool is_complex_output(int k) const { return output_letter(k) == 'z'; }
   constexpr int output_column(int k) const {
     return k / results.count * results.columns() + results.column_of(k % results.count);
   }

@@ -7,6 +7,7 @@ import numpy as np
 from mpmath import mpf
 
 from fitting.polynomials import DOUBLE, SINGLE, Fit, Problem, fit, round_to
+from fitting.scattered import ScatteredFit
 from fitting.surfaces import Surface, fit_surface
 
 
@@ -47,18 +48,21 @@ def polynomial(name: str, meaning: str, problem: Callable[[int], Problem]) -> st
     return next(polynomials({name: meaning}, problem))
 
 
+def _in_two_variables(coefficients: list[list[mpf]], bits: int) -> str:
+    top, *rows = (
+        f"polynomial(t,\n{_listing((_literal(c, bits) for c in row), 8)})"
+        for row in reversed(coefficients)
+    )
+    steps = "".join(f"    sum = fma(sum, m, {row});\n" for row in rows)
+    return f"    D sum = {top};\n{steps}    return sum;\n"
+
+
 def _surface_evaluation(problem: Surface, bits: int) -> str:
     fitted = fit_surface(problem, bits)
     middle_m, middle_t = (_literal(centre, bits) for centre in fitted.centres)
-    top, *rows = (
-        f"polynomial(t,\n{_listing((_literal(c, bits) for c in row), 8)})"
-        for row in reversed(fitted.rows)
-    )
     return (
         f"    // The terms left out add up to {fitted.error:.1f} * 2^-{bits}.\n"
-        f"    m = m - {middle_m};\n    t = t - {middle_t};\n    D sum = {top};\n"
-        + "".join(f"    sum = fma(sum, m, {row});\n" for row in rows)
-        + "    return sum;\n"
+        f"    m = m - {middle_m};\n    t = t - {middle_t};\n{_in_two_variables(fitted.rows, bits)}"
     )
 
 
@@ -75,6 +79,15 @@ def single_surface(name: str, meaning: str, problem: Surface) -> str:
     """The same, for float32 alone."""
     head = f"// {meaning}\ntemplate <class D, class V>\nSO_INLINE D {name}(D m, V t) {{\n"
     return f"{head}{_surface_evaluation(problem, SINGLE)}}}\n"
+
+
+def scattered(name: str, meaning: str, fitted: ScatteredFit) -> str:
+    """A polynomial in m and t, with float32's coefficients."""
+    return (
+        f"// {meaning}\ntemplate <class D>\nSO_INLINE D {name}(D m, D t) {{\n"
+        f"    // It uses {fitted.error:.2f} of its tolerance.\n"
+        f"{_in_two_variables(fitted.rows, SINGLE)}}}\n"
+    )
 
 
 def constant(name: str, value: Callable[[int], mpf]) -> str:

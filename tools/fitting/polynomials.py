@@ -88,10 +88,10 @@ class _Sample:
             pairs = zip(emphasis, rows, strict=True)
             scaled = arb_mat([[e * entry for entry in row] for e, row in pairs]).transpose()
             solution = (scaled * basis).solve(scaled * wanted, algorithm="approx")
-            coefficients = [*fixed, *map(_midpoint, solution.entries())]
+            coefficients = [*fixed, *map(midpoint, solution.entries())]
             errors = self.errors(coefficients)
             worst = max(errors)
-            candidates.append((coefficients, _midpoint(worst)))
+            candidates.append((coefficients, midpoint(worst)))
             emphasis = [
                 (e * (error / worst + 0.01)).mid()
                 for e, error in zip(emphasis, errors, strict=True)
@@ -99,7 +99,7 @@ class _Sample:
         return min(candidates, key=lambda candidate: candidate[1])
 
 
-def _midpoint(ball: arb) -> mpf:
+def midpoint(ball: arb) -> mpf:
     return mp.ldexp(*map(int, ball.mid().man_exp()))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from jax_specialops._core import backends
 from jax_specialops._core.launch import describe, launch
 from jax_specialops._fuse.cpu import timing
-from jax_specialops._fuse.cpu.instructions import for_cpu, letter, name_of
+from jax_specialops._fuse.cpu.instructions import LETTERS, for_cpu, letter, name_of
 from jax_specialops._fuse.cpu.registers import Code, Instruction
 from jax_specialops._fuse.graph import Step, Table, Value, is_real, lookups, splice
 from jax_specialops._fuse.graph.scalars import constant, scalar
@@ -114,21 +114,24 @@ class _Assembler:
 
     def _launch(self, step: Step) -> None:
         row, options = describe(step.params["row"]), dict(step.params["options"])
-        is_double = row.is_seldom or any(value.aval.dtype == np.float64 for value in step.outputs)
+        is_double = row.is_seldom or any(value.aval.dtype.itemsize == 8 for value in step.outputs)
         real, columns = np.dtype(np.float64 if is_double else np.float32), []
         for kind, value in zip(row.operands, step.inputs, strict=True):
-            columns.append(self._converted(value, real))
+            columns.append(value if kind == "b" else self._converted(value, real))
             if kind == "c" and (is_real(value) or is_double):
                 columns.append(constant(0, real))
             elif kind == "c":
                 exact, rounded = (self._converted(x, np.float64) for x in (value, columns[-1]))
                 columns.append(self._converted(self._binary("sub", exact, rounded), real))
-        results = [v if v.aval.dtype == real else self._new(real, [v]) for v in step.outputs]
+        results = [
+            v if v.aval.dtype.itemsize == real.itemsize else self._new(real, [v])
+            for v in step.outputs
+        ]
         given = np.resize(
             np.float64([*(options[name] for name in row.options), 0]), backends.cpu.most_options
         )
         arguments = [len(results), len(columns), self.code.numbers(given.view(np.int64).tolist())]
-        name = f"row.{letter(results[0])}:{step.params['row']}"
+        name = f"row.{LETTERS[real]}:{step.params['row']}"
         self.code.add(Instruction(name, [*arguments, *results, *columns], results))
         for value, own in zip(step.outputs, results, strict=True):
             if own is not value:

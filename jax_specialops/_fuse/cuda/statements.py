@@ -215,6 +215,8 @@ class Writer:
         for value, storage in zip(step.outputs, storages, strict=True):
             if is_complex(value):
                 name = f"each<{storage}>(lax::FromParts{{}}, {next(columns)}, {next(columns)})"
+            elif "b" in row.results:
+                name = f"same_bits<{storage}>({next(columns)})"
             else:
                 name = _stored(next(columns), real, storage)
             self.names[value] = name

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import compress
 
+from jax_specialops._core.launch import POSITIONS
 from jax_specialops._fuse.graph import Graph, Step, expanded, pruned, without_repeats
 from jax_specialops._fuse.graph.expansions import opened
 from jax_specialops._fuse.graph.gathers import without_indexing
@@ -29,7 +30,10 @@ def _simpler(storage: Storage, target: Target, step: Step) -> Graph | None:
 
 
 def _without_unused_partials(graph: Graph) -> Graph:
-    """Which kernel one of our functions needs depends on them."""
+    """Which kernel one of our functions needs depends on them.
+
+    A plan may also run it on a part of its operands, so its positions are no longer known.
+    """
     uses = graph.uses()
 
     def trimmed(step: Step) -> Step:
@@ -37,6 +41,7 @@ def _without_unused_partials(graph: Graph) -> Graph:
             return step
         used = [value in uses for value in step.outputs]
         params = step.params | {"partials": tuple(compress(step.params["partials"], used))}
+        params["options"] = tuple(pair for pair in params["options"] if pair[0] != POSITIONS)
         return replace(step, params=params, outputs=tuple(compress(step.outputs, used)))
 
     return replace(graph, steps=tuple(map(trimmed, graph.steps)))

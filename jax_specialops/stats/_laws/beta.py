@@ -17,6 +17,8 @@ from jax_specialops.incomplete import (
     log_betainc_diff,
     log_betaincc,
 )
+from jax_specialops.random._draws import beta_with_logs
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._elementwise import pick
 from jax_specialops.stats._law import ContinuousLaw, End
@@ -71,6 +73,9 @@ class Beta(ContinuousLaw):
 
     def quantile(self, target: Target) -> Point:
         return beta_quantile(self.a, self.b, target)
+
+    def draw(self, noise: Noise) -> Point:
+        return Point(*beta_with_logs(noise, self.a, self.b)[0])
 
     def log_interval(self, low: Point, high: Point) -> Array:
         return log_betainc_diff(self.a, self.b, low.value, at_most(high.value, 1.0))

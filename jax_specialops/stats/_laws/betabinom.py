@@ -1,9 +1,13 @@
 """The beta-binomial law."""
 
+from typing import Any
+
 import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops._core.quotient import quotient
+from jax_specialops.random._draws import beta_with_logs
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._counts import Count
 from jax_specialops.stats._law import End
@@ -30,6 +34,10 @@ class BetaBinomial(Trials):
         return tail.from_own_log(
             kernels.betabinom_log_tail(count, self.n, self.a, self.b, upper=float(tail.is_upper))
         )
+
+    def draw(self, noise: Noise, dtype: Any) -> Array:
+        p, q = beta_with_logs(noise, self.a, self.b)
+        return self.split(noise.ahead(2), dtype, p.value, q.value)
 
     def log_step(self, k: Count) -> Array:
         failures = self.last - k

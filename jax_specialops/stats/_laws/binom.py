@@ -1,7 +1,7 @@
 """The binomial law, by its probability or by its logit."""
 
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import jax.numpy as jnp
 from jax import Array
@@ -9,8 +9,10 @@ from jax import Array
 from jax_specialops._core.quotient import quotient
 from jax_specialops.activations import expit
 from jax_specialops.incomplete import betainc, betaincc, log_betainc, log_betaincc
+from jax_specialops.random import _counts as draws
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
-from jax_specialops.stats._counts import Count, to_first_order
+from jax_specialops.stats._counts import Count, saturated, to_first_order
 from jax_specialops.stats._law import DiscreteLaw, End
 from jax_specialops.stats._laws import odds
 from jax_specialops.stats._logarithms import at_most
@@ -43,6 +45,11 @@ class Trials(DiscreteLaw):
     def last(self) -> Count:
         return self.count(self.n)
 
+    def split(self, noise: Noise, dtype: Any, p: Array, q: Array) -> Array:
+        """A draw at the probabilities p and q, of which the smaller is exact."""
+        rare = draws.binomial(noise, dtype, self.n, jnp.minimum(p, q))
+        return jnp.where(p <= q, rare, saturated(self.last.minus(self.count(rare)), dtype))
+
 
 class Binomial(Trials):
     """The successes in n trials, each of probability p."""
@@ -60,6 +67,9 @@ class Binomial(Trials):
         a, b, p = k + 1, self.last.minus(k), self.p
         kernel = partial(tail.among(betaincc, betainc, log_betaincc, log_betainc), a.value, b.value)
         return to_first_order(kernel, p, p * (1 - p) * (b.relative_rounding - a.relative_rounding))
+
+    def draw(self, noise: Noise, dtype: Any) -> Array:
+        return draws.binomial(noise, dtype, self.n, self.p)
 
     def log_step(self, k: Count) -> Array:
         return jnp.log(quotient((self.last - k) * self.p, (k + 1).value * (1 - self.p)))
@@ -89,6 +99,9 @@ class BinomialByLogit(Trials):
 
     def tail(self, k: Count, tail: Tail) -> Array:
         return odds.tail((k + 1).value, self.last - k, Point.from_log(self.logit), tail.mirrored)
+
+    def draw(self, noise: Noise, dtype: Any) -> Array:
+        return self.split(noise, dtype, expit(self.logit), expit(-self.logit))
 
     def log_step(self, k: Count) -> Array:
         return jnp.log((self.last - k) / (k + 1).value) + self.logit

@@ -7,6 +7,9 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from jax_specialops._core.quotient import quotient
+from jax_specialops.random._draws import gamma_with_log
+from jax_specialops.random._noise import Noise
+from jax_specialops.random._variates import half_of, ratio_of_means
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._laws import odds
@@ -53,6 +56,12 @@ class Fisher(ContinuousLaw):
         log, value = x.log - y.log + ratio.log, lax.stop_gradient(x.value * ratio.value / y.value)
         by_product = value * jnp.exp(log - lax.stop_gradient(log))
         return Point(jnp.where(x.is_faint | y.is_faint, jnp.exp(log), by_product), log)
+
+    def draw(self, noise: Noise) -> Point:
+        a, b = half_of(self.dfn), half_of(self.dfd)
+        return Point(
+            *ratio_of_means(gamma_with_log(noise, a), a, gamma_with_log(noise.ahead(1), b), b)
+        )
 
     def log_ratio(self, move: Move) -> Array:
         """Written about the end that the beta variable is nearer to."""

@@ -18,6 +18,8 @@ from jax_specialops.incomplete import (
     log_gammainc_diff,
     log_gammaincc,
 )
+from jax_specialops.random._draws import gamma_with_log
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._elementwise import pick
 from jax_specialops.stats._law import ContinuousLaw, End
@@ -61,6 +63,9 @@ class Gamma(ContinuousLaw):
         power = Point.from_log(quotient(target.log_below + log_poch(1.0, self.a), self.a))
         power = pick(self.a == 0, Point(0.0, -jnp.inf), power)  # type: ignore[arg-type]
         return pick(Point(y, y).is_faint | (self.a == 0), power, Point(y, jnp.log(y)))
+
+    def draw(self, noise: Noise) -> Point:
+        return Point(*gamma_with_log(noise, self.a))
 
     def log_interval(self, low: Point, high: Point) -> Array:
         is_faint = (low.is_faint & (low.log > -jnp.inf)) | high.is_faint

@@ -1,10 +1,12 @@
 """The geometric law."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops.random import _counts as draws
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats._counts import Count
 from jax_specialops.stats._law import DiscreteLaw, End
 from jax_specialops.stats._tails import Tail, Target
@@ -39,6 +41,10 @@ class Geometric(DiscreteLaw):
 
     def near_quantile(self, target: Target) -> Array:
         return jnp.maximum(jnp.ceil(target.log_above / jnp.log1p(-self.p)), 1)
+
+    def draw(self, noise: Noise, dtype: Any) -> Array:
+        failures = draws.negative_binomial(noise, dtype, jnp.ones_like(self.p), self.p)
+        return failures + (failures < jnp.iinfo(dtype).max)
 
     def log_step(self, k: Count) -> Array:
         return jnp.log1p(-self.p) + jnp.zeros_like(k.value)

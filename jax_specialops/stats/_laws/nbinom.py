@@ -1,11 +1,14 @@
 """The negative binomial law, by its probability."""
 
 from functools import partial
+from typing import Any
 
 import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops.incomplete import betainc, betaincc, log_betainc, log_betaincc
+from jax_specialops.random import _counts as draws
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._counts import Count, to_first_order
 from jax_specialops.stats._law import DiscreteLaw, End
@@ -30,6 +33,9 @@ class NegativeBinomial(DiscreteLaw):
         b, p = k + 1, self.p
         kernel = partial(tail.among(betainc, betaincc, log_betainc, log_betaincc), self.n, b.value)
         return to_first_order(kernel, p, p * (1 - p) * b.relative_rounding)
+
+    def draw(self, noise: Noise, dtype: Any) -> Array:
+        return draws.negative_binomial(noise, dtype, self.n, self.p)
 
     def log_step(self, k: Count) -> Array:
         return log_quotient(k.value + self.n, (k + 1).value, self.n - 1) + jnp.log1p(-self.p)

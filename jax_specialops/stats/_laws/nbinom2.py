@@ -1,10 +1,15 @@
 """The negative binomial law, by its mean or by its logit."""
 
+from typing import Any
+
 import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops._core.quotient import quotient
 from jax_specialops.activations import log_expit
+from jax_specialops.random import _counts as draws
+from jax_specialops.random._noise import Noise
+from jax_specialops.random._variates import Variate
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._counts import Count, to_first_order
 from jax_specialops.stats._law import DiscreteLaw, End
@@ -52,6 +57,10 @@ class NegativeBinomialByMean(DiscreteLaw):
         inside = _tail(r, odds.of_quotient(r, self.mu), k, tail)
         return jnp.where(self.mu == 0, _at_zero_mean(self.mu, k, tail), inside)
 
+    def draw(self, noise: Noise, dtype: Any) -> Array:
+        r = odds.finite(self.r)
+        return draws.gamma_poisson(noise, dtype, r, Variate(*odds.of_quotient(self.mu, r)))
+
     def log_step(self, k: Count) -> Array:
         after, share = k + 1, quotient(self.mu, odds.finite(self.r))
         top, bottom = self.mu + share * k.value, after.value * (1 + share)
@@ -82,6 +91,9 @@ class NegativeBinomialByLogit(DiscreteLaw):
 
     def tail(self, k: Count, tail: Tail) -> Array:
         return _tail(self.r, Point.from_log(-self.logit), k, tail)
+
+    def draw(self, noise: Noise, dtype: Any) -> Array:
+        return draws.gamma_poisson(noise, dtype, self.r, Variate(*Point.from_log(self.logit)))
 
     def log_step(self, k: Count) -> Array:
         return log_quotient(k.value + self.r, (k + 1).value, self.r - 1) + log_expit(self.logit)

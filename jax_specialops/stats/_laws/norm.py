@@ -3,6 +3,7 @@
 from jax import Array
 
 from jax_specialops.normal import log_ndtr, log_ndtr_diff, ndtr, ndtri, ndtri_exp
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI
@@ -22,6 +23,9 @@ class Normal(ContinuousLaw):
     def quantile(self, target: Target) -> Array:
         is_log = target.given is Given.LOGARITHM
         return target.signed(ndtri_exp(target.log_smaller) if is_log else ndtri(target.smaller))
+
+    def draw(self, noise: Noise) -> Array:
+        return noise.normal()
 
     def log_interval(self, low: Point, high: Point) -> Array:
         return log_ndtr_diff(low.value, high.value)

@@ -1,11 +1,14 @@
 """Poisson's law."""
 
 from functools import partial
+from typing import Any
 
 import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops.incomplete import gammainc, gammaincc, log_gammainc, log_gammaincc
+from jax_specialops.random import _counts as draws
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._counts import Count, to_first_order
 from jax_specialops.stats._law import DiscreteLaw, End
@@ -30,6 +33,9 @@ class Poisson(DiscreteLaw):
         return to_first_order(
             partial(kernel, shape.value), self.mu, -self.mu * shape.relative_rounding
         )
+
+    def draw(self, noise: Noise, dtype: Any) -> Array:
+        return draws.poisson(noise, dtype, self.mu)
 
     def log_step(self, k: Count) -> Array:
         after = k + 1

@@ -5,6 +5,9 @@ from jax import Array
 
 from jax_specialops._core.quotient import quotient
 from jax_specialops.incomplete import log_stdtr, log_stdtr_diff, stdtr, stdtrit, stdtrit_exp
+from jax_specialops.random._draws import gamma_with_log
+from jax_specialops.random._noise import Noise
+from jax_specialops.random._variates import half_of, over_root_mean
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._laws import stirling
@@ -56,6 +59,10 @@ class Student(ContinuousLaw):
         z = stdtrit_exp(self.df, target.log_smaller) if is_log else stdtrit(self.df, target.smaller)
         log = quotient(self._log_tail_at_one - target.log_smaller, self.df)
         return Point(target.signed(z), jnp.where(self._is_vast(z), log, -jnp.inf))
+
+    def draw(self, noise: Noise) -> Point:
+        a = half_of(self.df)
+        return Point(*over_root_mean(noise.ahead(1).normal(), gamma_with_log(noise, a), a))
 
     def log_interval(self, low: Point, high: Point) -> Array:
         is_lost = [jnp.isinf(z.value) & (z.log < jnp.inf) for z in (low, high)]

@@ -8,6 +8,8 @@ from jax import Array, lax
 
 from jax_specialops.modified_bessel import i0e
 from jax_specialops.normal import ndtri_exp
+from jax_specialops.random._directions import vonmises
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._elementwise import with_slope
 from jax_specialops.stats._law import ContinuousLaw, End
@@ -57,6 +59,9 @@ class VonMises(ContinuousLaw):
         from_end = jnp.minimum(jnp.exp(target.log_smaller - log_least) - math.pi, -1e-3)
         guess = jnp.where((sine > -0.95) & (self.kappa > 0.3), 2 * jnp.arcsin(sine), from_end)
         return solve_standard(self, target, target.signed(guess))
+
+    def draw(self, noise: Noise) -> Array:
+        return vonmises(noise, self.kappa)
 
     def log_ratio(self, move: Move) -> Array:
         half = move.step / 2

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "numbers/count.h"
+#include "numbers/pack.h"
 #include "runtime/cpu/loops.h"
 
 namespace specialops::cpu {
@@ -84,6 +85,10 @@ class Columns {
       if (dtype != Dtype::kInt32) return void(std::fill_n(to, count, T(0)));
       const int32_t* const counts = static_cast<const int32_t*>(data) + offset;
       for (int i = 0; i < count; ++i) to[i] = lost_in_rounding<T>(counts[i]);
+      return;
+    }
+    if (dtype == Dtype::kPositions) {
+      for (int i = 0; i < count; ++i) to[i] = with_bits<T>(offset + i);
       return;
     }
     const auto convert = [&](const auto* array) {

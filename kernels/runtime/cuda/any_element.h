@@ -1,7 +1,7 @@
 // The kernel of a row that gives each thread one element. It learns the buffers' types and shapes
 // at run time, so a costly row is compiled once for each precision. Its Program is as for tile.h,
 // with Real for the type that it computes in, kOperands, and a bit for each buffer in
-// kIntegerBuffers, kCountBuffers and kComplexBuffers.
+// kIntegerBuffers, kCountBuffers, kBitsBuffers and kComplexBuffers.
 #pragma once
 
 #include "numbers/count.h"
@@ -71,6 +71,10 @@ SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor
   const auto far = [&] { return Int64{block} * Program::kThreads + thread; };
   const auto is_complex = [](int buffer) { return Program::kComplexBuffers >> buffer & 1; };
   const auto is_count = [](int buffer) { return Program::kCountBuffers >> buffer & 1; };
+  const auto is_positions = [&](int buffer) {
+    return (Program::kBitsBuffers >> buffer & 1) &&
+           given.call.operands[buffer].dtype == Dtype::kPositions;
+  };
   const auto split = [](int count) {
     return Parts<Real>{Real(count), lost_in_rounding<Real>(count)};
   };
@@ -88,6 +92,8 @@ SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor
         buffers[i] = call.operands[i].dtype == Dtype::kInt32
                          ? split(static_cast<const int*>(data)[offsets[i]])
                          : Parts<Real>{static_cast<const Real*>(data)[offsets[i]], 0};
+      } else if (is_positions(i)) {
+        buffers[i].real = with_bits<Real>(offsets[i]);
       } else if (Program::kIntegerBuffers >> i & 1) {
         buffers[i].real = static_cast<const int*>(data)[offsets[i]];
       } else {
@@ -98,7 +104,8 @@ SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor
     if (far() >= call.size) return;
     SO_UNROLL
     for (int i = 0; i < Program::kOperands; ++i) {
-      buffers[i].real = read<Real>(call, i, far(), 1 + is_complex(i), 0);
+      buffers[i].real = is_positions(i) ? with_bits<Real>(call.offset(i, far()))
+                                        : read<Real>(call, i, far(), 1 + is_complex(i), 0);
       if (is_complex(i)) buffers[i].imaginary = read<Real>(call, i, far(), 2, 1);
       if (is_count(i)) {
         const bool is_integer = call.operands[i].dtype == Dtype::kInt32;

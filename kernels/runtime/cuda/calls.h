@@ -69,6 +69,12 @@ SO_INLINE Extended<V> to_pack(Values<Count<T>, N> values, int first) {
   return pack;
 }
 
+// For an operand or a result of the kind b.
+template <class To, class From, int N>
+SO_INLINE Values<To, N> same_bits(Values<From, N> values) {
+  return hardware::bit_cast<Values<To, N>>(values);
+}
+
 template <class Real, int K, class Callable, class... T, int... kLanes>
 SO_INLINE auto call(Callable functor, Values<T, kLanes>... operands) {
   constexpr int N = most_lanes<kLanes...>();

@@ -24,7 +24,8 @@ struct Kernel {
 nb::handle compiler;
 std::atomic<int64_t> loads{0};
 
-constexpr const char* kDtypeNames[] = {"float16", "bfloat16", "float32", "float64", "int32"};
+constexpr const char* kDtypeNames[] = {"float16", "bfloat16", "float32",
+                                       "float64", "int32",    "uint32"};
 
 ffi::ErrorOr<Kernel> compile_and_load(Context context, const Signature& row, const Call& call) {
   const auto capability = compute_capability(context);

@@ -38,7 +38,8 @@ static inline Shortcut make_shortcut(const Call& call, const Signature& row, Dty
   Shortcut shortcut{};
   if (call.size >> 31 || call.groups > Shortcut::kGroups) return shortcut;
   for (int i = 0; i < operands; ++i) {
-    if (call.operands[i].dtype != real && call.operands[i].dtype != Dtype::kInt32) return shortcut;
+    const Dtype dtype = call.operands[i].dtype;
+    if (dtype != real && dtype != Dtype::kInt32 && dtype != Dtype::kPositions) return shortcut;
   }
   for (int k = 0; k < row.outputs(); ++k) {
     if (call.outputs[k].dtype != real) return shortcut;

@@ -58,6 +58,21 @@ struct Tile {
     return loaded;
   }
 
+  // In place of a load, for an operand of Dtype::kPositions.
+  template <class T, Uint64 kSpans>
+  SO_MEMBER auto positions() const {
+    Values<Values<T, N>, K> found;
+    SO_UNROLL
+    for (int i = 0; i < N * K; ++i) {
+      constexpr int kStep = kSpans >> (Program::kGroups - 1);
+      const Index start = index(i / N), lane = i % N;
+      found.at[i / N].at[lane] =
+          with_bits<T>(Program::kWholeRows ? offset<kSpans>(start) + lane * kStep
+                                           : offset<kSpans>(start + lane));
+    }
+    return found;
+  }
+
   template <class T, int kGiven>
   SO_MEMBER void store(int buffer, int k, Values<T, kGiven> values) const {
     T* const array = static_cast<T*>(arguments.buffers[buffer]);
