@@ -1,6 +1,7 @@
 """Makes an elementwise FFI custom call, in a form that XLA can shard."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 import jax
@@ -30,17 +31,20 @@ def is_static(shape: Sequence[Any]) -> bool:
 def prepared(ctx: Any, operands: Sequence[Any], expand: bool) -> tuple[Any, Sequence[Any]]:
     """Single numbers at rank 0 and, with `expand`, other operands at the results' shape."""
     result = ctx.avals_out[0]
-
-    def new_shape(shape: Any) -> Any:
-        return () if is_single(shape) else result.shape if expand else shape
+    shapes = [
+        () if is_single(x.shape) else result.shape if expand else x.shape for x in ctx.avals_in
+    ]
+    # Unless the first operand is whole, XLA shards no call in which a scalar follows a whole one.
+    if expand and any(shapes) and not shapes[0]:
+        shapes = list(accumulate(shapes, lambda before, own: before or own))
 
     def prepare(*arrays: Array) -> list[Array]:
         return [
-            x.reshape(()) if is_single(x.shape) else broadcast_like(x, result) if expand else x
-            for x in arrays
+            x.reshape(()) if not shape else broadcast_like(x, result) if expand else x
+            for x, shape in zip(arrays, shapes, strict=True)
         ]
 
-    avals = [ShapedArray(new_shape(aval.shape), aval.dtype) for aval in ctx.avals_in]
+    avals = [ShapedArray(shape, x.dtype) for shape, x in zip(shapes, ctx.avals_in, strict=True)]
     if [aval.shape for aval in avals] != [aval.shape for aval in ctx.avals_in]:
         operands = lower_fun(prepare)(ctx.replace(avals_out=avals), *operands)
     return ctx.replace(avals_in=avals), operands

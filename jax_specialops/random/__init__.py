@@ -262,7 +262,8 @@ def negative_binomial(
     Example:
         >>> import jax
         >>> import jax_specialops as so
-        >>> print(f"{so.random.negative_binomial(jax.random.key(0), 3, 0.6, (100_000,)).mean():.1f}")
+        >>> failures = so.random.negative_binomial(jax.random.key(0), 3, 0.6, (100_000,))
+        >>> print(f"{failures.mean():.1f}")
         2.0
     """
     return sample(

@@ -32,7 +32,7 @@ def result_shape(
     """The last axis of the parameter `vector` belongs to one draw, and `shape` leaves it out."""
     shapes = {label: jnp.shape(x) for label, x in parameters.items()}
     described = " and ".join(f"{label.strip()} {own}" for label, own in shapes.items())
-    event = ()
+    event: tuple[int, ...] = ()
     if vector:
         if not shapes[vector]:
             raise ValueError(f"{name}: {vector} () must have an axis of components")
@@ -94,9 +94,8 @@ def _result_type(name: str, dtype: Any, kinds: tuple[type, ...]) -> Any:
     if (float in kinds and dtype in FLOATS) or (int in kinds and dtype.kind in "iu"):
         return dtype
     names = {float: "float16, bfloat16, float32 or float64", int: "an integer type"}
-    raise ValueError(
-        f"{name}: dtype must be {', or '.join(map(names.__getitem__, kinds))}; got {dtype}"
-    )
+    accepted = ", or ".join(names[kind] for kind in kinds)
+    raise ValueError(f"{name}: dtype must be {accepted}; got {dtype}")
 
 
 def sample(

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import partial
 
 import jax.numpy as jnp
-from jax import Array
+from jax import Array, lax
 
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import Family
@@ -36,7 +36,8 @@ def _gamma(*operands: Array, form: float, **options: float) -> Array:
         Probability.of_draw(uniform(*operands[:3], **options)), operands[3]
     )
     if form == GammaForm.DRAW_OR_FAINT_LOG:
-        return jnp.where(gamma(*operands, form=form, **options) < 0, x.log, x.value)
+        is_log = gamma(*lax.stop_gradient(operands), form=form, **options) < 0
+        return jnp.where(is_log, x.log, x.value)
     return x.log if form == GammaForm.LOG else x.value
 
 

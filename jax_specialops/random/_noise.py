@@ -1,4 +1,4 @@
-"""The randomness of one call. The kernels make their bits from a key and each element's position."""
+"""The randomness of one call. A kernel makes its bits from a key and an element's position."""
 
 import math
 from collections.abc import Sequence

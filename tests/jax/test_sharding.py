@@ -187,3 +187,13 @@ def test_two_processes():
     with ThreadPoolExecutor(2) as pool:
         for process, output in enumerate(pool.map(worker, range(2))):
             assert f"process {process} of 2 checked {len(SAMPLE)} functions" in output
+
+
+def test_an_array_between_scalars_is_sharded_too():
+    def between_scalars(x):
+        return so.betainc(2.0, x, 0.3), so.elliprj(1.0, x, 2.0, x), so.elliprj(x, 1.0, x, 2.0)
+
+    x = jax.device_put(np.ones(SHAPE), NamedSharding(make_mesh(AUTO), SPEC))
+    compiled = jax.jit(between_scalars).lower(x).compile()
+    assert not collectives(compiled)
+    assert {shape for _, shape in launches(compiled)} == {SHARD}

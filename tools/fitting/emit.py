@@ -7,7 +7,7 @@ import numpy as np
 from mpmath import mpf
 
 from fitting.polynomials import DOUBLE, SINGLE, Fit, Problem, fit, round_to
-from fitting.scattered import ScatteredFit
+from fitting.scattered import Scattered, fit_scattered
 from fitting.surfaces import Surface, fit_surface
 
 
@@ -81,12 +81,16 @@ def single_surface(name: str, meaning: str, problem: Surface) -> str:
     return f"{head}{_surface_evaluation(problem, SINGLE)}}}\n"
 
 
-def scattered(name: str, meaning: str, fitted: ScatteredFit) -> str:
-    """A polynomial in m and t, with float32's coefficients."""
+def scattered(name: str, meaning: str, *problems: Scattered) -> str:
+    """A polynomial in m and t, from its problems for float32 and for float64."""
+    single, double = (
+        f"    // It uses {fitted.error:.2f} of its tolerance.\n{_in_two_variables(fitted.rows, bits)}"
+        for problem, bits in zip(problems, (SINGLE, DOUBLE), strict=True)
+        for fitted in [fit_scattered(problem, bits)]
+    )
     return (
         f"// {meaning}\ntemplate <class D>\nSO_INLINE D {name}(D m, D t) {{\n"
-        f"    // It uses {fitted.error:.2f} of its tolerance.\n"
-        f"{_in_two_variables(fitted.rows, SINGLE)}}}\n"
+        f"  if constexpr (kIsSingle<D>) {{\n{single}  }} else {{\n{double}  }}\n}}\n"
     )
 
 

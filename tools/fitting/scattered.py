@@ -6,9 +6,10 @@ from typing import NamedTuple
 from flint import arb, arb_mat
 from mpmath import mpf
 
-from fitting.polynomials import midpoint
+from fitting.polynomials import DOUBLE, SINGLE, midpoint
 
-_LAWSON_STEPS = 6
+# The long fits of float64 would take minutes.
+_LAWSON_STEPS = {SINGLE: 6, DOUBLE: 1}
 
 
 class Sample(NamedTuple):
@@ -18,6 +19,14 @@ class Sample(NamedTuple):
     tolerance: arb
 
 
+class Scattered(NamedTuple):
+    samples: Sequence[Sample]
+    # Of each row of coefficients.
+    lengths: Sequence[int]
+    # Coefficients that are not fitted.
+    known: Mapping[tuple[int, int], arb] = {}
+
+
 class ScatteredFit(NamedTuple):
     # rows[i][j] multiplies m^i t^j.
     rows: list[list[mpf]]
@@ -25,10 +34,9 @@ class ScatteredFit(NamedTuple):
     error: float
 
 
-def fit_scattered(
-    samples: Sequence[Sample], lengths: Sequence[int], known: Mapping[tuple[int, int], arb]
-) -> ScatteredFit:
-    """Near minimax, by Lawson's reweighting. `known` has coefficients that are not fitted."""
+def fit_scattered(problem: Scattered, bits: int) -> ScatteredFit:
+    """By least squares, which Lawson's reweighting brings nearer to minimax."""
+    samples, lengths, known = problem
     powers = [(i, j) for i, length in enumerate(lengths) for j in range(length)]
     free = [pair for pair in powers if pair not in known]
     terms = [[(s.m**i * s.t**j / s.tolerance).mid() for i, j in free] for s in samples]
@@ -37,7 +45,7 @@ def fit_scattered(
         for s in samples
     ]
     matrix, goal, weights = arb_mat(terms), arb_mat([[y] for y in goals]), [arb(1)] * len(samples)
-    for _ in range(_LAWSON_STEPS):
+    for _ in range(_LAWSON_STEPS[bits]):
         rows = zip(terms, weights, strict=True)
         weighted = arb_mat([[x * weight for x in row] for row, weight in rows]).transpose()
         solution = (weighted * matrix).solve(weighted * goal, algorithm="approx")

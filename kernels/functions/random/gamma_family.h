@@ -81,7 +81,7 @@ struct StudentDraw : Stream {
     const auto [own, other] = noise(first_key, second_key, position);
     const V a = greater(V(kSmallest<V>), lesser(df * 0.5, V(kLargestShape<V>)));
     const auto x = gamma_variate<(kOrder > 0)>(a, own);
-    const V z = other.uniform().normal_score();
+    const V z = other.normal();
     V value = z * rsqrt_normal(divide(x.value, a));
     if (any(x.is_faint())) {
       const V root = exp(lesser((log_normal(a) - x.faint_log) * 0.25, V(kExpHighest<V>)));

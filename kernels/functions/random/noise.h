@@ -39,6 +39,16 @@ struct Noise {
     const V fraction = fma(word_value<V>(to_bits(low)), 0x1p-64, 0x1p-65);
     return {fma(word_value<V>(first >> 1), 0x1p-32, fraction), times_parity_of(V(-1), high)};
   }
+
+  // Unlike the uniform number's score, it keeps its digits beside 0.
+  SO_MEMBER V normal() const {
+    const Uniform<V> u = uniform();
+    const Noise mirrored{from_bits<V>(to_bits(high) ^ 0xffffffff),
+                         from_bits<V>(to_bits(low) ^ 0xffffffff)};
+    const V q = u.tail * 2;
+    return erf_quantile<ErfScale::kNormal>(mirrored.uniform().tail * (u.side * 2), q,
+                                           fma(-q, q, q + q));
+  }
 };
 
 // The same bits in float64.
@@ -92,7 +102,7 @@ struct NormalDraw : Stream {
 
   template <class V>
   SO_MEMBER V operator()(Value, V first_key, V second_key, V position) const {
-    return noise(first_key, second_key, position).own.uniform().normal_score();
+    return noise(first_key, second_key, position).own.normal();
   }
 };
 

@@ -37,7 +37,7 @@ def _edgeworth() -> fmpq_mpoly:
     for n in range(1, 3 * ORDER):
         hermite.append(Z * hermite[n] - n * hermite[n - 1])
     terms = (_exp(_cut(generating)) - 1).terms()
-    return sum(c * S**j * SKEW**k * hermite[n - 1] for (j, n, k), c in terms)
+    return sum((c * S**j * SKEW**k * hermite[n - 1] for (j, n, k), c in terms), RING.constant(0))
 
 
 def _shift() -> fmpq_mpoly:
