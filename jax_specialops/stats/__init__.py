@@ -31,8 +31,13 @@ from jax_specialops.stats._laws.logistic import Logistic
 from jax_specialops.stats._laws.lognorm import LogNormal
 from jax_specialops.stats._laws.nbinom import NegativeBinomial
 from jax_specialops.stats._laws.nbinom2 import NegativeBinomialByMean
+from jax_specialops.stats._laws.ncf import NoncentralFisher
+from jax_specialops.stats._laws.nct import NoncentralStudent
+from jax_specialops.stats._laws.ncx2 import NoncentralChiSquare
 from jax_specialops.stats._laws.norm import Normal
 from jax_specialops.stats._laws.poisson import Poisson
+from jax_specialops.stats._laws.rice import Rice
+from jax_specialops.stats._laws.skellam import Skellam
 from jax_specialops.stats._laws.skewnorm import SkewNormal
 from jax_specialops.stats._laws.t import Student
 from jax_specialops.stats._laws.vonmises import VonMises
@@ -66,6 +71,12 @@ nbinom2 = discrete("nbinom2", NegativeBinomialByMean)
 geom = discrete("geom", Geometric)
 betabinom = discrete("betabinom", BetaBinomial)
 
+ncx2 = continuous("ncx2", NoncentralChiSquare)
+ncf = continuous("ncf", NoncentralFisher)
+nct = continuous("nct", NoncentralStudent)
+rice = continuous("rice", Rice)
+skellam = discrete("skellam", Skellam)
+
 __all__ = [
     "ContinuousDistribution",
     "DiscreteDistribution",
@@ -90,8 +101,13 @@ __all__ = [
     "lognorm",
     "nbinom",
     "nbinom2",
+    "ncf",
+    "nct",
+    "ncx2",
     "norm",
     "poisson",
+    "rice",
+    "skellam",
     "skewnorm",
     "t",
     "truncate",

@@ -85,5 +85,12 @@ skewnorm_log_tail = _declare("skewnorm_log_tail", "a x")
 vonmises_log_tail = _declare("vonmises_log_tail", "kappa x")
 betabinom_log_tail = _declare("betabinom_log_tail", "k n a b")
 
+# The option `quantity` asks these for the lower tail (0), the upper one (1) or the density (2).
+ncx2_log = _declare("ncx2_log", "df nc x")
+ncf_log = _declare("ncf_log", "dfn dfd nc x")
+nct_log = _declare("nct_log", "df nc x")
+rice_log = _declare("rice_log", "b x")
+skellam_log = _declare("skellam_log", "k mu1 mu2")
+
 norm_log_relative_mass = _declare("norm_log_relative_mass", "low high scale loc")
 betainccinv_exp = partial(_apply, incomplete.betainccinv_exp)

@@ -44,6 +44,9 @@ class Discrete(Whole):
     def _from_loc(self, k: Array) -> Array:
         if self.loc is None:
             return k
+        if k.dtype.kind == self.loc.dtype.kind == "i" and self.law.first < 0:
+            # Either way the difference could wrap around, so it is taken in two parts.
+            return self.law.count(k) - self.law.count(self.loc)
         if k.dtype.kind == self.loc.dtype.kind == "i":
             # Below loc the difference could wrap around.
             return jnp.where(k < self.loc, -1, k - self.loc)
@@ -114,7 +117,8 @@ class Discrete(Whole):
     def _smooth_length(self, start: Count) -> Array:
         """Half the way to the nearer end, where the log step may have a pole."""
         low, high = self.ends
-        return jnp.minimum(start - low, high - start) / 2
+        to_end = jnp.minimum(start - low, high - start) / 2
+        return jnp.minimum(to_end, self.law.smooth_length(start))
 
     def log_ratio(self, start: Count, end: Count) -> Array:
         distance = end - start + zeros_like_all(self, start)

@@ -133,7 +133,7 @@ class ChangeOfVariable(ContinuousLaw):
 class DiscreteLaw(Law):
     # The shapes that are counts.
     counts: ClassVar[tuple[str, ...]] = ()
-    first: ClassVar[int] = 0
+    first: ClassVar[float] = 0
 
     @property
     def dtype(self) -> Any:
@@ -168,6 +168,10 @@ class DiscreteLaw(Law):
     def near_quantile(self, target: Target) -> Array | None:
         """If a formula gives it to within one count, which spares a search."""
         return None
+
+    def smooth_length(self, k: Count) -> End:
+        """Half the way to a singularity of the log step, if it has one besides the ends."""
+        return math.inf
 
     def log_step(self, k: Count) -> Array:
         """The log mass at k + 1 less that at k, which need not be whole."""

@@ -17,6 +17,8 @@ from jax_specialops.stats._variable import Point
 
 # Of (law, x, tail).
 TailFunction = Callable[[Any, Array, Tail], Array]
+# From x and Newton's step in x, the step to take.
+Stepping = Callable[[Array, Array], Array]
 # After these, every other step bisects.
 _NEWTON_STEPS = 16
 
@@ -45,8 +47,25 @@ class _Bracket(NamedTuple):
     last_step: Array
 
 
+def by_sums(x: Array, step: Array) -> Array:
+    return step
+
+
+def by_factors(x: Array, step: Array) -> Array:
+    """Newton's step in log x."""
+    return x * jnp.expm1(step / x)
+
+
+def by_factors_far_out(x: Array, step: Array) -> Array:
+    """Newton's step in asinh x, for tails that are powers on both sides."""
+    radius = jnp.hypot(1, x)
+    change, size = step / radius, radius + abs(x)
+    outward = jnp.where(x < 0, -change, change)
+    return jnp.where(x < 0, -0.5, 0.5) * (size * jnp.expm1(outward) - jnp.expm1(-outward) / size)
+
+
 def _newton(
-    log_tail: Callable[[Array], Array], target: Target, start: _Bracket, by_factors: bool
+    log_tail: Callable[[Array], Array], target: Target, start: _Bracket, stepping: Stepping
 ) -> tuple[Array, Array]:
     """On log(-log(tail)), which is nearly straight far out on both sides."""
     info = jnp.finfo(start.x.dtype)
@@ -58,7 +77,7 @@ def _newton(
         low, high = jnp.where(is_past, low, x), jnp.where(is_past, x, high)
         miss = jnp.log(value / target.log_mass)
         step = -miss * (value / slope)
-        stepped = x + (x * jnp.expm1(step / x) if by_factors else step)
+        stepped = x + stepping(x, step)
         # The error after a step is about the square of that before it.
         is_settled = (abs(miss) < info.eps**0.5 / 4) | ((stepped == x) & jnp.isfinite(slope))
         is_inside = (low < stepped) & (stepped < high)
@@ -87,10 +106,12 @@ def solve(
     guess: Array,
     ends: tuple[Any, Any],
     is_wanted: Array | bool = True,
+    stepping: Stepping = by_sums,
 ) -> Array:
     """The point between the ends, with the derivatives of an implicit function."""
     tail, zeros = Tail(target.is_upper, True), zeros_like_all(law, target, guess, ends)
-    by_factors = isinstance(ends[0], float) and ends[0] == 0
+    if isinstance(ends[0], float) and ends[0] == 0:
+        stepping = by_factors
     low, high, guess = (lax.stop_gradient(x + zeros) for x in (*ends, guess))
     guess = jnp.where(
         guess <= low,
@@ -105,7 +126,7 @@ def solve(
     @jax.custom_jvp
     def root(*leaves: Array) -> tuple[Array, Array]:
         law, target, start = jax.tree.unflatten(structure, leaves)
-        return _newton(lambda x: tail_of(law, x, tail), target, start, by_factors)
+        return _newton(lambda x: tail_of(law, x, tail), target, start, stepping)
 
     @partial(root.defjvp, symbolic_zeros=True)
     def root_jvp(leaves: tuple[Array, ...], tangents: tuple[Any, ...]) -> Any:
@@ -127,13 +148,19 @@ def solve(
     return jnp.add(*root(*leaves))
 
 
-def solve_standard(law: Any, target: Target, guess: Array) -> Array:
+def solve_standard(
+    law: Any,
+    target: Target,
+    guess: Array,
+    is_wanted: Array | bool = True,
+    stepping: Stepping = by_sums,
+) -> Array:
     """For a standard law that has no quantile kernel."""
 
     def tail_of(law: Any, z: Array, tail: Tail) -> Array:
         return law.tail(Point(z, jnp.log(abs(z))), tail)
 
-    return solve(tail_of, law, target, guess, law.ends, law.is_valid)
+    return solve(tail_of, law, target, guess, law.ends, law.is_valid & is_wanted, stepping)
 
 
 class _Search(NamedTuple):
