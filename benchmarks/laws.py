@@ -20,6 +20,7 @@ import jax_specialops as so
 from jax_specialops import numpyro as ours
 
 _SHAPE, _PROBABILITY, _TRIALS, _INDEX = (0.5, 20), (0.05, 0.95), (1, 200), (-0.3, 0.3)
+_NONCENTRALITY = (0, 100)
 SHAPES: dict[str, list[tuple[float, float]]] = {
     **{name: [] for name in ("norm", "expon", "cauchy", "laplace", "logistic", "gumbel_r")},
     **{
@@ -37,12 +38,17 @@ SHAPES: dict[str, list[tuple[float, float]]] = {
     "nbinom": [_SHAPE, _PROBABILITY],
     "geom": [_PROBABILITY],
     "betabinom": [_TRIALS, _SHAPE, _SHAPE],
+    "ncx2": [_SHAPE, _NONCENTRALITY],
+    "ncf": [_SHAPE, _SHAPE, _NONCENTRALITY],
+    "nct": [_SHAPE, (-10, 10)],
+    "rice": [(0, 10)],
+    "skellam": [_SHAPE, _SHAPE],
 }
 LOG2_SIZES = {"gpu": 24, "cpu": 18}
 _RULE = "|---|---|---|---|"
 KEY = jax.random.key(0)
 _SCIPY_ELEMENTS = 256
-_SLOW_IN_SCIPY = ("vonmises", "skewnorm", "betabinom")
+_SLOW_IN_SCIPY = ("vonmises", "skewnorm", "betabinom", "ncx2", "ncf", "nct", "rice", "skellam")
 
 
 def _uniform(seed: int, size: int, low: float, high: float) -> jax.Array:

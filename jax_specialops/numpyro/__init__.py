@@ -49,6 +49,13 @@ from jax_specialops.numpyro._further import (
     InverseGaussian,
     SkewNormal,
 )
+from jax_specialops.numpyro._noncentral import (
+    NoncentralChi2,
+    NoncentralF,
+    NoncentralStudentT,
+    Rice,
+    Skellam,
+)
 from jax_specialops.numpyro._simplex import (
     Dirichlet,
     Multinomial,
@@ -94,9 +101,14 @@ __all__ = [
     "NegativeBinomial2",
     "NegativeBinomialLogits",
     "NegativeBinomialProbs",
+    "NoncentralChi2",
+    "NoncentralF",
+    "NoncentralStudentT",
     "Normal",
     "Pareto",
     "Poisson",
+    "Rice",
+    "Skellam",
     "SkewNormal",
     "StudentT",
     "Truncated",

@@ -11,7 +11,7 @@ from jax_specialops.numpyro._on_law import OnLaw
 from jax_specialops.numpyro._support import Between
 
 
-class _Named(OnLaw, Distribution):
+class Named(OnLaw, Distribution):
     """Its parameters are those of `arg_constraints`, in that order."""
 
     def __init__(self, validate_args: bool | None, *parameters: Any) -> None:
@@ -25,7 +25,7 @@ class _Named(OnLaw, Distribution):
         return Between(*self.law.support())
 
 
-class GeneralizedGamma(_Named):
+class GeneralizedGamma(Named):
     """The law whose `(x / scale)**power` is a gamma variable. The power may be negative."""
 
     arg_constraints: ClassVar[Any] = {
@@ -46,7 +46,7 @@ class GeneralizedGamma(_Named):
         return stats.gengamma(self.concentration, self.power, scale=self.scale)
 
 
-class FisherSnedecor(_Named):
+class FisherSnedecor(Named):
     """The F distribution."""
 
     arg_constraints: ClassVar[Any] = {"df1": constraints.positive, "df2": constraints.positive}
@@ -61,7 +61,7 @@ class FisherSnedecor(_Named):
         return stats.f(self.df1, self.df2)
 
 
-class GeneralizedExtremeValue(_Named):
+class GeneralizedExtremeValue(Named):
     """The law of a maximum. `concentration` is the tail index, which is minus SciPy's c."""
 
     arg_constraints: ClassVar[Any] = {
@@ -81,7 +81,7 @@ class GeneralizedExtremeValue(_Named):
         return stats.genextreme(-self.concentration, self.loc, self.scale)
 
 
-class GeneralizedPareto(_Named):
+class GeneralizedPareto(Named):
     """The law of an excess over a threshold. `concentration` is the tail index."""
 
     arg_constraints: ClassVar[Any] = {
@@ -101,7 +101,7 @@ class GeneralizedPareto(_Named):
         return stats.genpareto(self.concentration, self.loc, self.scale)
 
 
-class InverseGaussian(_Named):
+class InverseGaussian(Named):
     """The inverse Gaussian law, with the mean `loc` and the variance `loc**3 / concentration`."""
 
     arg_constraints: ClassVar[Any] = {
@@ -119,7 +119,7 @@ class InverseGaussian(_Named):
         return stats.invgauss(self.loc / self.concentration, scale=self.concentration)
 
 
-class SkewNormal(_Named):
+class SkewNormal(Named):
     """The skew normal law. `skewness` is SciPy's a."""
 
     arg_constraints: ClassVar[Any] = {

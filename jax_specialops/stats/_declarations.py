@@ -90,7 +90,7 @@ ncx2_log = _declare("ncx2_log", "df nc x")
 ncf_log = _declare("ncf_log", "dfn dfd nc x")
 nct_log = _declare("nct_log", "df nc x")
 rice_log = _declare("rice_log", "b x")
-skellam_log = _declare("skellam_log", "k mu1 mu2")
+skellam_log = _declare("skellam_log", "k rest_of_k mu1 mu2")
 
 norm_log_relative_mass = _declare("norm_log_relative_mass", "low high scale loc")
 betainccinv_exp = partial(_apply, incomplete.betainccinv_exp)

@@ -44,19 +44,26 @@ class Discrete(Whole):
     def _from_loc(self, k: Array) -> Array:
         if self.loc is None:
             return k
-        if k.dtype.kind == self.loc.dtype.kind == "i" and self.law.first < 0:
-            # Either way the difference could wrap around, so it is taken in two parts.
-            return self.law.count(k) - self.law.count(self.loc)
         if k.dtype.kind == self.loc.dtype.kind == "i":
             # Below loc the difference could wrap around.
             return jnp.where(k < self.loc, -1, k - self.loc)
         return k.astype(self.law.dtype) - self.loc.astype(self.law.dtype)
 
+    def _signed_point(self, x: Array) -> Count | None:
+        """Where the support reaches below loc, a difference of integers needs two parts."""
+        if self.law.first < 0 and self.loc is not None and x.dtype.kind == self.loc.dtype.kind == "i":
+            return self.law.count(x).minus(self.law.count(self.loc))
+        return None
+
     def point(self, x: Array) -> Count:
+        if (point := self._signed_point(x)) is not None:
+            return point
         k = self._from_loc(x)
         return self.law.count(jnp.floor(k) if k.dtype.kind == "f" else k)
 
     def point_before(self, x: Array) -> Count:
+        if (point := self._signed_point(x)) is not None:
+            return point + -1
         k = self._from_loc(x)
         return self.law.count(jnp.ceil(k) if k.dtype.kind == "f" else k) + -1
 
@@ -73,13 +80,15 @@ class Discrete(Whole):
         return self.from_offset(moment) if order == 1 else moment
 
     def log_density(self, x: Array) -> Array:
+        if (point := self._signed_point(x)) is not None:
+            return self.log_density_at(point)
         return self.law.log_mass(self._from_loc(x))
 
     def log_density_at(self, point: Count) -> Array:
         rounded = self.law.log_mass(point.value)
         if self.law.dtype == jnp.float64:
             return rounded
-        is_int32 = (point.value >= 0) & (point < self.law.count(2.0**31))
+        is_int32 = (point > self.law.count(-(2.0**31))) & (point < self.law.count(2.0**31))
         return jnp.where(is_int32, self.law.log_mass(point.as_integer(jnp.int32)), rounded)
 
     def tail(self, point: Count, tail: Tail) -> Array:

@@ -35,5 +35,10 @@ FURTHER = {
     "GeneralizedPareto": ((1.0, 2.0, -0.2), stats.genpareto(-0.2, 1, 2)),
     "InverseGaussian": ((2.0, 3.0), stats.invgauss(2 / 3, scale=3)),
     "SkewNormal": ((1.0, 2.0, -3.0), stats.skewnorm(-3, 1, 2)),
+    "NoncentralChi2": ((3.0, 5.0, 2.0), stats.ncx2(3, 5, scale=2)),
+    "NoncentralF": ((3.0, 9.0, 5.0), stats.ncf(3, 9, 5)),
+    "NoncentralStudentT": ((5.0, -2.0, 1.0, 3.0), stats.nct(5, -2, 1, 3)),
+    "Rice": ((3.0, 2.0), stats.rice(1.5, scale=2)),
+    "Skellam": ((2.0, 5.0), stats.skellam(2, 5)),
 }
 CHOOSERS = "Binomial", "Geometric", "Multinomial", "NegativeBinomial"

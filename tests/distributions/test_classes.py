@@ -64,18 +64,16 @@ def test_a_law_that_numpyro_lacks(name):
 
     @jax.jit
     def methods(d):
-        return (
-            d.log_prob(x),
-            d.log_sf(x),
-            d.mean,
-            d.support(dist.biject_to(d.support)(np.array([-9.0, 9.0]))),
-        )
+        far = np.array([-9.0, 9.0])
+        inside = far if d.support.is_discrete else dist.biject_to(d.support)(far)
+        return d.log_prob(x), d.log_sf(x), d.mean, d.support(inside)
 
     log_prob, log_sf, mean, is_inside = methods(
         getattr(ours, name)(*parameters, validate_args=True)
     )
+    density = theirs.logpmf if hasattr(theirs.dist, "pmf") else theirs.logpdf
     assert_allclose(
-        [*log_prob, *log_sf, mean], [*theirs.logpdf(x), *theirs.logsf(x), theirs.mean()], rtol=1e-10
+        [*log_prob, *log_sf, mean], [*density(x), *theirs.logsf(x), theirs.mean()], rtol=1e-10
     )
     assert is_inside.all()
 

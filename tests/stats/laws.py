@@ -41,6 +41,35 @@ def _negative_binomial(k, n, p):
     return _log_choose(k + n - 1, k) + n * log(p) + k * mp.log1p(-p)
 
 
+def _noncentral_chi_square(x, n, nc):
+    central = (n / 2 - 1) * log(x / 2) - x / 2 - lg(n / 2) - log(2)
+    return central - nc / 2 + log(mp.hyp0f1(n / 2, nc * x / 4, force_series=True))
+
+
+def _noncentral_fisher(x, m, n, nc):
+    confluent = mp.hyp1f1((m + n) / 2, m / 2, nc / 2 * m * x / (m * x + n))
+    return _fisher(x, m, n) - nc / 2 + log(confluent)
+
+
+def _student(x, n):
+    return -(n + 1) / 2 * mp.log1p(x * x / n) - _log_beta(n / 2, 0.5) - log(n) / 2
+
+
+def _noncentral_student(x, n, nc):
+    along = nc * x / mp.sqrt(n + x * x)
+    # Its two terms may cancel.
+    with mp.extraprec(int(4 * abs(along) * (abs(along) + mp.sqrt(n)))):
+        even = mp.hyp1f1((n + 1) / 2, 0.5, along**2 / 2)
+        odd = mp.hyp1f1(n / 2 + 1, 1.5, along**2 / 2) * exp(lg(n / 2 + 1) - lg((n + 1) / 2))
+        return _student(x, n) - nc * nc / 2 + log(even + mp.sqrt(2) * along * odd)
+
+
+def _skellam(k, first, second):
+    own, size = first if k >= 0 else second, abs(k)
+    poisson = (size * log(own) if size else 0) - lg(size + 1)
+    return poisson - first - second + log(mp.hyp0f1(size + 1, first * second))
+
+
 class Law(NamedTuple):
     """`kinds` has a letter for each shape, which `shapes` explains."""
 
@@ -62,7 +91,8 @@ class Law(NamedTuple):
         return getattr(stats, self.name)(*shapes, **placement)
 
     def shapes(self, rng, count, least=0.4, most=30):
-        """Positive, signed, small and signed, a power, a probability, and a count."""
+        """Positive, signed, small and signed, a power, a probability, a count, and
+        a noncentrality, or its signed root."""
         size = np.exp(rng.uniform(np.log(least), np.log(most), (len(self.kinds), count)))
         sign = rng.choice([-1, 1], count)
         made = {
@@ -73,6 +103,8 @@ class Law(NamedTuple):
             "W": lambda x: np.exp(rng.uniform(-0.5, 1.5, count)) * sign,
             "p": lambda x: rng.uniform(0.02, 0.98, count),
             "n": lambda x: np.ceil(3 * x),
+            "l": lambda x: np.minimum(x, 30 * x**0.2),
+            "d": lambda x: sign * np.minimum(x, 30) ** 0.5,
         }
         return [made[kind](x) for kind, x in zip(self.kinds, size, strict=True)]
 
@@ -86,11 +118,7 @@ LAWS = [
     Law("chi2", "+", lambda x, n: (n / 2 - 1) * log(x / 2) - x / 2 - lg(n / 2) - log(2)),
     Law("gengamma", "+W", lambda x, a, c: log(abs(c)) + (a * c - 1) * log(x) - x**c - lg(a)),
     Law("beta", "++", lambda x, a, b: (a - 1) * log(x) + (b - 1) * mp.log1p(-x) - _log_beta(a, b)),
-    Law(
-        "t",
-        "+",
-        lambda x, n: -(n + 1) / 2 * mp.log1p(x * x / n) - _log_beta(n / 2, 0.5) - log(n) / 2,
-    ),
+    Law("t", "+", _student),
     Law("f", "++", _fisher),
     Law("cauchy", "", lambda x: -log(mp.pi * (1 + x * x))),
     Law("laplace", "", lambda x: -abs(x) - log(2)),
@@ -112,6 +140,11 @@ LAWS = [
         "n++",
         lambda k, n, a, b: _log_choose(n, k) + _log_beta(k + a, n - k + b) - _log_beta(a, b),
     ),
+Law("ncx2", "+l", _noncentral_chi_square),
+    Law("ncf", "++l", _noncentral_fisher),
+    Law("nct", "+d", _noncentral_student),
+    Law("rice", "l", lambda x, b: log(x * mp.besseli(0, b * x)) - (x * x + b * b) / 2),
+    Law("skellam", "ll", _skellam),
 ]
 NAMED = {law.name: law for law in LAWS}
 CONTINUOUS = [law for law in LAWS if not law.is_discrete]

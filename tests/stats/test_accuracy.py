@@ -1,5 +1,6 @@
 """Log densities and the tail kernels against mpmath, with their first three derivatives."""
 
+from functools import cache
 from itertools import combinations_with_replacement
 
 import jax
@@ -16,16 +17,19 @@ from jax_specialops import stats
 each_dtype = pytest.mark.parametrize("dtype", [np.float32, np.float64])
 
 
-def derivative(function, point, *operands):
-    return float(
-        mp.diff(
-            function,
-            point,
-            [operands.count(i) for i in range(len(point))],
-            relative=False,
-            h=mp.mpf(2) ** -120,
-        )
-    )
+def derivatives_at(function, point):
+    """Of the operands that it is given, by central differences that share their values."""
+    step = mp.mpf(2) ** -120
+
+    @cache
+    def difference(offsets, operands):
+        if not operands:
+            return function(*(x + k * step for x, k in zip(point, offsets, strict=True)))
+        moved = np.add(offsets, np.outer([1, -1], np.arange(len(point)) == operands[0])).tolist()
+        above, below = (difference(tuple(own), operands[1:]) for own in moved)
+        return (above - below) / (2 * step)
+
+    return lambda *operands: float(difference((0,) * len(point), tuple(sorted(operands))))
 
 
 def moving_in(law):
@@ -66,25 +70,30 @@ def test_log_density_gradient_and_hessian(law, dtype):
         jax.vmap(lambda p: (*jax.value_and_grad(function)(p), jax.hessian(function)(p)))
     )
     assert len(points) > 4
-    with mp.workdps(150):
+    with mp.workdps(180):
         for point, value, gradient, hessian in zip(
             points, *jax.device_get(everything(points)), strict=True
         ):
             p = [mp.mpf(float(x)) for x in point]
 
-            def with_cost(*operands, p=p):
-                cost = sum(
-                    abs(float(p[i]) * derivative(law.log_density, p, *operands, i)) for i in moving
-                )
-                return derivative(law.log_density, p, *operands), cost
+            derivative = derivatives_at(law.log_density, p)
+
+            def with_cost(*operands, p=p, derivative=derivative):
+                cost = sum(abs(float(p[i]) * derivative(*operands, i)) for i in moving)
+                return derivative(*operands), cost
 
             true, cost = with_cost()
             assert abs(value - true) <= eps * (32 * max(abs(true), 1) + 2 * cost), point
+            # These two find a slope in a large df as a difference, as docs/stats.md says.
+            size = abs(true) + cost if law.name in ("ncf", "nct") else 0
+            scales = [size / max(abs(x), 1) if i else 0 for i, x in enumerate(np.float64(point))]
             for i in moving:
                 true, cost = with_cost(i)
+                cost += scales[i]
                 assert abs(gradient[i] - true) <= 128 * eps * (abs(true) + cost) + 1e-37, (point, i)
             for i, j in combinations_with_replacement(moving, 2):
                 true, cost = with_cost(i, j)
+                cost += scales[j] / max(abs(point[i]), 1)
                 allowed = (
                     (1e-4 if dtype == np.float32 else 1e-9) * abs(true) + 64 * eps * cost + 1e-37
                 )

@@ -58,6 +58,8 @@ def test_methods_are_scipys(law):
     )
     # At infinity SciPy's tails of counts and of angles are not their limits.
     finite = np.isfinite(x) | np.isnan(x) | (law.name != "vonmises") & (not law.is_discrete)
+    # SciPy gives these two the density 0 at their lower end, whatever its limit is.
+    finite &= (x != 0.25) | (law.name not in ("ncx2", "ncf"))
     for (name, got), by_log in zip(
         sorted(found.items(), key=lambda item: [density, "cdf", "sf"].index(item[0])),
         logs,
@@ -101,7 +103,7 @@ def reference_moment(law, shapes, theirs, name):
             np.float64(mean) if name == "mean" else np.float64(var) ** (1 if name == "var" else 0.5)
         )
     if law.is_discrete and name == "entropy":
-        return special.entr(theirs.pmf(np.arange(20_000)[:, None])).sum(0)
+        return special.entr(theirs.pmf(np.arange(-200, 20_000)[:, None])).sum(0)
     return getattr(theirs, name)()
 
 
@@ -169,14 +171,14 @@ def test_discrete_identities(law, dtype):
     assert_allclose(cdf + sf, 1, rtol=4 * eps)
     is_distinct = (cdf > 1e-30) & (sf > 1e-3) & (np.exp(log_mass) > 4 * eps * cdf)
     assert_array_equal(again[is_distinct], k[is_distinct])
-    assert (abs(by_interval - log_mass) < 512 * eps * (1 + abs(log_mass) + np.sqrt(k))).all()
+    assert (abs(by_interval - log_mass) < 512 * eps * (1 + abs(log_mass) + np.sqrt(abs(k)))).all()
 
 
 @pytest.mark.parametrize("law", LAWS, ids=name_of)
 def test_slopes_are_finite_at_the_ends_and_bad_elements_are_nan(law):
     shapes = [np.float32(np.full(3, x[0])) for x in law.shapes(np.random.default_rng(3), 1)]
     given = [*shapes, *(np.full(3, x, np.float32) for x in placement(law).values())]
-    bad = -1 if law.kinds[-1:] in ("+", "p", "w") or not law.is_discrete else nan
+    bad = -1 if law.kinds[-1:] in ("+", "p", "w", "l") or not law.is_discrete else nan
     given[-1 - law.is_discrete][1] = bad
     ends = np.array(law.scipy(*(x[0] for x in shapes), **placement(law)).support(), np.float32)
     x = np.r_[-inf, inf, ends, ends + np.array([-1, 1])].astype(np.float32)[:, None]

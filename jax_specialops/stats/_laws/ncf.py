@@ -39,7 +39,8 @@ class NoncentralFisher(Noncentral):
 
     @property
     def power_ends(self) -> Sequence[PowerEnd]:
-        return [PowerEnd(False, self.dfn / 2, is_zero=True), PowerEnd(True, -self.dfd / 2)]
+        scale = self.dfd * (1 + (self.dfd + self.nc + 2) / self.dfn)
+        return [PowerEnd.at_zero(self.dfn / 2), PowerEnd.at_infinity(True, -self.dfd / 2, scale)]
 
     def kernel(self, z: Array, quantity: float) -> Array:
         return kernels.ncf_log(self.dfn, self.dfd, self.nc, z, quantity=quantity)

@@ -49,7 +49,8 @@ class NoncentralStudent(Noncentral):
 
     @property
     def power_ends(self) -> Sequence[PowerEnd]:
-        return [PowerEnd(False, -self.df), PowerEnd(True, -self.df)]
+        scale = (self.df + abs(self.nc) + 1) * jnp.sqrt(self.df + 1)
+        return [PowerEnd.at_infinity(is_upper, -self.df, scale) for is_upper in (False, True)]
 
     def kernel(self, z: Array, quantity: float) -> Array:
         gap = z - self.nc

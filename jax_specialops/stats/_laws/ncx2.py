@@ -55,7 +55,7 @@ class NoncentralChiSquare(Noncentral):
 
     @property
     def power_ends(self) -> Sequence[PowerEnd]:
-        return [PowerEnd(False, self.df / 2, is_zero=True)]
+        return [PowerEnd.at_zero(self.df / 2)]
 
     def kernel(self, z: Array, quantity: float) -> Array:
         return kernels.ncx2_log(self.df, self.nc, z, quantity=quantity)

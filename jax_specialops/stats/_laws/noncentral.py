@@ -27,21 +27,31 @@ class PowerEnd(NamedTuple):
     """An end of the support, at 0 or infinite, where the tail is `|z|**power`."""
 
     is_upper: bool
-    power: Array | float
-    is_zero: bool = False
+    power: Array
+    # The power serves a tail past the edge of the range, and a quantile from its onset.
+    edge: Array
+    onset: Array
+    is_zero: bool
 
-    def edge(self, dtype: np.dtype) -> float:
-        """The kernel serves up to here, and the power beyond."""
-        info = jnp.finfo(dtype)
-        return float(4 * info.tiny if self.is_zero else info.max / (4 if self.is_upper else -4))
+    @classmethod
+    def at_zero(cls, power: Array) -> "PowerEnd":
+        edge = jnp.asarray(4 * jnp.finfo(power.dtype).tiny)
+        return cls(False, power, edge, edge, True)
+
+    @classmethod
+    def at_infinity(cls, is_upper: bool, power: Array, scale: Array) -> "PowerEnd":
+        """The next term is smaller by `scale / z`. Far past that, a slope in z would underflow."""
+        info = jnp.finfo(power.dtype)
+        edge, sign = jnp.asarray(info.max / 4), 1 if is_upper else -1
+        onset = jnp.fmax(jnp.fmin(lax.stop_gradient(scale) * (16 / info.eps), edge), edge**0.5)
+        return cls(is_upper, power, sign * edge, sign * onset, False)
 
     def distance(self, z: Point) -> Array:
         """In the logarithm, from the edge."""
-        return z.log - float(np.log(abs(self.edge(z.value.dtype))))
+        return z.log - jnp.log(abs(self.edge))
 
     def is_past(self, z: Point) -> Array:
-        edge = self.edge(z.value.dtype)
-        return (z.value > edge if self.is_upper else z.value < edge) & jnp.isfinite(z.log)
+        return (z.value > self.edge if self.is_upper else z.value < self.edge) & jnp.isfinite(z.log)
 
 
 class Noncentral(ContinuousLaw):
@@ -60,7 +70,7 @@ class Noncentral(ContinuousLaw):
     def _within_edges(self, z: Point) -> Array:
         value = z.value
         for end in self.power_ends:
-            value = jnp.where(end.is_past(z), end.edge(value.dtype), value)
+            value = jnp.where(end.is_past(z), end.edge, value)
         return value
 
     def log_density(self, z: Variable) -> Array:
@@ -68,11 +78,13 @@ class Noncentral(ContinuousLaw):
         result = self.kernel(self._within_edges(point), DENSITY)
         for end in self.power_ends:
             is_past = end.is_past(point) | (end.is_zero & (z.offset == 0))
-            rise = times_log(jnp.asarray(end.power - 1), end.distance(point))
+            rise = times_log(end.power - 1, end.distance(point))
             result += jnp.where(is_past, rise, 0)
         return result
 
     def tail(self, z: Point, tail: Tail) -> Array:
+        # A subnormal z counts as 0, and is still below the edge.
+        z = Point(z.value, jnp.maximum(z.log, jnp.finfo(z.value.dtype).min))
         result = self.kernel(self._within_edges(z), float(tail.is_upper))
         for end in self.power_ends:
             fall = end.power * end.distance(z)
@@ -87,16 +99,17 @@ class Noncentral(ContinuousLaw):
         zeros = zeros_like_all(self, target)
         is_inside, outside = zeros == 0, Point(zeros, zeros)
         for end in self.power_ends:
-            edge = end.edge(zeros.dtype)
-            at_edge = self.kernel(jnp.asarray(edge, zeros.dtype), float(end.is_upper))
-            fall = (target.log_above if end.is_upper else target.log_below) - at_edge
-            log = quotient(fall, end.power + zeros) + float(np.log(abs(edge)))
-            outside = pick(fall < 0, Point(float(np.sign(edge)) * jnp.exp(log), log), outside)
+            at_onset = self.kernel(end.onset, float(end.is_upper))
+            fall = (target.log_above if end.is_upper else target.log_below) - at_onset
+            log = quotient(fall, end.power + zeros) + jnp.log(abs(end.onset))
+            outside = pick(fall < 0, Point(jnp.sign(end.edge) * jnp.exp(log), log), outside)
             is_inside &= ~(fall < 0)
         fixed, fixed_target = lax.stop_gradient((self, target))
-        z = solve_standard(self, target, fixed.guess(fixed_target), is_inside, self.stepping)
-        # A kernel that refuses its arguments gives NaN at the edges too.
-        z = jnp.where(jnp.isnan(at_edge), at_edge, z)
+        guess = fixed.guess(fixed_target)
+        guess = fixed._within_edges(Point(guess, zeros))
+        z = solve_standard(self, target, guess, is_inside, self.stepping)
+        # A kernel that refuses its arguments gives NaN at the onsets too.
+        z = jnp.where(jnp.isnan(at_onset), at_onset, z)
         return pick(is_inside, Point(z, jnp.log(abs(z))), outside)
 
     def log_ratio(self, move: Move) -> Array:

@@ -36,7 +36,7 @@ class Rice(Noncentral):
 
     @property
     def power_ends(self) -> Sequence[PowerEnd]:
-        return [PowerEnd(False, 2.0, is_zero=True)]
+        return [PowerEnd.at_zero(jnp.full_like(self.b, 2))]
 
     def kernel(self, z: Array, quantity: float) -> Array:
         return kernels.rice_log(self.b, z, quantity=quantity)

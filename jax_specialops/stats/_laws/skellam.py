@@ -29,11 +29,11 @@ class Skellam(DiscreteLaw):
         return is_noncentrality(self.mu1) & is_noncentrality(self.mu2)
 
     def log_mass(self, k: Array) -> Array:
-        return kernels.skellam_log(k, self.mu1, self.mu2, quantity=DENSITY)
+        return kernels.skellam_log(k, 0.0, self.mu1, self.mu2, quantity=DENSITY)
 
     def tail(self, k: Count, tail: Tail) -> Array:
         return tail.from_own_log(
-            kernels.skellam_log(k.value, self.mu1, self.mu2, quantity=float(tail.is_upper))
+            kernels.skellam_log(k.high, k.low, self.mu1, self.mu2, quantity=float(tail.is_upper))
         )
 
     @property

@@ -16,10 +16,10 @@ enum class Quantity { kLowerTail = 0, kUpperTail = 1, kDensity = 2 };
 template <class V>
 constexpr Scalar<V> kLargestPoissonMean = kIsSingle<V> ? 0x1p32 : 0x1p80;
 template <class V>
-constexpr Scalar<V> kFaintOdds = kIsSingle<V> ? 0x1p-100 : 0x1p-960;
+constexpr Scalar<V> kFaintOdds = kIsSingle<V> ? 0x1p-115 : 0x1p-960;
 // A beta variable with one shape this many times the other is a gamma variable, to rounding.
 template <class V>
-constexpr Scalar<V> kDwarfing = kIsSingle<V> ? 0x1p40 : 0x1p80;
+constexpr Scalar<V> kDwarfing = kIsSingle<V> ? 0x1p30 : 0x1p60;
 
 // The mass on one side of a point, or a density: exp(logarithm) * growth, whose value is 1.
 template <class D>
@@ -54,6 +54,12 @@ SO_INLINE D growth_of(D x) {
   return with_plain(x / plain(x), 1);
 }
 
+// Slopes and all.
+template <class D>
+SO_INLINE D or_not_a_number(Mask<Plain<D>> is_valid, D f) {
+  return f * select(is_valid, Plain<D>(1), Plain<D>(not_a_number()));
+}
+
 // The type on which a sum runs, for a result of the type D and so many shapes that move.
 template <class D, int kShapes, int kLevels = kDepth<D>>
 struct ShapeCarrier {
@@ -86,7 +92,7 @@ SO_INLINE LogMass<D> smaller_side(PoissonMixture<Central, D> given, D mean, D gr
   if constexpr (kDepth<D> == 1) {
     law = {variable<S>(plain(given.a)),
            kShapes > 1 ? variable<S>(plain(given.b), kShapes - 1) : S(plain(given.b)),
-           given.mean,
+           given.a_low, given.mean,
            given.odds,
            given.growth,
            given.is_density,
@@ -100,9 +106,7 @@ SO_INLINE LogMass<D> smaller_side(PoissonMixture<Central, D> given, D mean, D gr
   const Mask<V> is_most = is_wanted & (plain(sum.logarithm.high) > -0.22);
   if (!law.is_density && any(is_most)) {
     is_upper = differ(is_upper, is_most);
-    const MixtureSum<S> other = sum_mixture(law, is_upper, is_most);
-    sum = {select(is_most, other.logarithm, sum.logarithm), select(is_most, other.in_mean, sum.in_mean),
-           select(is_most, other.in_log_odds, sum.in_log_odds)};
+    sum = select(is_most, sum_mixture(law, is_upper, is_most), sum);
   }
   if constexpr (kDepth<D> == 1) {
     // An infinite slope would turn the other partials' zeros into NaN.
@@ -115,13 +119,14 @@ SO_INLINE LogMass<D> smaller_side(PoissonMixture<Central, D> given, D mean, D gr
   }
 }
 
-// The density is in the odds. Lanes that are not wanted may hold anything.
+// A density is in the odds, but the slopes of a beta one from 1 on are those in their logarithm.
+// Lanes that are not wanted may hold anything.
 template <class Central, int kShapes, class D, class V = Plain<D>>
-SO_SHARED LogMass<D> mixture(D a, D b, D mean, Odds<D> odds, Mask<V> is_wanted, bool is_density,
+SO_SHARED LogMass<D> mixture(Extended<D> shape, D b, D mean, Odds<D> odds, Mask<V> is_wanted, bool is_density,
                              bool has_halves = false) {
   constexpr bool kIsBeta = Central::kIsBounded;
-  a = select(is_wanted, a, D(1)), b = select(is_wanted, b, D(1));
-  mean = select(is_wanted, mean, D(1));
+  const D a = select(is_wanted, shape.high, D(1));
+  b = select(is_wanted, b, D(1)), mean = select(is_wanted, mean, D(1));
   const V lowest = kIsBeta ? kFaintOdds<V> / at_most_one(plain(a) + plain(b)) : V(kFaintOdds<V>);
   const V highest = kIsBeta ? reciprocal(lowest) : V(kLargest<V>);
   const V near = select(is_wanted, greater(lesser(odds.value, highest), lowest), V(1));
@@ -136,7 +141,7 @@ SO_SHARED LogMass<D> mixture(D a, D b, D mean, Odds<D> odds, Mask<V> is_wanted, 
     growth = select(is_faint, with_plain(growth * shrink, 1), growth);
   }
 
-  PoissonMixture<Central, D> law{a, b, {}, near, {}, is_density, has_halves};
+  PoissonMixture<Central, D> law{a, b, select(is_wanted, shape.low, V(0)), {}, near, {}, is_density, has_halves};
   if constexpr (kDepth<D> == 1) {
     law.mean = plain(mean), law.growth = 1;
   } else {
@@ -154,7 +159,13 @@ SO_SHARED LogMass<D> mixture(D a, D b, D mean, Odds<D> odds, Mask<V> is_wanted, 
     const D power = select(is_low, a, -b) - select(law.is_per_odds(f.is_upper), V(1), V(0));
     const D change = with_plain(log_tangent(odds.growth) - log_tangent(growth), distance);
     // The limit of a zero power is no change, where the slopes of the logarithm may overflow.
-    const D shift = select(power == 0, tangent_of(power) * distance, power * change);
+    D shift = select(power == 0, tangent_of(power) * distance, power * change);
+    if (is_density) {
+      // At a tiny shape the second term may still count.
+      const V second = plain(mean) * (kIsBeta ? plain(a) + plain(b) : V(1)) * near;
+      const Mask<V> is_power = second < plain(a) * kEpsilon<V>;
+      shift = select(is_low, or_not_a_number(is_power, shift), shift - distance);
+    }
     f.logarithm = select(is_faint, f.logarithm + Extended<D>{shift, 0}, f.logarithm);
   }
   if (kDepth<D> > 1 && !is_density)
@@ -167,12 +178,6 @@ SO_INLINE Mask<V> is_poisson_mean(V mean) {
   return (mean >= 0) & (mean <= kLargestPoissonMean<V>);
 }
 
-// Slopes and all.
-template <class D>
-SO_INLINE D or_not_a_number(Mask<Plain<D>> is_valid, D f) {
-  return f * select(is_valid, Plain<D>(1), Plain<D>(not_a_number()));
-}
-
 // A stand-in for 0 at which a result has the slopes of its limit there.
 template <class D>
 SO_INLINE D off_zero(D x) {
@@ -182,8 +187,8 @@ SO_INLINE D off_zero(D x) {
 
 // The law of a gamma variable with the shape a + j. The odds are that variable.
 template <int kShapes, class D, class V = Plain<D>>
-SO_INLINE D gamma_mixture(D a, D mean, Odds<D> y, Mask<V> of_upper, bool is_density) {
-  const Mask<V> is_valid = is_shape(plain(a)) & is_poisson_mean(plain(mean)) & (y.value >= 0);
+SO_INLINE D gamma_mixture(Extended<D> a, D mean, Odds<D> y, Mask<V> of_upper, bool is_density) {
+  const Mask<V> is_valid = is_shape(plain(a.high)) & is_poisson_mean(plain(mean)) & (y.value >= 0);
   const LogMass<D> f = mixture<GammaDistribution, kShapes>(a, D(1), mean, y, is_valid, is_density);
   const D limit = select(of_upper | everywhere<V>(is_density), V(-infinity()), V(0));
   const D inside = f.of_side(is_density ? f.is_upper : of_upper);
@@ -205,7 +210,7 @@ struct NoncentralChiSquare : NoncentralFunction {
     const D x = off_zero(reals.at[2]);
     const Odds<D> y{plain(x) * 0.5, log(plain(x)) - kLn2<V>, growth_of(x)};
     const bool is_density = is(Quantity::kDensity);
-    const D f = gamma_mixture<1>(reals.at[0] * 0.5, reals.at[1] * 0.5, y,
+    const D f = gamma_mixture<1, D>({reals.at[0] * 0.5, 0}, reals.at[1] * 0.5, y,
                                  everywhere<V>(is(Quantity::kUpperTail)), is_density);
     return is_density ? f - kLn2<V> : f;
   }
@@ -219,25 +224,28 @@ struct RiceTail : NoncentralFunction {
   SO_MEMBER D operator()(Counts<V, 0>, Outputs<D, 2> reals) const {
     const D b = reals.at[0], x = off_zero(reals.at[1]), growth = growth_of(x);
     const Odds<D> y{plain(x) * (plain(x) * 0.5), fma(log(plain(x)), 2, -kLn2<V>), growth * growth};
-    return gamma_mixture<0>(D(1), b * (b * 0.5), y, everywhere<V>(is(Quantity::kUpperTail)), false);
+    return gamma_mixture<0, D>({1, 0}, b * (b * 0.5), y, everywhere<V>(is(Quantity::kUpperTail)), false);
   }
 };
 
-// Of (k, mu1, mu2). Given the second count j, the first is at most k + j when a gamma variable of
-// the shape k + j + 1 is above mu1 (Johnson, 1959). Below 0 the two counts change places.
+// Of (k in two parts, mu1, mu2). Given the second count j, the first is at most k + j when a gamma
+// variable of the shape k + j + 1 is above mu1. Below 0 the two counts change places.
 struct Skellam : NoncentralFunction {
-  static constexpr int kCounts = 1, kReals = 2;
+  static constexpr int kCounts = 2, kReals = 2;
 
   template <class D, class V = Plain<D>>
-  SO_MEMBER D operator()(Counts<V, 1> counts, Outputs<D, 2> reals) const {
-    const V k = counts.at[0].high;
+  SO_MEMBER D operator()(Counts<V, 2> counts, Outputs<D, 2> reals) const {
+    const Extended<V> count = counts.at[0] + counts.at[1];
+    const V k = count.high;
     const bool is_mass = is(Quantity::kDensity);
     const Mask<V> is_mirrored = k < 0, is_whole = is_integer(k) & (abs(k) <= kLargest<V>);
     const D own = select(is_mirrored, reals.at[1], reals.at[0]), x = off_zero(own);
     const D other = select(is_mirrored, reals.at[0], reals.at[1]);
-    const V a = select(is_whole, abs(k), V(1)) + (is_mass ? V(1) : select(is_mirrored, V(0), V(1)));
+    const V extra = is_mass ? V(1) : select(is_mirrored, V(0), V(1));
+    const Extended<V> size = select(is_whole, select(is_mirrored, -count, count), {1, 0});
+    const Extended<V> a = size + Extended<V>{extra, 0};
     const Mask<V> of_upper = differ(everywhere<V>(is(Quantity::kLowerTail)), is_mirrored);
-    D f = gamma_mixture<0>(D(a), other, {plain(x), log(plain(x)), growth_of(x)}, of_upper, is_mass);
+    D f = gamma_mixture<0, D>({a.high, a.low}, other, {plain(x), log(plain(x)), growth_of(x)}, of_upper, is_mass);
     if (const Mask<V> is_empty = own < kSmallest<V>; SO_UNLIKELY(any(is_empty))) {
       const Mask<V> is_none = is_mass ? k != 0 : !of_upper;
       const D limit = with_plain(f, is_mass ? 0 - plain(other) : V(0));
@@ -263,20 +271,25 @@ struct NoncentralFisher : NoncentralFunction {
     const D a = select(own_a > for_a, D(for_a), own_a), b = select(own_b > for_b, D(for_b), own_b);
     // A shape that the range has capped must still dwarf the gamma variable that is left.
     constexpr Scalar<V> kMostLeft = kVastShape<V> * kEpsilon<V>;
-    const Mask<V> is_cut = ((a >= kVastShape<V>)&(b < a) & (plain(b) > at_most_one(z) * kMostLeft)) |
-                           ((b >= kVastShape<V>)&(a < b) & (plain(a) * at_least_one(z) > kMostLeft));
-    const Mask<V> is_valid = is_shape(plain(a)) & is_shape(plain(b)) & (z <= kLargest<V>) &
-                             (plain(a) + plain(b) > kFaintOdds<V> * kDwarfing<V>) &
-                             is_poisson_mean(plain(mean)) & !is_cut;
+    const Mask<V> is_cut =
+        ((a >= kVastShape<V>)&(b < a) & (plain(b) > at_most_one(z) * kMostLeft)) |
+        ((b >= kVastShape<V>)&(a < b) & (plain(a) * at_least_one(z) > kMostLeft));
+    const Mask<V> is_valid =
+        is_shape(plain(a)) & is_shape(plain(b)) &
+        (z <= kLargest<V>)&(plain(a) + plain(b) > kFaintOdds<V> * kDwarfing<V> *
+                                                      kDwarfing<V>)&is_poisson_mean(plain(mean)) &
+        !is_cut;
 
-    const Extended<D> log_unit = log_in_two_parts(a) + -log_in_two_parts(b);
+    Extended<D> log_unit = log_in_two_parts(a) + -log_in_two_parts(b);
     const V unit = plain(a) / plain(b), log_odds = plain(log_unit.high) + log(z);
     const Odds<D> odds{select(is_positive_normal(unit), unit * z, exp(log_odds)), log_odds,
                        growth_of(a) * growth_of(x) / growth_of(b)};
     const bool is_density = is(Quantity::kDensity);
-    const LogMass<D> f = mixture<BetaDistribution, 2>(a, b, mean, odds, is_valid, is_density);
-    return or_not_a_number(is_valid, is_density ? (f.logarithm + log_unit).rounded()
-                                                : f.of_side(everywhere<V>(is(Quantity::kUpperTail))));
+    log_unit.high = select(odds.value < 1, log_unit.high, plain(log_unit.high) - log_tangent(x));
+    const LogMass<D> f = mixture<BetaDistribution, 2, D>({a, 0}, b, mean, odds, is_valid, is_density);
+    return or_not_a_number(is_valid, is_density
+                                         ? (f.logarithm + log_unit).rounded()
+                                         : f.of_side(everywhere<V>(is(Quantity::kUpperTail))));
   }
 };
 

@@ -55,8 +55,9 @@ SO_INLINE D chi_integral(ChiIntegrand<D> f, bool is_density, V sign, Mask<V> is_
   SO_NO_UNROLL
   for (int n = 0; n < Nodes::kCount; ++n, spread = spread * factor) {
     const V w = fma(nodes.spacing, Scalar<V>(-n), nodes.right) - spread, e = expm1_in_range(w);
-    const D exponent = fma(f.power, log1p_less_itself(e, w), f.square * (e * e * -0.5));
-    D term = exp(is_density ? exponent : exponent - w);
+    // A tail has one power of S less.
+    const V fall = log1p_less_itself(e, w);
+    D term = exp(fma(f.df, fall, fma(f.square, e * e * -0.5, is_density ? fall : -e)));
     if (!is_density) {
       term = term * scaled_normal_tail(fma(f.reach, e, f.start) * sign);
       if (any(is_heavy)) {
@@ -93,8 +94,10 @@ SO_OUTLINE LogMass<D> student_by_quadrature(D df, D nc, StudentAngle<D> angle, b
   const D b = df * 0.5, power = df + 1, along = nc * angle.cosine;
   const D half = sqrt_normal(fma(along * 0.25, along, power));
   const D mode = select(along > 0, fma(along, 0.5, half), power / fma(along, -0.5, half));
-  const D start = angle.cosine * power / mode - nc * angle.sine * angle.sine;
-  const ChiIntegrand<D> f{df, power, mode * mode, start, angle.cosine * mode};
+  const D reach = angle.cosine * mode;
+  const D start =
+      select(along > 1, angle.cosine * power / mode - nc * angle.sine * angle.sine, reach - nc);
+  const ChiIntegrand<D> f{df, power, mode * mode, start, reach};
   const Mask<V> is_upper = (nc <= 1) | (start > 0);
   const V sign = select(is_upper, V(1), V(-1));
 
@@ -113,16 +116,24 @@ SO_OUTLINE LogMass<D> student_by_quadrature(D df, D nc, StudentAngle<D> angle, b
   const V root = plain(mode) * plain(angle.sine), size = root * (root * 0.5);
   const V near = greater(size, V(kFaintOdds<V>));
   const V gap = select(abs(size - plain(b)) < plain(b) * 0.5,
-                       fma(plain(f.reach), plain(start) * -0.5, 0.5), near - plain(b));
+                       fma(plain(reach), plain(start) * -0.5, 0.5), near - plain(b));
   const D change = tangent_of(log_size);
   D rest = (tangent_of(b) - gap) * change;
   if constexpr (kDepth<D> > 1) rest = fma(with_derivatives(change, 0, 0, 1, 1), -size, rest);
   if (SO_UNLIKELY(any(size < near)))
     rest = select(size < near, fma(b, plain(log_size) - log_normal(near), rest), rest);
-  Extended<D> result = log_poisson_term(Extended<D>{b, 0}, Extended<V>{near, 0}, gap) +
-                       log_in_two_parts(df * integral) +
-                       Extended<D>{fma(start, start * -0.5, rest), 0};
-  if (is_density) result = result + log_mode + -angle.log_radius + Extended<D>{kLogNormalPeak<V>, 0};
+  Extended<D> result =
+      log_poisson_term(Extended<D>{b, 0}, Extended<V>{near, 0}, gap) + Extended<D>{rest, 0};
+  if constexpr (kDepth<D> > 1) {
+    if (any((b > kLargeShape) & (size == near))) {
+      const D moving_gap = with_plain(reach * start * -0.5, gap);
+      result.high =
+          with_plain(poisson_term_tangent(b, size, moving_gap, change), plain(result.high));
+    }
+  }
+  result = result + log_in_two_parts(df * integral) + Extended<D>{start * (start * -0.5), 0};
+  if (is_density)
+    result = result + log_mode + -angle.log_radius + Extended<D>{kLogNormalPeak<V>, 0};
 
   if (any(is_heavy)) {
     const V log_decay = log_normal(decay);
@@ -158,8 +169,8 @@ struct NoncentralStudent : NoncentralFunction {
       const V z = plain(x), log_odds = fma(log(z), 2, -log(plain(df)));
       const D growth = growth_of(x);
       const Odds<D> odds{z * (z / plain(df)), log_odds, growth * growth / growth_of(df)};
-      const LogMass<D> other = mixture<BetaDistribution, 2>(
-          D(0.5), df * 0.5, mean, odds, is_mixed, false, true);
+      const LogMass<D> other =
+          mixture<BetaDistribution, 2, D>({0.5, 0}, df * 0.5, mean, odds, is_mixed, false, true);
       f.is_upper = (is_mixed & other.is_upper) | ((!is_mixed) & f.is_upper);
       f.logarithm = select(is_mixed, other.logarithm, f.logarithm);
     }
