@@ -90,9 +90,9 @@ def _newton(
         last_step = jnp.where(
             was_moving & is_closed & jnp.isfinite(rounded), rounded - x, last_step
         )
-        return _Bracket(
-            steps + 1, jnp.where(is_moving, moved, x), low, high, is_moving & ~is_settled, last_step
-        )
+        # A tail that is NaN ends the search, and is its answer.
+        x = jnp.where(is_moving, moved, jnp.where(was_moving & jnp.isnan(value), value, x))
+        return _Bracket(steps + 1, x, low, high, is_moving & ~is_settled, last_step)
 
     most = _NEWTON_STEPS + 2 * info.bits
     end = lax.while_loop(lambda s: (s.steps < most) & anywhere(s.is_moving), improve, start)

@@ -77,9 +77,10 @@ class Noncentral(ContinuousLaw):
         point = z.point
         result = self.kernel(self._within_edges(point), DENSITY)
         for end in self.power_ends:
-            is_past = end.is_past(point) | (end.is_zero & (z.offset == 0))
             rise = times_log(end.power - 1, end.distance(point))
-            result += jnp.where(is_past, rise, 0)
+            result += jnp.where(end.is_past(point), rise, 0)
+            if end.is_zero:
+                result = jnp.where((z.offset == 0) & (end.power != 1), rise, result)
         return result
 
     def tail(self, z: Point, tail: Tail) -> Array:
@@ -108,8 +109,6 @@ class Noncentral(ContinuousLaw):
         guess = fixed.guess(fixed_target)
         guess = fixed._within_edges(Point(guess, zeros))
         z = solve_standard(self, target, guess, is_inside, self.stepping)
-        # A kernel that refuses its arguments gives NaN at the onsets too.
-        z = jnp.where(jnp.isnan(at_onset), at_onset, z)
         return pick(is_inside, Point(z, jnp.log(abs(z))), outside)
 
     def log_ratio(self, move: Move) -> Array:
