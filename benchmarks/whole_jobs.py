@@ -176,29 +176,6 @@ def cheap_chains(side: int) -> Iterator[WholeJob]:
     yield from both("mish, a beta per channel", mish, mish_in_jax, x, Uniform((side,), 1, 2))
 
 
-def draws(side: int) -> Iterator[WholeJob]:
-    """Each draw has its own shapes."""
-    shapes = Uniform((side**2 // 4,), 0.1, 50)
-
-    def seeded(sampler: Way) -> Way:
-        return lambda seed, *shapes: sampler(jax.random.key(seed.astype(int)), *shapes)
-
-    def with_slope(sampler: Way) -> Way:
-        return lambda seed, a: jax.jvp(partial(sampler, seed), (a,), (jnp.ones_like(a),))
-
-    for name, count, target in ("gamma", 1, 15), ("beta", 2, 15), ("t", 1, 10):
-        ours, theirs = (seeded(getattr(module, name)) for module in (so.random, jax.random))
-        job = partial(WholeJob, arguments=[1, *[shapes] * count])
-        yield job(f"{name} draws", ours=ours, in_jax=theirs, target=target)
-        if name == "gamma":
-            yield job(
-                "gamma draws, with gradient", ours=with_slope(ours), in_jax=with_slope(theirs)
-            )
-    ours, theirs = seeded(so.random.dirichlet), seeded(jax.random.dirichlet)
-    alpha = Uniform((side**2 // 32, 8), 0.1, 50)
-    yield WholeJob("Dirichlet draws of 8 components", [1, alpha], ours, in_jax=theirs)
-
-
 FAMILIES: dict[str, Callable[[int], Iterator[WholeJob]]] = {
     family.__name__: family
     for family in (
@@ -210,6 +187,5 @@ FAMILIES: dict[str, Callable[[int], Iterator[WholeJob]]] = {
         broadcasts,
         activations,
         cheap_chains,
-        draws,
     )
 }

@@ -41,7 +41,9 @@ def bond_price(p: jax.Array, rate: jax.Array, time: float) -> jax.Array:
     return jnp.exp(first - second * rate)
 
 
-def forward_rate(p: jax.Array, rate: jax.Array, duration: jax.Array | float) -> stats.Distribution:
+def forward_rate(
+    p: jax.Array, rate: jax.Array, duration: jax.Array | float
+) -> stats.ContinuousDistribution:
     """The rate at expiry, in the measure whose unit is a bond that then has this duration."""
     speed, level, volatility = p
     root = jnp.sqrt(speed**2 + 2 * volatility**2)
@@ -54,7 +56,9 @@ def forward_rate(p: jax.Array, rate: jax.Array, duration: jax.Array | float) -> 
 def call_price(p: jax.Array, rate: jax.Array) -> jax.Array:
     first, duration = bond(p, MATURITY - EXPIRY)
     break_even = (first - jnp.log(STRIKE / FACE)) / duration
-    received = FACE * bond_price(p, rate, MATURITY) * forward_rate(p, rate, duration).cdf(break_even)
+    received = (
+        FACE * bond_price(p, rate, MATURITY) * forward_rate(p, rate, duration).cdf(break_even)
+    )
     paid = STRIKE * bond_price(p, rate, EXPIRY) * forward_rate(p, rate, 0.0).cdf(break_even)
     return received - paid
 

@@ -29,6 +29,8 @@ OPTIONS = {"min_val": -1.0, "max_val": 1.0}
 def _operand(rng: np.random.Generator, kind: Kind, real: Any) -> np.ndarray:
     if kind is Kind.INTEGER:
         return rng.choice([*range(-2, 12), 170, 2000, 2**30], SIZE).astype(np.int32)
+    if kind is Kind.BITS:
+        return rng.integers(-(2**31), 2**31, SIZE).astype(dtype_of(kind, real))
     bits = rng.integers(2**32, size=(2, SIZE), dtype=np.uint32).view(np.float32)
     pools = [rng.uniform(0, 1, bits.shape), rng.uniform(-9, 30, bits.shape), bits]
     x, y = np.choose(rng.integers(4, size=bits.shape), [*pools, rng.choice(SPECIAL, bits.shape)])

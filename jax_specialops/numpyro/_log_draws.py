@@ -13,11 +13,12 @@ from jax import Array, lax
 from jax.typing import ArrayLike
 from numpyro.distributions.util import validate_sample
 
+from jax_specialops._core.point import Point
 from jax_specialops.numpyro._on_law import OnLaw, wide
 from jax_specialops.random._draws import beta_with_logs, gamma_with_log
 from jax_specialops.random._noise import Noise, noise_beside
 from jax_specialops.stats._elementwise import elementwise
-from jax_specialops.stats._variable import Point, Scale, is_out_of_range
+from jax_specialops.stats._variable import Scale, is_out_of_range
 
 # A draw, and the logarithm of each true distance over the given one.
 Draws = tuple[Array, ...]

@@ -14,6 +14,7 @@ from jax.typing import ArrayLike
 from numpyro.distributions.util import validate_sample
 
 from jax_specialops import random, stats
+from jax_specialops._core.point import Point
 from jax_specialops.numpyro._batches import KeepsIntermediates
 from jax_specialops.numpyro._discrete import by_one_of
 from jax_specialops.numpyro._log_draws import least_distance, lifted
@@ -25,7 +26,6 @@ from jax_specialops.stats._elementwise import elementwise
 from jax_specialops.stats._laws import stirling
 from jax_specialops.stats._laws.binom import common_logit
 from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI
-from jax_specialops.stats._variable import Point
 
 
 def _off_the_simplex(total: Any, shares: Array) -> Array:

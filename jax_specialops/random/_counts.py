@@ -6,11 +6,11 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.primitive import Function
 from jax_specialops.random import _declarations as kernels
 from jax_specialops.random._draws import gamma_with_log
 from jax_specialops.random._noise import Noise
-from jax_specialops.random._variates import Variate
 
 
 def _is_integer(dtype: Any) -> bool:
@@ -47,16 +47,16 @@ def split_trials(noise: Noise, n: Array, weight: Array, other: Array) -> Array:
     return jnp.where(weight <= other, rare, n - rare)
 
 
-def gamma_poisson(noise: Noise, dtype: Any, shape: Array, scale: Variate) -> Array:
+def gamma_poisson(noise: Noise, dtype: Any, shape: Array, scale: Point) -> Array:
     """A Poisson draw whose mean is a gamma draw."""
     x = gamma_with_log(noise, shape)
-    is_in_range = ~x.is_faint & (scale.value < jnp.inf) & (scale.value > 0)
+    is_in_range = ~x.is_below_rounding & (scale.value < jnp.inf) & (scale.value > 0)
     mean = jnp.where(is_in_range, x.value * scale.value, jnp.exp(x.log + scale.log))
     return poisson(noise.ahead(1), dtype, mean)
 
 
 def negative_binomial(noise: Noise, dtype: Any, n: Array, p: Array) -> Array:
-    odds = Variate((1 - p) / p, jnp.log1p(-p) - jnp.log(p))
+    odds = Point((1 - p) / p, jnp.log1p(-p) - jnp.log(p))
     return or_invalid((p > 0) & (p <= 1), gamma_poisson(noise, dtype, n, odds))
 
 

@@ -7,11 +7,12 @@ from functools import partial
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import Family
 from jax_specialops._core.sources import Formula, differentiated
 from jax_specialops.random import _variates
-from jax_specialops.random._variates import Probability, Variate
+from jax_specialops.random._variates import Probability, from_gamma_draw
 
 _family = Family("random")
 
@@ -41,8 +42,8 @@ def _gamma(*operands: Array, form: float, **options: float) -> Array:
     return x.log if form == GammaForm.LOG else x.value
 
 
-def _gamma_variate(*operands: Array, **options: float) -> Variate:
-    return Variate.of_draw(gamma(*operands, form=GammaForm.DRAW_OR_FAINT_LOG, **options))
+def _gamma_variate(*operands: Array, **options: float) -> Point:
+    return from_gamma_draw(gamma(*operands, form=GammaForm.DRAW_OR_FAINT_LOG, **options))
 
 
 def _beta(*operands: Array, stream: float, **options: float) -> Array:

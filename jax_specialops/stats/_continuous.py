@@ -10,12 +10,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops.stats._elementwise import with_slope
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._placed import Whole
 from jax_specialops.stats._quadrature import Panel, Sums, Walk, gauss_legendre, steepest_fall
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Move, Point, Scale, Variable, is_out_of_range
+from jax_specialops.stats._variable import Move, Scale, Variable, is_out_of_range
 
 # The standard variable is rounded too coarsely for an interval under this share of its size.
 _NARROW = 1 / 32

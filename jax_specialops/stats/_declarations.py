@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 from jax import Array
 
@@ -12,7 +11,7 @@ from jax_specialops._core.broadcast import at_rank_of
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import Family
 from jax_specialops._core.signature import Partial
-from jax_specialops._core.sources import Formula
+from jax_specialops._core.sources import Formula, differentiated
 from jax_specialops.incomplete import _declarations as incomplete
 
 _family = Family("stats")
@@ -27,18 +26,8 @@ def _apply(function: Function, *operands: Any, **options: float) -> Array:
     return function(*(at_rank_of(shape, x) for x in arrays), **options)
 
 
-def _slope(function: Kernel, position: int, *operands: Array) -> Array:
-    def along(x: Array) -> Array:
-        return function(*operands[:position], x, *operands[position + 1 :])
-
-    return jax.jvp(along, (operands[position],), (jnp.ones_like(operands[position]),))[1]
-
-
 def _differentiate(terms: Kernel, wanted: Partial, *operands: Array) -> Array:
-    for position, count in enumerate(wanted.counts):
-        for _ in range(count):
-            terms = partial(_slope, terms, position)
-    return terms(*(x.astype(operands[-1].dtype) for x in operands))
+    return differentiated(terms, wanted, *(x.astype(operands[-1].dtype) for x in operands))
 
 
 def _declare(name: str, arguments: str, terms: Kernel | None = None) -> Kernel:

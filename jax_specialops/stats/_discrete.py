@@ -51,7 +51,11 @@ class Discrete(Whole):
 
     def _signed_point(self, x: Array) -> Count | None:
         """Where the support reaches below loc, a difference of integers needs two parts."""
-        if self.law.first < 0 and self.loc is not None and x.dtype.kind == self.loc.dtype.kind == "i":
+        if (
+            self.law.first < 0
+            and self.loc is not None
+            and x.dtype.kind == self.loc.dtype.kind == "i"
+        ):
             return self.law.count(x).minus(self.law.count(self.loc))
         return None
 

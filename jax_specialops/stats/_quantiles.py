@@ -8,12 +8,12 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.primitive import moving_operands
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._counts import Count
 from jax_specialops.stats._elementwise import anywhere, pick, with_slope, zeros_like_all
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Point
 
 # Of (law, x, tail).
 TailFunction = Callable[[Any, Array, Tail], Array]

@@ -1,4 +1,4 @@
-"""A standard law's variable, which keeps its logarithm where its value leaves the range."""
+"""A standard law's variable, with its location and scale, and a move of it."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,35 +7,13 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._logarithms import log_quotient
 
 
 def is_out_of_range(x: Array) -> Array:
     return (abs(x) < jnp.finfo(x.dtype).tiny) | jnp.isinf(x)
-
-
-class Point(NamedTuple):
-    """`log` is that of the value's size."""
-
-    value: Array
-    log: Array
-
-    @classmethod
-    def from_log(cls, log: Array) -> "Point":
-        return cls(jnp.exp(log), log)
-
-    @property
-    def is_faint(self) -> Array:
-        """Whether a slope in it could overflow. A power law is exact there."""
-        info = jnp.finfo(self.value.dtype)
-        return self.value < info.tiny / info.eps
-
-    def saturated(self, is_saturated: bool) -> Array:
-        """Its value, with no slope near overflow if the result has none there."""
-        info = jnp.finfo(self.value.dtype)
-        is_vast = is_saturated & (self.value > info.max * info.eps)
-        return jnp.where(is_vast, lax.stop_gradient(self.value), self.value)
 
 
 @jax.tree_util.register_dataclass

@@ -86,7 +86,7 @@ def test_the_table_of_speeds_is_up_to_date_and_the_charts_are_drawn(tmp_path):
     (tmp_path / "performance.md").write_text(re.sub(r"^\| `.* \| H.00 .*\n", "", page, flags=re.M))
     run_python(ROOT / "benchmarks" / "report.py", "--docs", tmp_path)
     assert (tmp_path / "performance.md").read_text() == page, "run python benchmarks/report.py"
-    assert "gamma draws" in (tmp_path / "images" / "jobs.svg").read_text()
+    assert "SwiGLU" in (tmp_path / "images" / "jobs.svg").read_text()
 
 
 def test_error_plots_are_drawn(tmp_path, capsys, monkeypatch):

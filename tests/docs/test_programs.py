@@ -47,7 +47,7 @@ def test_whole_jobs_run(tmp_path):
     output = run_python(
         ROOT / "benchmarks" / "jobs.py", "--smoke", "--json", saved, env=environment
     )
-    assert json.loads(saved.read_text())["jobs"]["gamma draws"]["JAX"]["ms"] > 0
+    assert json.loads(saved.read_text())["jobs"]["bfloat16 SwiGLU"]["JAX"]["ms"] > 0
     assert re.search(r"\| logistic .* \| [\d.]+ \(2\b", output)
     assert re.search(r"\| `softplus`, .* \| [\d.]+ \(0\.95", output)
     assert re.search(r"\| `kv`, a column by a row.* \| [\d.]+ \(0\)", output)
@@ -67,6 +67,11 @@ def test_whole_models_are_timed():
 def test_the_laws_are_timed():
     output = run_python(ROOT / "benchmarks" / "laws.py", "--smoke", "densities", "methods")
     assert len(re.findall(r"\| `gamma` \| \d", output)) == 2
+
+
+def test_draws_are_timed():
+    output = run_python(ROOT / "benchmarks" / "draws.py", "Poisson", "--log2-size", 6)
+    assert re.search(r"\| Poisson (\| [\d.e-]+ \| \w.*){2}", output)
 
 
 def test_float32_sweep_runs():

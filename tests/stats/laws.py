@@ -140,7 +140,7 @@ LAWS = [
         "n++",
         lambda k, n, a, b: _log_choose(n, k) + _log_beta(k + a, n - k + b) - _log_beta(a, b),
     ),
-Law("ncx2", "+l", _noncentral_chi_square),
+    Law("ncx2", "+l", _noncentral_chi_square),
     Law("ncf", "++l", _noncentral_fisher),
     Law("nct", "+d", _noncentral_student),
     Law("rice", "l", lambda x, b: log(x * mp.besseli(0, b * x)) - (x * x + b * b) / 2),

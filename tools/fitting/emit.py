@@ -84,7 +84,8 @@ def single_surface(name: str, meaning: str, problem: Surface) -> str:
 def scattered(name: str, meaning: str, *problems: Scattered) -> str:
     """A polynomial in m and t, from its problems for float32 and for float64."""
     single, double = (
-        f"    // It uses {fitted.error:.2f} of its tolerance.\n{_in_two_variables(fitted.rows, bits)}"
+        f"    // It uses {fitted.error:.2f} of its tolerance.\n"
+        + _in_two_variables(fitted.rows, bits)
         for problem, bits in zip(problems, (SINGLE, DOUBLE), strict=True)
         for fitted in [fit_scattered(problem, bits)]
     )

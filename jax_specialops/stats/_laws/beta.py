@@ -5,6 +5,7 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.gamma import log_poch
 from jax_specialops.incomplete import (
@@ -25,7 +26,7 @@ from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._laws import stirling
 from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI, at_most, log_quotient, times_log
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable, power_span
+from jax_specialops.stats._variable import Move, Variable, power_span
 
 
 def beta_tail(a: Array, b: Array, x: Point, tail: Tail) -> Array:
@@ -75,7 +76,7 @@ class Beta(ContinuousLaw):
         return beta_quantile(self.a, self.b, target)
 
     def draw(self, noise: Noise) -> Point:
-        return Point(*beta_with_logs(noise, self.a, self.b)[0])
+        return beta_with_logs(noise, self.a, self.b)[0]
 
     def log_interval(self, low: Point, high: Point) -> Array:
         return log_betainc_diff(self.a, self.b, low.value, at_most(high.value, 1.0))

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.activations import expit
 from jax_specialops.incomplete import betainc, betaincc, log_betainc, log_betaincc
@@ -17,7 +18,6 @@ from jax_specialops.stats._law import DiscreteLaw, End
 from jax_specialops.stats._laws import odds
 from jax_specialops.stats._logarithms import at_most
 from jax_specialops.stats._tails import Tail
-from jax_specialops.stats._variable import Point
 
 
 def common_logit(logit: Array) -> Array:

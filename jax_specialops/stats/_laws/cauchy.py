@@ -5,11 +5,12 @@ import math
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._laws.t import Student
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 class Cauchy(ContinuousLaw):

@@ -4,11 +4,12 @@ import math
 
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import ChangeOfVariable, End
 from jax_specialops.stats._laws.gamma import Gamma
 from jax_specialops.stats._logarithms import times_log
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 class ChiSquare(ChangeOfVariable):

@@ -6,6 +6,7 @@ from typing import ClassVar
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.random._draws import gamma_with_log
 from jax_specialops.random._noise import Noise
@@ -15,7 +16,7 @@ from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._laws import odds
 from jax_specialops.stats._logarithms import log_quotient, times_log
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable, power_span
+from jax_specialops.stats._variable import Move, Variable, power_span
 
 
 class Fisher(ContinuousLaw):
@@ -59,9 +60,7 @@ class Fisher(ContinuousLaw):
 
     def draw(self, noise: Noise) -> Point:
         a, b = half_of(self.dfn), half_of(self.dfd)
-        return Point(
-            *ratio_of_means(gamma_with_log(noise, a), a, gamma_with_log(noise.ahead(1), b), b)
-        )
+        return ratio_of_means(gamma_with_log(noise, a), a, gamma_with_log(noise.ahead(1), b), b)
 
     def log_ratio(self, move: Move) -> Array:
         """Written about the end that the beta variable is nearer to."""

@@ -5,6 +5,7 @@ import math
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.gamma import log_poch
 from jax_specialops.incomplete import (
@@ -26,7 +27,7 @@ from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._laws import stirling
 from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI, times_log
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable, power_span
+from jax_specialops.stats._variable import Move, Variable, power_span
 
 
 class Gamma(ContinuousLaw):
@@ -65,7 +66,7 @@ class Gamma(ContinuousLaw):
         return pick(Point(y, y).is_faint | (self.a == 0), power, Point(y, jnp.log(y)))
 
     def draw(self, noise: Noise) -> Point:
-        return Point(*gamma_with_log(noise, self.a))
+        return gamma_with_log(noise, self.a)
 
     def log_interval(self, low: Point, high: Point) -> Array:
         is_faint = (low.is_faint & (low.log > -jnp.inf)) | high.is_faint

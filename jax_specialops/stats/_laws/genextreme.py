@@ -4,6 +4,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._law import ChangeOfVariable, ContinuousLaw, End
 from jax_specialops.stats._laws import stirling
@@ -15,7 +16,7 @@ from jax_specialops.stats._logarithms import (
     log1p_over,
     times_log,
 )
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 class ExtremeValue(ChangeOfVariable):

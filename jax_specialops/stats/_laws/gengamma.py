@@ -6,6 +6,7 @@ from typing import ClassVar
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.gamma import digamma, log_poch
 from jax_specialops.stats import _declarations as kernels
@@ -14,7 +15,7 @@ from jax_specialops.stats._laws import stirling
 from jax_specialops.stats._laws.expon import exponential_span
 from jax_specialops.stats._laws.gamma import Gamma
 from jax_specialops.stats._logarithms import exp_rise, log_complement, times_log
-from jax_specialops.stats._variable import Move, Point, Variable, power_span
+from jax_specialops.stats._variable import Move, Variable, power_span
 
 
 class PowerOfGamma(ChangeOfVariable):

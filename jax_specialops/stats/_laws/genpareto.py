@@ -3,11 +3,12 @@
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._law import ChangeOfVariable, ContinuousLaw, End
 from jax_specialops.stats._laws.expon import Exponential
 from jax_specialops.stats._logarithms import expm1_over, log1p_over, times_log
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 class Pareto(ChangeOfVariable):

@@ -6,10 +6,11 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops.stats._law import ChangeOfVariable, ContinuousLaw, End
 from jax_specialops.stats._laws.expon import Exponential, exponential_span
 from jax_specialops.stats._logarithms import exp_rise, expm1_excess
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 class Gumbel(ChangeOfVariable):

@@ -3,11 +3,12 @@
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import End
 from jax_specialops.stats._laws.gengamma import PowerOfGamma
-from jax_specialops.stats._variable import Point, Variable
+from jax_specialops.stats._variable import Variable
 
 
 class InverseGamma(PowerOfGamma):

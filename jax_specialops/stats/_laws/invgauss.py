@@ -5,6 +5,7 @@ import math
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.normal import ndtri_exp
 from jax_specialops.stats import _declarations as kernels
@@ -12,7 +13,7 @@ from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI, at_most
 from jax_specialops.stats._quantiles import solve_standard
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 class InverseGaussian(ContinuousLaw):

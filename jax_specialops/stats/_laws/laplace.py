@@ -5,9 +5,10 @@ import math
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._tails import Given, Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 def fall_of_distance(move: Move) -> Array:

@@ -6,11 +6,12 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops.activations import expit, log_expit
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._laws.laplace import fall_of_distance
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 @jax.custom_jvp

@@ -5,11 +5,12 @@ import math
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._law import ChangeOfVariable, ContinuousLaw, End
 from jax_specialops.stats._laws.norm import Normal
 from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI, log_complement
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 class LogNormal(ChangeOfVariable):

@@ -5,11 +5,11 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.activations import log_expit
 from jax_specialops.random import _counts as draws
 from jax_specialops.random._noise import Noise
-from jax_specialops.random._variates import Variate
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._counts import Count, to_first_order
 from jax_specialops.stats._law import DiscreteLaw, End
@@ -17,7 +17,6 @@ from jax_specialops.stats._laws import odds
 from jax_specialops.stats._laws.binom import common_logit
 from jax_specialops.stats._logarithms import log_quotient
 from jax_specialops.stats._tails import Tail
-from jax_specialops.stats._variable import Point
 
 
 def _tail(r: Array, ratio: Point, k: Count, tail: Tail) -> Array:
@@ -59,7 +58,7 @@ class NegativeBinomialByMean(DiscreteLaw):
 
     def draw(self, noise: Noise, dtype: Any) -> Array:
         r = odds.finite(self.r)
-        return draws.gamma_poisson(noise, dtype, r, Variate(*odds.of_quotient(self.mu, r)))
+        return draws.gamma_poisson(noise, dtype, r, odds.of_quotient(self.mu, r))
 
     def log_step(self, k: Count) -> Array:
         after, share = k + 1, quotient(self.mu, odds.finite(self.r))
@@ -93,7 +92,7 @@ class NegativeBinomialByLogit(DiscreteLaw):
         return _tail(self.r, Point.from_log(-self.logit), k, tail)
 
     def draw(self, noise: Noise, dtype: Any) -> Array:
-        return draws.gamma_poisson(noise, dtype, self.r, Variate(*Point.from_log(self.logit)))
+        return draws.gamma_poisson(noise, dtype, self.r, Point.from_log(self.logit))
 
     def log_step(self, k: Count) -> Array:
         return log_quotient(k.value + self.r, (k + 1).value, self.r - 1) + log_expit(self.logit)

@@ -6,12 +6,16 @@ from collections.abc import Sequence
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
+from jax_specialops.random._draws import gamma_with_log
+from jax_specialops.random._noise import Noise
+from jax_specialops.random._variates import half_of, ratio_of_means
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import End
 from jax_specialops.stats._laws import odds
 from jax_specialops.stats._laws.f import Fisher
-from jax_specialops.stats._laws.ncx2 import matching_df, rough_quantile
+from jax_specialops.stats._laws.ncx2 import NoncentralChiSquare, matching_df, rough_quantile
 from jax_specialops.stats._laws.noncentral import Noncentral, PowerEnd, is_noncentrality
 from jax_specialops.stats._tails import Target
 from jax_specialops.stats._variable import Scale, Variable
@@ -52,6 +56,11 @@ class NoncentralFisher(Noncentral):
         of_numerator = rough_quantile(dfn, self.nc, target) / dfn
         is_low = ~target.is_above_median & (of_numerator < by_moments * self.centre)
         return jnp.where(is_low, of_numerator, by_moments * self.centre)
+
+    def draw(self, noise: Noise) -> Point:
+        dfn, b = 2 * half_of(self.dfn), half_of(self.dfd)
+        numerator = NoncentralChiSquare(dfn, self.nc).draw(noise)
+        return ratio_of_means(numerator, dfn, gamma_with_log(noise.ahead(2), b), b)
 
     def span(self, z: Variable) -> Array:
         """That of the central law with the df of the largest term."""

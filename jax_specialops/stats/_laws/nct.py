@@ -1,13 +1,16 @@
 """The noncentral t law."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.normal import log_ndtr, ndtri_exp
+from jax_specialops.random._draws import gamma_with_log
+from jax_specialops.random._noise import Noise
+from jax_specialops.random._variates import half_of, over_root_mean
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import End
 from jax_specialops.stats._laws import odds, stirling
@@ -15,7 +18,6 @@ from jax_specialops.stats._laws.gamma import Gamma
 from jax_specialops.stats._laws.noncentral import DENSITY, Noncentral, PowerEnd
 from jax_specialops.stats._laws.t import Student
 from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI, expm1, log1p_deficit
-from jax_specialops.stats._quantiles import Stepping, by_factors_far_out
 from jax_specialops.stats._tails import Target
 from jax_specialops.stats._variable import Variable
 
@@ -31,8 +33,6 @@ class NoncentralStudent(Noncentral):
 
     df: Array
     nc: Array
-
-    stepping: ClassVar[Stepping] = staticmethod(by_factors_far_out)
 
     @property
     def is_valid(self) -> Array:
@@ -65,8 +65,8 @@ class NoncentralStudent(Noncentral):
         """The spreads of the numerator and of the denominator, added in squares."""
         nc, half = self.nc, self._half_df
         central = Student(self.df).quantile(target).value
-        both = (Gamma(half).quantile(own).value for own in (target.mirrored, target))
-        by_denominator = nc * jnp.sqrt(half / jnp.where(nc > 0, *both))
+        mirrored, same = (Gamma(half).quantile(own).value for own in (target.mirrored, target))
+        by_denominator = nc * jnp.sqrt(half / jnp.where(nc > 0, mirrored, same))
         z = target.signed(ndtri_exp(target.log_smaller))
         middle = nc * jnp.sqrt(half / jnp.maximum(half - 1 / 3, half / 3))
         is_outward = (z > 0) == (nc > 0)
@@ -77,8 +77,14 @@ class NoncentralStudent(Noncentral):
         inward = (nc + z) * ((nc - z) / (nc - z * root))
         is_past = abs(z) > abs(nc)
         beyond = jnp.where(spread > 0.5, inward, central * (1 + nc / z) / (1 + abs(nc)))
-        inward = jnp.where(is_past, beyond, jnp.where(half < 1, by_denominator * (1 + z / nc), inward))
+        inward = jnp.where(
+            is_past, beyond, jnp.where(half < 1, by_denominator * (1 + z / nc), inward)
+        )
         return jnp.where(is_outward, outward, inward)
+
+    def draw(self, noise: Noise) -> Point:
+        a = half_of(self.df)
+        return over_root_mean(noise.ahead(1).normal() + self.nc, gamma_with_log(noise, a), a)
 
     def smooth_length(self, z: Array) -> Array:
         """The slope turns where `nc z / hypot(z, sqrt(df))` crosses 0, within `sqrt(df + 1)`."""

@@ -6,12 +6,17 @@ from collections.abc import Sequence
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops.gamma import gammaln
 from jax_specialops.normal import ndtri_exp
+from jax_specialops.random._draws import chisquare
+from jax_specialops.random._noise import Noise
+from jax_specialops.random._variates import Probability, from_gamma_draw
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import End
 from jax_specialops.stats._laws.gamma import Gamma
 from jax_specialops.stats._laws.noncentral import Noncentral, PowerEnd, is_noncentrality
+from jax_specialops.stats._seldom import seldom
 from jax_specialops.stats._tails import Target
 from jax_specialops.stats._variable import Variable, power_span
 
@@ -33,6 +38,13 @@ def rough_quantile(df: Array, nc: Array, target: Target) -> Array:
     of_first = 2 * jnp.exp((target.log_below + nc / 2 + gammaln(1 + df / 2)) / (df / 2))
     guess = jnp.where((nc > df + 4) & (root > 1), root * root, by_moments)
     return jnp.where(of_first * (1 + nc) < 2 + df, of_first, guess)
+
+
+def _signed_quantile(is_needed: Array, df: Array, nc: Array, signed_uniform: Array) -> Array:
+    """The quantile or, where that is tiny, its logarithm."""
+    law = NoncentralChiSquare(df, nc)
+    x = law.quantile(Target.of_draw(Probability.of_draw(jnp.where(is_needed, signed_uniform, 0))))
+    return jnp.where(x.is_below_rounding, x.log, x.value)
 
 
 class NoncentralChiSquare(Noncentral):
@@ -62,6 +74,14 @@ class NoncentralChiSquare(Noncentral):
 
     def guess(self, target: Target) -> Array:
         return rough_quantile(self.df, self.nc, target)
+
+    def draw(self, noise: Noise) -> Point:
+        """It takes two streams. Where one normal variable cannot hold all of nc, or the root of nc
+        has no slope, the draw is a quantile."""
+        x = (noise.normal() + jnp.sqrt(self.nc)) ** 2 + chisquare(noise.ahead(1), self.df - 1)
+        is_needed = self.is_valid & ((self.df <= 1) | (self.nc < jnp.finfo(x.dtype).eps))
+        given = self.df, self.nc, noise.signed_uniform()
+        return from_gamma_draw(seldom(is_needed, _signed_quantile, x, *given))
 
     def span(self, z: Variable) -> Array:
         return power_span(z.offset, (self.df + jnp.sqrt(self.nc) * jnp.sqrt(z.value)) / 2)

@@ -1,19 +1,20 @@
 """What the continuous noncentral laws share: all follows from one kernel of tails and density."""
 
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._elementwise import pick, with_slope, zeros_like_all
 from jax_specialops.stats._law import ContinuousLaw
 from jax_specialops.stats._logarithms import log_complement, times_log
-from jax_specialops.stats._quantiles import Stepping, by_sums, solve_standard
+from jax_specialops.stats._quantiles import by_factors_far_out, solve_standard
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 # The kernels' `quantity` for a density. That of a tail is whether it is the upper one.
 DENSITY = 2.0
@@ -55,8 +56,6 @@ class PowerEnd(NamedTuple):
 
 
 class Noncentral(ContinuousLaw):
-    stepping: ClassVar[Stepping] = staticmethod(by_sums)
-
     @property
     def power_ends(self) -> Sequence[PowerEnd]:
         raise NotImplementedError
@@ -108,7 +107,7 @@ class Noncentral(ContinuousLaw):
         fixed, fixed_target = lax.stop_gradient((self, target))
         guess = fixed.guess(fixed_target)
         guess = fixed._within_edges(Point(guess, zeros))
-        z = solve_standard(self, target, guess, is_inside, self.stepping)
+        z = solve_standard(self, target, guess, is_inside, by_factors_far_out)
         return pick(is_inside, Point(z, jnp.log(abs(z))), outside)
 
     def log_ratio(self, move: Move) -> Array:

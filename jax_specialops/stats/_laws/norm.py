@@ -2,13 +2,14 @@
 
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops.normal import log_ndtr, log_ndtr_diff, ndtr, ndtri, ndtri_exp
 from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._logarithms import LOG_SQRT_TWO_PI
 from jax_specialops.stats._tails import Given, Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 class Normal(ContinuousLaw):

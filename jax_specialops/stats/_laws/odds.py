@@ -3,11 +3,11 @@
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops.stats._elementwise import pick
 from jax_specialops.stats._laws.beta import beta_quantile, beta_tail
 from jax_specialops.stats._logarithms import at_most
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Point
 
 
 def finite(shape: Array) -> Array:

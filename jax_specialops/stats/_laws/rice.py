@@ -8,6 +8,7 @@ from jax import Array
 
 from jax_specialops._core.polynomials import horner
 from jax_specialops.modified_bessel import i0e, i1e, log_hyp0f1
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
 from jax_specialops.stats._law import End
 from jax_specialops.stats._laws.ncx2 import rough_quantile
@@ -43,6 +44,9 @@ class Rice(Noncentral):
 
     def guess(self, target: Target) -> Array:
         return jnp.sqrt(rough_quantile(jnp.full_like(self.b, 2), self.b**2, target))
+
+    def draw(self, noise: Noise) -> Array:
+        return jnp.hypot(noise.normal() + self.b, noise.ahead(1).normal())
 
     def _log_scaled_bessel(self, z: Variable) -> Array:
         """Of `i0e(b z)`, whose argument may overflow."""

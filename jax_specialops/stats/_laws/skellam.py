@@ -1,14 +1,16 @@
 """Skellam's law."""
 
 import math
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import jax.numpy as jnp
 from jax import Array, lax
 
 from jax_specialops.modified_bessel import iv_ratio
+from jax_specialops.random import _counts as draws
+from jax_specialops.random._noise import Noise
 from jax_specialops.stats import _declarations as kernels
-from jax_specialops.stats._counts import Count
+from jax_specialops.stats._counts import Count, saturated
 from jax_specialops.stats._elementwise import pick
 from jax_specialops.stats._law import DiscreteLaw, End
 from jax_specialops.stats._laws.noncentral import DENSITY, is_noncentrality
@@ -35,6 +37,17 @@ class Skellam(DiscreteLaw):
         return tail.from_own_log(
             kernels.skellam_log(k.high, k.low, self.mu1, self.mu2, quantity=float(tail.is_upper))
         )
+
+    def draw(self, noise: Noise, dtype: Any) -> Array:
+        """Where a count may not fit the type, a skewed normal variable is exact to rounding."""
+        first, second = (
+            draws.poisson(noise.ahead(i), dtype, mu) for i, mu in enumerate([self.mu1, self.mu2])
+        )
+        z, half = noise.normal(), self.mu1 / 2 + self.mu2 / 2
+        skew = self.mean() / half * ((z * z - 1) / 12)
+        vast = Count(self.mu1 - self.mu2, jnp.round(z * math.sqrt(2) * jnp.sqrt(half) + skew))
+        is_vast = jnp.maximum(self.mu1, self.mu2) > 0.99 * jnp.iinfo(dtype).max
+        return jnp.where(is_vast, saturated(vast, dtype), first - second)
 
     @property
     def _geometric_mean(self) -> Array:

@@ -3,6 +3,7 @@
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.incomplete import log_stdtr, log_stdtr_diff, stdtr, stdtrit, stdtrit_exp
 from jax_specialops.random._draws import gamma_with_log
@@ -13,7 +14,7 @@ from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._laws import stirling
 from jax_specialops.stats._logarithms import at_most, log_quotient
 from jax_specialops.stats._tails import Given, Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable, power_span
+from jax_specialops.stats._variable import Move, Variable, power_span
 
 
 class Student(ContinuousLaw):
@@ -62,7 +63,7 @@ class Student(ContinuousLaw):
 
     def draw(self, noise: Noise) -> Point:
         a = half_of(self.df)
-        return Point(*over_root_mean(noise.ahead(1).normal(), gamma_with_log(noise, a), a))
+        return over_root_mean(noise.ahead(1).normal(), gamma_with_log(noise, a), a)
 
     def log_interval(self, low: Point, high: Point) -> Array:
         is_lost = [jnp.isinf(z.value) & (z.log < jnp.inf) for z in (low, high)]

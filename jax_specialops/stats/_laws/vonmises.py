@@ -6,6 +6,7 @@ from typing import ClassVar
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.point import Point
 from jax_specialops.modified_bessel import i0e
 from jax_specialops.normal import ndtri_exp
 from jax_specialops.random._directions import vonmises
@@ -15,7 +16,7 @@ from jax_specialops.stats._elementwise import with_slope
 from jax_specialops.stats._law import ContinuousLaw, End
 from jax_specialops.stats._quantiles import solve_standard
 from jax_specialops.stats._tails import Tail, Target
-from jax_specialops.stats._variable import Move, Point, Variable
+from jax_specialops.stats._variable import Move, Variable
 
 
 def _log_normaliser(kappa: Array) -> Array:

@@ -92,7 +92,8 @@ SO_INLINE LogMass<D> smaller_side(PoissonMixture<Central, D> given, D mean, D gr
   if constexpr (kDepth<D> == 1) {
     law = {variable<S>(plain(given.a)),
            kShapes > 1 ? variable<S>(plain(given.b), kShapes - 1) : S(plain(given.b)),
-           given.a_low, given.mean,
+           given.a_low,
+           given.mean,
            given.odds,
            given.growth,
            given.is_density,
@@ -122,8 +123,8 @@ SO_INLINE LogMass<D> smaller_side(PoissonMixture<Central, D> given, D mean, D gr
 // A density is in the odds, but the slopes of a beta one from 1 on are those in their logarithm.
 // Lanes that are not wanted may hold anything.
 template <class Central, int kShapes, class D, class V = Plain<D>>
-SO_SHARED LogMass<D> mixture(Extended<D> shape, D b, D mean, Odds<D> odds, Mask<V> is_wanted, bool is_density,
-                             bool has_halves = false) {
+SO_SHARED LogMass<D> mixture(Extended<D> shape, D b, D mean, Odds<D> odds, Mask<V> is_wanted,
+                             bool is_density, bool has_halves = false) {
   constexpr bool kIsBeta = Central::kIsBounded;
   const D a = select(is_wanted, shape.high, D(1));
   b = select(is_wanted, b, D(1)), mean = select(is_wanted, mean, D(1));
@@ -141,7 +142,8 @@ SO_SHARED LogMass<D> mixture(Extended<D> shape, D b, D mean, Odds<D> odds, Mask<
     growth = select(is_faint, with_plain(growth * shrink, 1), growth);
   }
 
-  PoissonMixture<Central, D> law{a, b, select(is_wanted, shape.low, V(0)), {}, near, {}, is_density, has_halves};
+  PoissonMixture<Central, D> law{
+      a, b, select(is_wanted, shape.low, V(0)), {}, near, {}, is_density, has_halves};
   if constexpr (kDepth<D> == 1) {
     law.mean = plain(mean), law.growth = 1;
   } else {
@@ -211,7 +213,7 @@ struct NoncentralChiSquare : NoncentralFunction {
     const Odds<D> y{plain(x) * 0.5, log(plain(x)) - kLn2<V>, growth_of(x)};
     const bool is_density = is(Quantity::kDensity);
     const D f = gamma_mixture<1, D>({reals.at[0] * 0.5, 0}, reals.at[1] * 0.5, y,
-                                 everywhere<V>(is(Quantity::kUpperTail)), is_density);
+                                    everywhere<V>(is(Quantity::kUpperTail)), is_density);
     return is_density ? f - kLn2<V> : f;
   }
 };
@@ -224,7 +226,8 @@ struct RiceTail : NoncentralFunction {
   SO_MEMBER D operator()(Counts<V, 0>, Outputs<D, 2> reals) const {
     const D b = reals.at[0], x = off_zero(reals.at[1]), growth = growth_of(x);
     const Odds<D> y{plain(x) * (plain(x) * 0.5), fma(log(plain(x)), 2, -kLn2<V>), growth * growth};
-    return gamma_mixture<0, D>({1, 0}, b * (b * 0.5), y, everywhere<V>(is(Quantity::kUpperTail)), false);
+    return gamma_mixture<0, D>({1, 0}, b * (b * 0.5), y, everywhere<V>(is(Quantity::kUpperTail)),
+                               false);
   }
 };
 
@@ -245,7 +248,8 @@ struct Skellam : NoncentralFunction {
     const Extended<V> size = select(is_whole, select(is_mirrored, -count, count), {1, 0});
     const Extended<V> a = size + Extended<V>{extra, 0};
     const Mask<V> of_upper = differ(everywhere<V>(is(Quantity::kLowerTail)), is_mirrored);
-    D f = gamma_mixture<0, D>({a.high, a.low}, other, {plain(x), log(plain(x)), growth_of(x)}, of_upper, is_mass);
+    D f = gamma_mixture<0, D>({a.high, a.low}, other, {plain(x), log(plain(x)), growth_of(x)},
+                              of_upper, is_mass);
     if (const Mask<V> is_empty = own < kSmallest<V>; SO_UNLIKELY(any(is_empty))) {
       const Mask<V> is_none = is_mass ? k != 0 : !of_upper;
       const D limit = with_plain(f, is_mass ? 0 - plain(other) : V(0));
@@ -286,7 +290,8 @@ struct NoncentralFisher : NoncentralFunction {
                        growth_of(a) * growth_of(x) / growth_of(b)};
     const bool is_density = is(Quantity::kDensity);
     log_unit.high = select(odds.value < 1, log_unit.high, plain(log_unit.high) - log_tangent(x));
-    const LogMass<D> f = mixture<BetaDistribution, 2, D>({a, 0}, b, mean, odds, is_valid, is_density);
+    const LogMass<D> f =
+        mixture<BetaDistribution, 2, D>({a, 0}, b, mean, odds, is_valid, is_density);
     return or_not_a_number(is_valid, is_density
                                          ? (f.logarithm + log_unit).rounded()
                                          : f.of_side(everywhere<V>(is(Quantity::kUpperTail))));

@@ -337,7 +337,8 @@ struct MixtureTerms {
   // The slope in the log odds of the log density at the pivot, whose two terms cancel.
   SO_MEMBER V score() const {
     const V left_out = select(law.is_per_odds(is_upper), V(1), V(0));
-    const Extended<V> shape = Extended<V>{plain(law.a), law.a_low} + Extended<V>{pivot - left_out, 0};
+    const Extended<V> shape =
+        Extended<V>{plain(law.a), law.a_low} + Extended<V>{pivot - left_out, 0};
     if constexpr (kIsBeta) {
       const Extended<V> falling = exact_sum(plain(law.b), left_out);
       return (shape * Central::exactly(at.y, at.x, V(0)) +

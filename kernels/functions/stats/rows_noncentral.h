@@ -14,7 +14,7 @@
 #define SPECIALOPS_ROWS(ROW)                                                                 \
   SO_NONCENTRAL_ROWS(ROW, ncx2_log, NoncentralChiSquare, "xxx->x", "in_df", "in_nc", "in_x") \
   SO_NONCENTRAL_ROWS(ROW, rice_log, RiceTail, "xx->x", "in_b", "in_x")                       \
-  SO_NONCENTRAL_ROWS(ROW, skellam_log, Skellam, "ccxx->x", "in_mu1", "in_mu2")                \
+  SO_NONCENTRAL_ROWS(ROW, skellam_log, Skellam, "ccxx->x", "in_mu1", "in_mu2")               \
   SO_NONCENTRAL_ROWS(ROW, ncf_log, NoncentralFisher, "xxxx->x", "in_dfn", "in_dfd", "in_nc", \
                      "in_x")                                                                 \
   SO_NONCENTRAL_ROWS(ROW, nct_log, NoncentralStudent, "xxx->x", "in_df", "in_nc", "in_x")

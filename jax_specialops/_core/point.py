@@ -1,0 +1,34 @@
+"""A number that keeps its logarithm where its value leaves the range."""
+
+from typing import NamedTuple
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+
+class Point(NamedTuple):
+    """`log` is that of the value's size."""
+
+    value: Array
+    log: Array
+
+    @classmethod
+    def from_log(cls, log: Array) -> "Point":
+        return cls(jnp.exp(log), log)
+
+    @property
+    def is_faint(self) -> Array:
+        """Whether a slope in it could overflow. A power law is exact there."""
+        info = jnp.finfo(self.value.dtype)
+        return self.value < info.tiny / info.eps
+
+    @property
+    def is_below_rounding(self) -> Array:
+        """Whether it is lost beside 1."""
+        return self.value < jnp.finfo(self.value.dtype).eps
+
+    def saturated(self, is_saturated: bool) -> Array:
+        """Its value, with no slope near overflow if the result has none there."""
+        info = jnp.finfo(self.value.dtype)
+        is_vast = is_saturated & (self.value > info.max * info.eps)
+        return jnp.where(is_vast, lax.stop_gradient(self.value), self.value)
