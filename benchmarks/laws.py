@@ -48,7 +48,8 @@ LOG2_SIZES = {"gpu": 24, "cpu": 18}
 _RULE = "|---|---|---|---|"
 KEY = jax.random.key(0)
 _SCIPY_ELEMENTS = 256
-_SLOW_IN_SCIPY = ("vonmises", "skewnorm", "betabinom", "ncx2", "ncf", "nct", "rice", "skellam")
+_SLOW_IN_SCIPY = ("vonmises", "skewnorm", "betabinom", "skellam")
+_NONCENTRAL = ("ncx2", "ncf", "nct", "rice", "skellam")
 
 
 def _uniform(seed: int, size: int, low: float, high: float) -> jax.Array:
@@ -138,7 +139,10 @@ def _scipy_nanoseconds(name: str, method: str, given: list[jax.Array]) -> float:
     if name == "nbinom2":
         name, shapes = "nbinom", [shapes[1], shapes[1] / (shapes[0] + shapes[1])]
     job = Job(partial(getattr(getattr(scipy.stats, name), method), x, *shapes), elements=np.size(x))
-    return 1e9 / rates({"SciPy": job}, rounds=1)["SciPy"]
+    try:
+        return 1e9 / rates({"SciPy": job}, rounds=1)["SciPy"]
+    except RuntimeError:  # Its search for a Skellam quantile gives up.
+        return float("nan")
 
 
 def methods(size: int, names: list[str]) -> Iterator[str]:
@@ -159,8 +163,22 @@ def methods(size: int, names: list[str]) -> Iterator[str]:
         yield f"| `{name}` | {' | '.join(cells)} |"
 
 
+def noncentral(size: int, names: list[str]) -> Iterator[str]:
+    has_scipy = jax.default_backend() == "cpu"
+    yield "| `sf`, ms | ours | share of `betainc`'s speed | speed-up over SciPy |"
+    yield _RULE
+    given = *_shapes("beta", size), _uniform(9, size, 0, 1)
+    (of_beta,) = _milliseconds(*given, ours=so.betainc)
+    for name in (name for name in names if name in _NONCENTRAL):
+        law, shapes = getattr(so.stats, name), _shapes(name, size)
+        at = [law.rvs(KEY, *shapes), *shapes]
+        (own,) = _milliseconds(*at, ours=law.sf)
+        ratio = f"{_scipy_nanoseconds(name, 'sf', at) * size / own / 1e6:.1f}" if has_scipy else ""
+        yield f"| `{name}` | {own:.3g} | {of_beta / own:.2f} | {ratio} |"
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (densities, truncation, methods)}
+    parts = {part.__name__: part for part in (densities, truncation, methods, noncentral)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--laws", nargs="+", choices=SHAPES, default=list(SHAPES))
@@ -172,7 +190,7 @@ def main() -> None:
     print(f"{jax.devices()[0].device_kind}; JAX {jax.__version__}; {size:,} elements")
     for part in options.parts:
         print()
-        for line in parts[part](size, ["gamma"] if options.smoke else options.laws):
+        for line in parts[part](size, ["gamma", "rice"] if options.smoke else options.laws):
             print(line, flush=True)
 
 

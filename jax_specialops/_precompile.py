@@ -63,13 +63,19 @@ def _sources(function: Function, row: Row, real: Any) -> Iterator[str]:
     results = [
         signature.dtype(p, real) for p in row.bundle(signature) or values * len(description.results)
     ]
-    scalar_parameters = [() if letter in "pn" else (_LARGE,) for letter in description.operands]
-    for shapes in [()] * len(kinds), [(_LARGE,)] * len(kinds), scalar_parameters:
+    letters, positions = description.operands, description.operands.rfind("b")
+    whole = [() if letter == "b" else (_LARGE,) for letter in letters]
+    scalar_parameters = [() if x in "pn" or positions >= 0 else (_LARGE,) for x in letters]
+    if positions >= 0:
+        whole[positions] = scalar_parameters[positions] = (_LARGE,)
+    for shapes in [()] * len(kinds), whole, scalar_parameters:
         layout = find_layout(max(shapes), shapes)
         # A scalar is a Python number, which is not cut to 16 bits.
         operands = [
             dtype_of(k, real if s else wide_dtype(real)) for k, s in zip(kinds, shapes, strict=True)
         ]
+        if positions >= 0 and shapes[positions]:
+            operands[positions] = rows.POSITIONS
         yield rows.write_kernel(row.name, description, [*operands, *results], layout).source
 
 

@@ -65,8 +65,9 @@ def test_whole_models_are_timed():
 
 
 def test_the_laws_are_timed():
-    output = run_python(ROOT / "benchmarks" / "laws.py", "--smoke", "densities", "methods")
-    assert len(re.findall(r"\| `gamma` \| \d", output)) == 2
+    parts = "densities", "methods", "noncentral"
+    output = run_python(ROOT / "benchmarks" / "laws.py", "--smoke", *parts)
+    assert len(re.findall(r"\| `(gamma|rice)` \| \d", output)) == 4
 
 
 def test_draws_are_timed():

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "elementary/complex.h"
+#include "functions/modified_bessel/modified_bessel.h"
 #include "functions/normal/normal.h"
 #include "functions/random/generated/polar.h"
 #include "functions/stats/stats.h"
@@ -97,7 +98,12 @@ struct PolarLaw {
     mode = sqrt_normal(
         divide(fma(order * order, reciprocal(root + twice), order), root + twice + order));
     origin = kIsCircle ? V(0) : mode;
-    total = mass(everywhere<V>(true), Angle<V>::of(origin));
+    // The slopes of a Bessel function's logarithm would cancel at a large kappa.
+    if constexpr (kIsCircle && kDepth<D> == 0) {
+      total = I0e{}(Value{}, kappa) * kPi<V>;
+    } else {
+      total = mass(everywhere<V>(true), Angle<V>::of(origin));
+    }
     if constexpr (!kIsCircle) total = total + mass(everywhere<V>(false), Angle<V>::of(origin));
   }
 
