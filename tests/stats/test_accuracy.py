@@ -119,6 +119,13 @@ def _von_mises(x, kappa):
     return mp.log(part) + NAMED["vonmises"].log_density(x, kappa)
 
 
+def _noncentral_chi_square(x, df, nc):
+    def term(j):
+        return (nc / 2) ** j / mp.factorial(j) * mp.gammainc(df / 2 + j, 0, x / 2, regularized=True)
+
+    return mp.log(sum(map(term, range(40)))) - nc / 2
+
+
 def _inverse_gaussian(x, mu):
     u, v = (x / mu - 1) / mp.sqrt(x), (x / mu + 1) / mp.sqrt(x)
     return mp.log(mp.ncdf(-u) - mp.exp(2 / mu) * mp.ncdf(-v))
@@ -136,6 +143,7 @@ def _inverse_gaussian(x, mu):
             lambda *p: NAMED["nbinom2"].log_density(4, *p),
             (2.5, 1e5),
         ),
+        (stats.ncx2.logcdf, _noncentral_chi_square, (38.0, 40.0, 2.0)),
         (stats.invgauss.logsf, _inverse_gaussian, (900.0, 2.0)),
         (stats.skewnorm.logcdf, _skew_normal, (-3.0, 4.0)),
         (stats.vonmises.logcdf, _von_mises, (-1.0, 50.0)),

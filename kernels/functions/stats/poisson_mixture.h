@@ -129,6 +129,12 @@ SO_INLINE Extended<D> log_central_step(const PoissonMixture<Central, D>& law, Ex
   return step;
 }
 
+// Of a function with these three derivatives, over a step that is a jet's tangent.
+template <class D>
+SO_INLINE D cubic_change(D step, D first, D second, D third) {
+  return step * fma(step, fma(step, third * (1.0 / 6), second * 0.5), first);
+}
+
 // The central tail at a shape, over that step, times `scale`.
 template <class Central, class D, class V>
 SO_INLINE D central_tail_in_steps(const PoissonMixture<Central, D>& law, Extended<D> shape,
@@ -146,11 +152,8 @@ SO_INLINE D central_tail_in_steps(const PoissonMixture<Central, D>& law, Extende
     const D curvature = Central::kIsBounded ? (p + law.b) * -(at.x * at.y) : D(-at.x);
     const D first = tail.log_rate_slope + skew, second = curvature - rate * first;
     const D bent = fma(first, first, second), third = curvature * skew - rate * bent;
-    const auto series = [&](D c1, D c2, D c3) SO_LAMBDA {
-      return change * fma(change, fma(change, c3 * (1.0 / 6), c2 * 0.5), c1);
-    };
-    tail.tangent = fma(rate, series(D(1), first, bent), tail.tangent);
-    tail.rate = times_exp(tail.rate, series(first, second, third));
+    tail.tangent = fma(rate, cubic_change(change, D(1), first, bent), tail.tangent);
+    tail.rate = times_exp(tail.rate, cubic_change(change, first, second, third));
   }
   const D own = p * scale / tail.rate;
   const Mask<V> is_other = differ(tail.is_upper, is_upper);
@@ -223,6 +226,18 @@ struct LevelledTotals {
   }
 };
 
+// The first three forward differences of a sequence, over its term. The ratio of its neighbours is
+// 1 + c / shape - y, and the shape grows by 1.
+template <class D>
+SO_OUTLINE Outputs<D, 3> relative_differences(D c, D shape, D y) {
+  const D beyond = reciprocal(shape + 2), share = c / shape;
+  const D fall = share / (shape + 1), next_fall = fall * shape * beyond;
+  const D rise = share - y, next_rise = rise - fall;
+  const D third = rise * fma(next_rise, next_rise - next_fall, -next_fall) -
+                  next_rise * (fall + next_fall) + fall * beyond * 2;
+  return {rise, fma(rise, next_rise, -fall), third};
+}
+
 template <class Central, class D>
 struct MixtureTerms {
   using V = Plain<D>;
@@ -236,6 +251,10 @@ struct MixtureTerms {
   V pivot;  // A density's rates are measured from this index.
   V unit;  // Shapes are in this unit, and steps start at exp(log_scale), so that sums are in range.
   V log_scale;
+  // Where neighbouring central terms are nearly equal, the weights' derivatives cancel. A jet then
+  // takes those in the mean from the terms' differences, and this is the mean's tangent.
+  bool is_by_differences = false;
+  X shift = 0;
 
   SO_MEMBER MixtureTerms(PoissonMixture<Central, D> law, Place<V> at, Mask<V> is_upper, V centre,
                          V rise)
@@ -252,6 +271,22 @@ struct MixtureTerms {
   }
 
   SO_MEMBER V mean_shape() const { return kIsBeta ? plain(law.b) * at.x : at.x; }
+
+  SO_MEMBER void choose_differences(V base, V centre) {
+    const V rise = mean_shape() / (plain(law.a) + centre) - at.y;
+    const Mask<V> is_flat = (rise * rise * (centre + 1) < 1) & (plain(law.a) + base > 1);
+    is_by_differences = !law.has_halves && !any(!is_flat);
+    if (is_by_differences) shift = tangent_of(law.mean), law.mean = plain(law.mean);
+  }
+
+  // What the shift adds to a term: of a density over the term, and of a tail over its step.
+  SO_MEMBER D shifted(D shape) const {
+    const V ahead = law.is_density ? 0 : 1;
+    const D c = kIsBeta ? (law.b - ahead) * x : x;
+    const auto [first, second, third] = relative_differences<D>(c, shape + ahead, y).at;
+    if (law.is_density) return cubic_change(shift, first, second, third);
+    return cubic_change(shift, D(1), first, second) * select(is_upper, V(1), V(-1));
+  }
 
   // Of the weight times the central step, at the index j.
   SO_MEMBER Extended<D> logarithm(V j) const {
@@ -296,6 +331,7 @@ struct MixtureTerms {
       sum.steps = select(first == 0.5, scale + at_minus_half, scale);
     }
     V lost = 0;
+    D moved = 0;
     for (V i = 0;; i = i + 1) {
       const V j = first + i;
       const D shape = law.a + j;
@@ -307,6 +343,10 @@ struct MixtureTerms {
       } else {
         sum.terms = select(goes_on, sum.terms + part, sum.terms);
         sum.rates = fma(plain(step), plain(shape) * unit, sum.rates);
+      }
+      if constexpr (kDepth<D> > 1) {
+        if (is_by_differences)
+          moved = fma(law.is_density ? step * (shape * unit) : step, shifted(shape), moved);
       }
       if (!any(goes_on)) break;
       const X of_weight = divide(select(goes_on, law.mean, X(0)), j + 1);
@@ -331,6 +371,7 @@ struct MixtureTerms {
       step = next, sum.steps = sum.steps + plain(next);
     }
     if (!law.is_density) sum.terms = fma(part, last, sum.terms);
+    if constexpr (kDepth<D> > 1) sum.terms = sum.terms + moved;
     return sum;
   }
 
@@ -361,7 +402,8 @@ SO_OUTLINE MixtureSum<D> sum_mixture(PoissonMixture<Central, D> law, Mask<V> is_
   centre = select(is_wanted, centre, V(0));
   const Window window(centre, law);
   const V rise = select(window.is_wide, V(0), lesser(centre, V(Window::kReach * Window::kReach)));
-  const MixtureTerms<Central, D> terms(law, at, is_upper, centre, rise);
+  MixtureTerms<Central, D> terms(law, at, is_upper, centre, rise);
+  if constexpr (kDepth<D> > 1) terms.choose_differences(window.base, centre);
 
   Extended<D> at_base{0, 0};
   LevelledTotals<D> sum{0, {0, 0, 0}};
