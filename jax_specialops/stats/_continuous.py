@@ -105,8 +105,14 @@ class Continuous(Whole):
         return self.law.log_relative_mass(self._at(low), self._at(high))
 
     def log_relative_mass(self, is_wanted: Array, low: Array, high: Array) -> Array:
-        by_kernel = self.log_relative_mass_by_kernel(low, high)
-        result = super().log_relative_mass(is_wanted, low, high) if by_kernel is None else by_kernel
+        result = self.log_relative_mass_by_kernel(low, high)
+        if result is None:
+            anchor = self.anchor(low, high)
+            coarse = super().coarse_log_interval(low, high)[0] - self.log_density_at(anchor)
+            # Beside an end at 0, a panel may be subnormal.
+            can_walk = self._panel_length(anchor - self.loc) != 0
+            walked = super().log_relative_mass(is_wanted & can_walk, low, high)
+            result = jnp.where(can_walk, walked, coarse)
         # The width may be subnormal. Without the barrier XLA would subtract before it scales.
         start, end = lax.optimization_barrier((low * 2.0**60, high * 2.0**60))
         return jnp.where(high - low == 0, jnp.log(end - start) - 60 * math.log(2), result)
