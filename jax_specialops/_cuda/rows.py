@@ -114,7 +114,9 @@ def write_kernel(name: str, row: Any, dtypes: Sequence[Any], layout: Layout) -> 
     lanes = source.VECTOR_BYTES // (widest if row.is_streaming else max(widest, 4))
     members = f"  using Functor = {functor};\n"
     blocks = f"kFewestBlocksOf<rows::{name}, {real}>"
-    members += source.tile_constants(layout, lanes, _VECTORS, len(dtypes), blocks)
+    # A sampler has few loads to overlap, and a second vector's registers cost it up to a third.
+    vectors = 1 if "b" in row.operands else _VECTORS
+    members += source.tile_constants(layout, lanes, vectors, len(dtypes), blocks)
     members += _run(row, real, types[:count], layout.spans, types[count:])
     text = _file(row, "tile.h", layout.is_small, members, "SO_ROW_KERNEL")
-    return Kernel(text, THREADS * lanes * _VECTORS)
+    return Kernel(text, THREADS * lanes * vectors)

@@ -10,7 +10,7 @@ from jax_specialops.random._noise import Noise
 from jax_specialops.random._variates import finite
 from jax_specialops.stats._counts import saturated
 from jax_specialops.stats._methods import checked_result
-from jax_specialops.stats._placed import Placed, Whole
+from jax_specialops.stats._placed import Whole
 from jax_specialops.stats._tails import Target
 from jax_specialops.stats._truncated import Truncated
 
@@ -25,16 +25,8 @@ def _off_the_ends(x: Array, low: Array, high: Array) -> Array:
     return jnp.where(is_low ^ is_high, x + step, x)
 
 
-def _quantile(law: Placed, noise: Noise) -> Any:
-    return law.quantile(Target.of_draw(noise.uniform()))
-
-
 def draw(law: Any, noise: Noise) -> Array:
-    x = (
-        law.from_standard(1, law.law.draw(noise))
-        if isinstance(law, Whole)
-        else _quantile(law, noise)
-    )
+    x = law.from_standard(1, law.law.draw(noise)) if isinstance(law, Whole) else law.draw(noise)
     x = jnp.where(jnp.isinf(x), lax.stop_gradient(finite(x, x.dtype)), x)
     return checked_result(law, _off_the_ends(x, *law.ends))
 
@@ -43,7 +35,8 @@ def draw_count(law: Any, noise: Noise, dtype: Any) -> Array:
     """An integer has no NaN, so as in jax.random a draw from an invalid law is -1."""
     if isinstance(law, Truncated):
         base: Any = law.base
-        return or_invalid(law.is_valid, saturated(base.shifted(_quantile(law, noise)), dtype))
+        point = law.quantile(Target.of_draw(noise.uniform()))
+        return or_invalid(law.is_valid, saturated(base.shifted(point), dtype))
     k = law.law.draw(noise, dtype)
     if law.loc is not None:
         moved = saturated(law.shifted(law.law.count(k)), dtype)

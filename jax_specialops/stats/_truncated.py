@@ -13,6 +13,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops.random._noise import Noise
 from jax_specialops.random._variates import Probability
 from jax_specialops.stats._continuous import Continuous
 from jax_specialops.stats._counts import Count
@@ -292,27 +293,31 @@ class TruncatedContinuous(Truncated):
         x = solve(log_tail, (self, is_wanted), target, guess, self.ends, is_wanted & ~is_exact)
         return x + lax.stop_gradient(jnp.where(is_exact, guess - x, 0))
 
-    def _draw_in_base(self, draw: Target, log_mass: Array) -> Target:
+    def draw(self, noise: Noise) -> Array:
         """Its mass cannot underflow, even times the interval's, so it needs no logarithms."""
+        signed, (log_mass, is_hard) = noise.signed_uniform(), self._coarse()
         if self.only is None:
             before, after = self.base.tail(self.low, CDF), self.base.tail(self.high, SF)
         else:
             before, after = (-expm1(log_mass), jnp.zeros_like(log_mass))[
                 :: 1 if self.only.is_upper else -1
             ]
-        below, above = before + draw.mass * jnp.exp(log_mass), after + draw.rest * jnp.exp(log_mass)
-        return Target.of_draw(Probability(jnp.where(above < below, above, below), above < below))
+        own = Target.of_draw(Probability.of_draw(signed))
+        below, above = before + own.mass * jnp.exp(log_mass), after + own.rest * jnp.exp(log_mass)
+        in_base = Target.of_draw(Probability(jnp.where(above < below, above, below), above < below))
+
+        def careful(is_wanted: Array, law: TruncatedContinuous, signed: Array) -> Array:
+            return law._careful_quantile(is_wanted, Target.of_draw(Probability.of_draw(signed)))
+
+        usual = clipped(self.base.quantile(in_base), *self.ends)
+        return seldom(is_hard, careful, usual, self, signed)
 
     def quantile(self, target: Target) -> Array:
         log_mass, is_hard = self._coarse()
-        if target.given is Given.EITHER_MASS:
-            in_base = self._draw_in_base(target, log_mass)
-        else:
-            in_base = self._target_in_base(target, log_mass, target.is_upper)
-            # The mass up to the nearer bound is lost beside that beyond it.
-            is_hard |= (
-                target.log_smaller + log_mass < in_base.log_smaller - math.log(16)
-            ) & self.is_valid
+        in_base = self._target_in_base(target, log_mass, target.is_upper)
+        # The mass up to the nearer bound is lost beside that beyond it.
+        is_lost = target.log_smaller + log_mass < in_base.log_smaller - math.log(16)
+        is_hard |= is_lost & self.is_valid
         usual = clipped(self.base.quantile(in_base), *self.ends)
         return seldom(
             is_hard,
