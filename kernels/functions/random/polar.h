@@ -203,7 +203,7 @@ SO_INLINE D moving_polar_root(D kappa, V power, V root) {
 
 // Its first operand is as UniformDraw gives it. On a circle the angle has that number's sign.
 template <bool kIsCircle>
-struct PolarAngle {
+struct DrawnAngle {
   static constexpr int kCounts = 1, kReals = 1;
   double dimension;
 

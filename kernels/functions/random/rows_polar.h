@@ -5,8 +5,8 @@
 #include "methods/ladders.h"
 
 namespace specialops {
-using CircleRows = FunctionRows<PolarAngle<true>>;
-using SphereRows = FunctionRows<PolarAngle<false>>;
+using CircleRows = FunctionRows<DrawnAngle<true>>;
+using SphereRows = FunctionRows<DrawnAngle<false>>;
 }  // namespace specialops
 
 #define SO_ANGLE_ROWS(ROW, stem, Rows)                           \

@@ -14,13 +14,13 @@ SO_INLINE V log_power_of_zero(V power) {
 }
 
 // The last is the density of log(x), by the scale.
-enum class GammaForm { kByScale, kByRate, kOfLogarithm };
+enum class GammaParameters { kByScale, kByRate, kOfLogarithm };
 
-template <GammaForm kForm>
+template <GammaParameters kForm>
 struct GammaDensity {
   static constexpr int kCounts = 0, kReals = 3;
-  static constexpr bool kIsRate = kForm == GammaForm::kByRate;
-  static constexpr int kShift = kForm != GammaForm::kOfLogarithm;
+  static constexpr bool kIsRate = kForm == GammaParameters::kByRate;
+  static constexpr int kShift = kForm != GammaParameters::kOfLogarithm;
 
   template <class D, class V = Plain<D>>
   SO_INLINE LogDensity<D, 3> of(Counts<V, 0>, Outputs<D, 3> reals) {
