@@ -50,8 +50,9 @@ def test_dirichlet(alpha):
     law = stats.beta(a, total - a) if total < 100 else stats.gamma(a, 0, 1 / total)
     if a > 100:
         law = stats.norm(a / total, (a * (total - a) / total**3) ** 0.5)
-    # There float32's steps are a hundredth of a standard deviation, which a long sample would show.
-    assert_follows(x[: 20_000 if a > 100 else None, 0], law)
+        # Float32's steps are a hundredth of a standard deviation here, which the bins would show.
+        x = np.random.default_rng(0).normal(x[:100_000], law.std() / 40)
+    assert_follows(x[:, 0], law)
 
 
 @pytest.mark.parametrize("dtype", TYPES)
