@@ -6,7 +6,7 @@ from the anchor in Gauss-Legendre panels, each as long as the density allows, un
 negligible. A law of counts sums the same panels (_summation.py).
 """
 
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import jax
@@ -134,6 +134,7 @@ def _walk_one_way(
     )[1]
 
 
+@partial(jax.jit, static_argnums=4)
 def integrate(law: Any, low: Any, high: Any, is_wanted: Array, order: int) -> tuple[Sums, Array]:
     """Over `(low, high]`, with moments up to this order. Also the unit of length."""
     zeros = zeros_like_all(law, low, high, is_wanted)

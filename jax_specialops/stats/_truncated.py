@@ -32,6 +32,7 @@ _FAR = -16.0
 Piece = tuple[Any, Any]
 
 
+@jax.jit
 def _coarse_mass(base: Whole, low: Any, high: Any) -> tuple[Array, Array]:
     """The log mass, and whether it needs quadrature."""
     log_mass, is_rough = base.coarse_log_interval(low, high)
@@ -53,6 +54,7 @@ def _log_sum(first: Array, second: Array) -> Array:
     return most + jnp.where(least == -jnp.inf, 0, jnp.log1p(jnp.exp(least - most)))
 
 
+@jax.jit
 def _careful_share(is_wanted: Array, base: Whole, pieces: list[Piece]) -> Array:
     """The first piece's log share of them all."""
     zeros = zeros_like_all(base, pieces, is_wanted)
