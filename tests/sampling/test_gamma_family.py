@@ -51,7 +51,9 @@ def test_dirichlet(alpha):
     if a > 100:
         law = stats.norm(a / total, (a * (total - a) / total**3) ** 0.5)
         # Float32's steps are a hundredth of a standard deviation here, which the bins would show.
-        x = np.random.default_rng(0).normal(x[:100_000], law.std() / 40)
+        unrounded = so.random.dirichlet(KEY, np.float32(alpha).astype(float), (COUNT,), np.float64)
+        np.testing.assert_array_max_ulp(np.float32(x), np.float32(unrounded), 8)
+        x = np.asarray(unrounded)
     assert_follows(x[:, 0], law)
 
 
