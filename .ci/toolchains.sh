@@ -25,9 +25,7 @@ each_python_builds_on_its_oldest_jaxlib() {
 oldest_nanobind_on_free_threaded_python() {
   local nanobind bin=$scratch/free/bin build=$scratch/free/build
   nanobind=$(build_requirements | sed -n 's/^nanobind>=//p')
-  micromamba create --quiet --yes --override-channels --channel conda-forge \
-    --prefix "$scratch/conda" python-freethreading=3.13
-  new_environment free "$scratch/conda/bin/python" --no-deps cmake \
+  new_environment free "$(conda_python python-freethreading=3.13)" --no-deps cmake \
     "jaxlib==$oldest_jax" "nanobind==$nanobind"
   # With no build type the code is not optimised, which saves time.
   "$bin/cmake" -S . -B "$build" -DSPECIALOPS_TABLE_ROOT="$checkout/tests/runtime/probe" \
