@@ -5,4 +5,5 @@
 #include "functions/gamma/deviance.h"
 #include "functions/gamma/gammaln.h"
 #include "functions/gamma/parts.h"
+#include "functions/gamma/poisson_term.h"
 #include "functions/gamma/rising.h"
