@@ -13,6 +13,7 @@ from jax_specialops._config import show_config as show_config
 from jax_specialops._core import backends as _backends
 from jax_specialops._export import custom_call_checks as custom_call_checks
 from jax_specialops._fuse import fuse as fuse
+from jax_specialops._orders import all_orders as all_orders
 from jax_specialops._tabulate import tabulate as tabulate
 from jax_specialops.activations import *
 from jax_specialops.airy import *
@@ -26,6 +27,7 @@ from jax_specialops.lambert import *
 from jax_specialops.legendre import *
 from jax_specialops.modified_bessel import *
 from jax_specialops.normal import *
+from jax_specialops.polynomials import *
 
 __version__: str = _backends.VERSION
 

@@ -3,6 +3,7 @@
 import numbers
 import warnings
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -22,6 +23,22 @@ FLOATS = tuple(map(jnp.dtype, (jnp.float16, jnp.bfloat16, jnp.float32, jnp.float
 LARGEST_ORDER = 2**30
 
 
+# From a function, its options, an order of derivative and its operands.
+Evaluator = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class FirstOrder:
+    """What `all_orders` passes as a function's first argument.
+
+    Attributes:
+        evaluator: from the function and its checked arguments, what replaces its own evaluation.
+    """
+
+    order: Any
+    evaluator: Callable[..., Evaluator]
+
+
 def _describe(value: object) -> str:
     dtype = getattr(value, "dtype", None)
     return type(value).__name__ if dtype is None else f"{type(value).__name__} of dtype {dtype}"
@@ -39,6 +56,21 @@ def option(
     if not is_valid(float(value)):
         raise ValueError(f"{function}: {name} must be {accepted}; got {value!r}")
     return float(value)
+
+
+def whole_number(function: str, name: str, value: object, highest: int, lowest: int = 0) -> int:
+    """An option that sets a result's shape."""
+    accepted = f"a whole number from {lowest} to {highest:,}"
+    return int(
+        option(function, name, value, accepted, lambda n: lowest <= n <= highest and n % 1 == 0)
+    )
+
+
+def flag(function: str, name: str, value: Any) -> bool:
+    if not isinstance(value, int | np.bool_) or value not in (0, 1):
+        got = _describe(value) if hasattr(value, "dtype") else repr(value)
+        raise TypeError(f"{function}: {name} must be a plain True or False; got {got}")
+    return bool(value)
 
 
 def closed_at(function: Function, order: object) -> dict[str, float]:
@@ -73,6 +105,8 @@ def _clamp_order(n: Any, library: Any) -> Any:
 def is_clamped(n: Any) -> bool:
     """Whether an order may be too large to reach its kernel whole."""
     n = _unwrapped(n)
+    if isinstance(n, FirstOrder):
+        return False
     if isinstance(n, Array):
         return n.dtype.itemsize >= 4 and n.dtype != np.int32
     return np.result_type(n) != np.int32 and bool(np.any(n > LARGEST_ORDER))
@@ -139,7 +173,12 @@ def _checked_complex(function: str, name: str, z: Any) -> Any:
         ) from None
 
 
-_CHECKS = {Kind.REAL: _checked_real, Kind.INTEGER: _checked_integer, Kind.COMPLEX: _checked_complex}
+_CHECKS = {
+    Kind.REAL: _checked_real,
+    Kind.COUNT: _checked_real,
+    Kind.INTEGER: _checked_integer,
+    Kind.COMPLEX: _checked_complex,
+}
 
 
 def _common_precision(function: str, arrays: Mapping[str, Array]) -> tuple[Any, bool]:
@@ -155,8 +194,10 @@ def _common_precision(function: str, arrays: Mapping[str, Array]) -> tuple[Any, 
 
 
 def _converted(x: Array, kind: Kind, real: Any, weak: bool) -> Array:
-    if kind is Kind.INTEGER:
+    if kind is Kind.INTEGER or (kind is Kind.COUNT and jnp.issubdtype(x.dtype, jnp.integer)):
         return _clamp_order(x, jnp)
+    if kind is Kind.COUNT:
+        return x.astype(wide_dtype(real))
     if jnp.iscomplexobj(x):
         return x if x.dtype == dtype_of(kind, real) else x.astype(dtype_of(kind, real))
     # A Python number or an integer takes no part in the choice of 16 bits, and is not cut to them.
@@ -182,33 +223,48 @@ def check_shapes(function: str, arguments: Mapping[str, Any]) -> tuple[int, ...]
     return shape
 
 
+def _at_one_order(function: Function, options: Options, derivative: int, *operands: Array) -> Any:
+    if not derivative:
+        return function(*operands, **dict(options))
+    slope = function.derivative(
+        derivative, *shard_together(vary_together(operands)), **dict(options)
+    )
+    dtype = dtype_of(function.signature.results[0], function.signature.real_dtype(operands))
+    return slope if slope.dtype == dtype else slope.astype(dtype)
+
+
 # Jitted because an eager custom_jvp call costs twenty times as much.
-@partial(jax.jit, static_argnums=(0, 1, 2), inline=True)
-def _apply(function: Function, options: Options, is_derivative: bool, *values: Any) -> Any:
+@partial(jax.jit, static_argnums=(0, 1, 2, 3), inline=True)
+def _apply(
+    evaluator: Evaluator, function: Function, options: Options, derivative: int, *values: Any
+) -> Any:
     kinds = function.arguments
     arrays = dict(zip(kinds, map(jnp.asarray, values), strict=True))
     shape = check_shapes(function.name, arrays)
-    inexact = {name: x for name, x in arrays.items() if kinds[name] is not Kind.INTEGER}
+    inexact = {name: x for name, x in arrays.items() if kinds[name] in (Kind.REAL, Kind.COMPLEX)}
     real, weak = _common_precision(function.name, inexact)
     if function.of_complex and jnp.iscomplexobj(values[-1]):
         function = function.of_complex
     operands = (_converted(x, function.arguments[name], real, weak) for name, x in arrays.items())
-    aligned = [at_rank_of(shape, x) for x in operands]
-    if not is_derivative:
-        return function(*aligned, **dict(options))
-    slope = function.derivative(1, *shard_together(vary_together(aligned)), **dict(options))
-    dtype = dtype_of(function.signature.results[0], real)
-    return slope if slope.dtype == dtype else slope.astype(dtype)
+    return evaluator(function, options, derivative, *(at_rank_of(shape, x) for x in operands))
+
+
+def _call(function: Function, derivative: int, first: Any, *rest: Any, **options: float) -> Any:
+    checks = [_CHECKS[kind] for kind in function.arguments.values()]
+    if function.of_complex:
+        checks[-1] = _checked_complex
+    is_run = isinstance(first, FirstOrder)
+    given = zip(checks, function.arguments, (first.order if is_run else first, *rest), strict=True)
+    values = [check(function.name, name, _unwrapped(value)) for check, name, value in given]
+    evaluator = first.evaluator(function, *values) if is_run else _at_one_order
+    return _apply(evaluator, function, tuple(options.items()), derivative, *values)
 
 
 def call(function: Function, *arguments: Any, derivative: Any = False, **options: float) -> Any:
     """Apply a function, or its slope, to a user's arrays, in the order of its declaration."""
-    if not isinstance(derivative, int | np.bool_) or derivative not in (0, 1):
-        got = _describe(derivative) if hasattr(derivative, "dtype") else repr(derivative)
-        raise TypeError(f"{function.name}: derivative must be a plain True or False; got {got}")
-    checks = [_CHECKS[kind] for kind in function.arguments.values()]
-    if function.of_complex:
-        checks[-1] = _checked_complex
-    given = zip(checks, function.arguments, arguments, strict=True)
-    values = [check(function.name, name, _unwrapped(value)) for check, name, value in given]
-    return _apply(function, tuple(options.items()), bool(derivative), *values)
+    return _call(function, flag(function.name, "derivative", derivative), *arguments, **options)
+
+
+def with_derivatives(function: Function, diff_n: int, *arguments: Any, **options: float) -> Array:
+    """The value and its first derivatives in the variable, along a new first axis."""
+    return jnp.stack([_call(function, d, *arguments, **options) for d in range(diff_n + 1)])

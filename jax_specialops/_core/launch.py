@@ -20,8 +20,7 @@ from jax_specialops._core.jax_internals import (
 )
 from jax_specialops._core.layout import Layout, find_layout
 from jax_specialops._core.signature import Options
-from jax_specialops._cuda import compiling, rows
-from jax_specialops._cuda.source import THREADS
+from jax_specialops._cuda import compiling, rows, sequences
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,7 @@ class Description:
     is_middling: bool
     is_costly: bool
     is_seldom: bool
+    is_sequence: bool
     is_counted: bool
     order: int
     lowest_order: int
@@ -63,9 +63,9 @@ def _abstract_eval(*avals: Any, row: str, dtypes: Sequence[Any], **_: Any) -> li
     return [result.update(dtype=dtype, weak_type=False) for dtype in dtypes]
 
 
-def _must_expand(ctx: Any) -> bool:
-    shape = ctx.avals_out[0].shape
-    groups = len(find_layout(shape, [aval.shape for aval in ctx.avals_in]).group_starts)
+def must_expand(ctx: Any, shape: Sequence[Any], operand_shapes: Sequence[Any]) -> bool:
+    """Whether a kernel cannot be left to broadcast its operands."""
+    groups = len(find_layout(shape, operand_shapes).group_starts)
     # A program that is exported for one device may be partitioned when it is called.
     may_be_partitioned = is_export(ctx) and lowering.is_static(shape)
     return is_partitioned(ctx) or may_be_partitioned or groups > backends.cpu.most_groups
@@ -83,12 +83,23 @@ def _start_compiling(ctx: Any, row: str, avals: Sequence[Any]) -> None:
 
 
 def _compile(
-    row: str, dtypes: Sequence[str], spans: Sequence[int], extents: Sequence[int], capability: int
+    row: str,
+    dtypes: Sequence[str],
+    spans: Sequence[int],
+    extents: Sequence[int],
+    capability: int,
+    use: tuple[int, int, bool, bool, bool],
+    functor: bytes,
 ) -> tuple[bytes, int, int]:
     """For kernels/runtime/cuda/row_targets.cc, before a program first runs."""
     layout = Layout(tuple(range(len(extents))), tuple(spans), extents[-1], math.prod(extents))
-    kernel = rows.write_kernel(row, describe(row), dtypes, layout)
-    return compiling.image(kernel.source, f"sm_{capability}"), THREADS, kernel.tile
+    if describe(row).is_sequence:
+        kernel = sequences.write_kernel(
+            row, describe(row), dtypes, layout, sequences.Use(*use), functor
+        )
+    else:
+        kernel = rows.write_kernel(row, describe(row), dtypes, layout)
+    return compiling.image(kernel.source, f"sm_{capability}"), kernel.threads, kernel.tile
 
 
 def _without_positions(ctx: Any, row: str, operands: Sequence[Any], size: Any) -> tuple[Any, Any]:
@@ -104,7 +115,7 @@ def _without_positions(ctx: Any, row: str, operands: Sequence[Any], size: Any) -
 def _lower(
     is_cuda: bool, ctx: Any, *given: Any, row: str, options: Options, dtypes: Any, positions: Any
 ) -> Any:
-    expands = _must_expand(ctx)
+    expands = must_expand(ctx, ctx.avals_out[0].shape, [aval.shape for aval in ctx.avals_in])
     ctx, operands = lowering.prepared(ctx, given, expands)
     avals = ctx.avals_in
     if positions and not expands and not is_export(ctx):

@@ -16,12 +16,24 @@ def _factor_names(count: int) -> list[str]:
     return [chr(ord("i") + i) if i < 18 else f"z_{i - 17}" for i in range(count)]
 
 
-def _sharding_rule(shape: Sequence[int], is_scalar: Sequence[bool], outputs: int) -> str:
-    factors = _factor_names(len(shape))
-    full = f"[{', '.join(factors)}]"
-    operands = ", ".join("[]" if scalar else full for scalar in is_scalar)
-    sizes = ", ".join(f"{factor}={size}" for factor, size in zip(factors, shape, strict=True))
-    return f"({operands})->({', '.join([full] * outputs)}) {{{sizes}}}, custom"
+def shardable(ctx: Any) -> dict[str, Any]:
+    """The attributes of a call that works on each element alone, with all but the last axis.
+
+    An array has the elements' axes and one more, or else that one alone, or rank 0.
+    """
+    *elements, _ = ctx.avals_out[0].shape
+    lengths = list(dict.fromkeys(x.shape[-1] for x in (*ctx.avals_in, *ctx.avals_out) if x.shape))
+    names = _factor_names(len(elements) + len(lengths))
+
+    def factors(avals: Sequence[Any]) -> str:
+        def of_one(shape: Sequence[int]) -> list[str]:
+            return [*names[: len(shape) - 1], names[len(elements) + lengths.index(shape[-1])]]
+
+        return ", ".join(f"[{', '.join(of_one(x.shape) if x.shape else ())}]" for x in avals)
+
+    sizes = ", ".join(f"{name}={n}" for name, n in zip(names, elements + lengths, strict=True))
+    rule = f"({factors(ctx.avals_in)})->({factors(ctx.avals_out)}) {{{sizes}}}, custom"
+    return sharding_attributes(ctx, len(elements), rule)
 
 
 def is_static(shape: Sequence[Any]) -> bool:
@@ -64,11 +76,11 @@ def custom_call(target: str, ctx: Any, *operands: Any, **options: Any) -> Sequen
     def pad(aval: Any) -> Any:
         return ShapedArray(padded, aval.dtype) if aval.shape else aval
 
-    rule = _sharding_rule(padded, is_scalar, len(ctx.avals_out))
-    attributes = sharding_attributes(ctx, len(shape), rule)
-    lowering = jax.ffi.ffi_lowering(target, extra_attributes=attributes)
-    results = lowering(
-        ctx.replace(avals_in=list(map(pad, ctx.avals_in)), avals_out=list(map(pad, ctx.avals_out))),
+    ctx = ctx.replace(
+        avals_in=list(map(pad, ctx.avals_in)), avals_out=list(map(pad, ctx.avals_out))
+    )
+    results = jax.ffi.ffi_lowering(target, extra_attributes=shardable(ctx))(
+        ctx,
         *(
             x if scalar else reshape(x, padded)
             for x, scalar in zip(operands, is_scalar, strict=True)

@@ -21,6 +21,8 @@ def require_source(signature: Signature, sources: Sequence[Source], partial: Par
     """Refuse a partial that is one derivative past what the sources give."""
     arguments = zip(signature.arguments.items(), partial.counts, strict=True)
     for (name, kind), count in arguments:
+        if count and kind is Kind.COUNT:
+            raise TypeError(f"{signature.name}: {name} moves in whole steps, and has no derivative")
         if count and kind is Kind.COMPLEX and signature.results[partial.result] is Kind.REAL:
             raise NotImplementedError(
                 f"{signature.name}: a real result has no derivative in {name}"

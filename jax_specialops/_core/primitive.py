@@ -91,7 +91,7 @@ class Function:
         self.family, self.signature, self.sources = family, signature, sources
         self.name, self.arguments = signature.name, signature.arguments
         self.of_complex: Function | None = None
-        self._scaling, self.singularities = scaling, singularities
+        self.scaling, self.singularities = scaling, singularities
 
         prefix = "complex_" * (Kind.COMPLEX in self.arguments.values())
         self.primitive = primitive = Primitive(f"specialops_{prefix}{self.name}")
@@ -200,9 +200,9 @@ class Function:
         arrays = primitive.bind(*operands, partials=wanted, **parameters)
         known = dict(zip(wanted, arrays, strict=True))
         moved = [tangents[i] for i in moving]
-        if self._scaling and len(operands) - 1 in moving:
+        if self.scaling and len(operands) - 1 in moving:
             slopes = [[*own, each] for each, own in zip(partials, slopes, strict=True)]
-            moved.append(self._scaling(operands[-1], tangents[-1]))
+            moved.append(self.scaling(operands[-1], tangents[-1]))
         return [known[each] for each in partials], [
             _push_forward(known[each], [known[slope] for slope in own], moved)
             for each, own in zip(partials, slopes, strict=True)

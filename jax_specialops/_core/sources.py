@@ -12,7 +12,7 @@ from jax import Array
 
 from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.launch import POSITIONS, describe, launch
-from jax_specialops._core.signature import Partial, Signature
+from jax_specialops._core.signature import Options, Partial, Signature
 
 Site = Literal["cpu", "cuda", "fuse"]
 
@@ -71,6 +71,17 @@ class Row:
         in_range &= not self.is_on_jets or partial.order <= row.parameter_order
         return in_range and partial.order - in_variable <= row.parameter_order
 
+    def attributes(
+        self, signature: Signature, partial: Partial, options: dict[str, float]
+    ) -> Options:
+        """Those of a launch that gives this partial."""
+        row = describe(self.name)
+        given = options | dict(zip(row.options, self.options, strict=False))
+        if row.is_counted:
+            counts = [partial.counts[i] for i in signature.differentiable]
+            given |= zip(row.options[-len(counts) :], counts, strict=True)
+        return tuple((name, float(given[name])) for name in row.options)
+
     def run(
         self,
         signature: Signature,
@@ -79,16 +90,10 @@ class Row:
         options: dict[str, float],
     ) -> dict[Partial, Array]:
         """One launch, for outputs of these dtypes."""
-        row = describe(self.name)
-        given = options | dict(zip(row.options, self.options, strict=False))
-        if row.is_counted:
-            counts = [next(iter(outputs)).counts[i] for i in signature.differentiable]
-            given |= zip(row.options[-len(counts) :], counts, strict=True)
-        attributes = tuple((name, float(given[name])) for name in row.options)
         arrays = launch.bind(
             *operands,
             row=self.name,
-            options=attributes,
+            options=self.attributes(signature, next(iter(outputs)), options),
             dtypes=tuple(outputs.values()),
             positions=options.get(POSITIONS),
         )

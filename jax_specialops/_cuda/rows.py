@@ -28,6 +28,7 @@ class Kernel(NamedTuple):
 
     source: str
     tile: int
+    threads: int = THREADS
 
 
 def _run(
@@ -64,7 +65,7 @@ def _run(
 """
 
 
-def _file(row: Any, driver: str, is_small: bool, members: str, kernel: str) -> str:
+def file_of_row(row: Any, driver: str, is_small: bool, members: str, kernel: str) -> str:
     includes = [row.table, *(f"runtime/cuda/{name}" for name in ("calls.h", "registers.h", driver))]
     text = "".join(f'#include "{path}"\n' for path in includes) + "SO_DEFINE_ROWS"
     return source.whole_file(text, "", is_small, members, kernel)
@@ -88,7 +89,7 @@ def _for_any_call(name: str, row: Any, real: str, functor: str, outputs: int) ->
   static constexpr Uint32 kCountBuffers = {bits("c")}, kBitsBuffers = {bits("b")};
   static constexpr int kFewestBlocks = kFewestBlocksOf<rows::{name}, Real>;
 {_run(row, real, operands, [0] * len(operands), results)}"""
-    return Kernel(_file(row, "any_element.h", True, members, "SO_ANY_ELEMENT_KERNEL"), 0)
+    return Kernel(file_of_row(row, "any_element.h", True, members, "SO_ANY_ELEMENT_KERNEL"), 0)
 
 
 def write_kernel(name: str, row: Any, dtypes: Sequence[Any], layout: Layout) -> Kernel:
@@ -118,5 +119,5 @@ def write_kernel(name: str, row: Any, dtypes: Sequence[Any], layout: Layout) -> 
     vectors = 1 if "b" in row.operands else _VECTORS
     members += source.tile_constants(layout, lanes, vectors, len(dtypes), blocks)
     members += _run(row, real, types[:count], layout.spans, types[count:])
-    text = _file(row, "tile.h", layout.is_small, members, "SO_ROW_KERNEL")
+    text = file_of_row(row, "tile.h", layout.is_small, members, "SO_ROW_KERNEL")
     return Kernel(text, THREADS * lanes * vectors)

@@ -63,6 +63,10 @@ def tile_constants(
 """
 
 
+def from_bytes(kind: str, octets: bytes) -> str:
+    return f"from_bytes<{kind}>({', '.join(map(str, octets))})"
+
+
 def loads(types: Sequence[str], spans: Sequence[int]) -> list[str]:
     pairs = enumerate(zip(types, spans, strict=True))
     return [

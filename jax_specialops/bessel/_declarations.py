@@ -1,6 +1,7 @@
 """The declarations of J, Y and their relatives, and the derivatives that no kernel gives."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import jax.numpy as jnp
@@ -10,6 +11,7 @@ from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import COMPLEX_FUNCTIONS, Family
 from jax_specialops._core.signature import Partial
 from jax_specialops._core.sources import Formula, is_16_bit
+from jax_specialops.bessel._runs import Cylinder, Form
 from jax_specialops.bessel._scalings import by_imaginary_part
 
 _family = Family("bessel")
@@ -88,3 +90,26 @@ jv_zero = _family.declare("jv_zero", "v k")
 
 for _real in jn, yn, jv, yv, spherical_jn, spherical_yn, jv_ratio, hankel1, hankel2:
     _family.extend(_real)
+
+
+def _ratio(v: Array, x: Array) -> Array:
+    return (COMPLEX_FUNCTIONS["jv_ratio"] if jnp.iscomplexobj(x) else jv_ratio)(v, x)
+
+
+# Off the real axis Y, and on one side of it each Hankel function, first decays with the order.
+_J = Cylinder(-1, _ratio, falls=True)
+_Y = Cylinder(-1, is_unstable=lambda z: jnp.abs(z.imag) > 1)
+_H1 = Cylinder(-1, is_unstable=lambda z: z.imag < -1)
+_H2 = Cylinder(-1, is_unstable=lambda z: z.imag > 1)
+for _cylinder, _functions in [
+    (_J, (jn, jv, jve)),
+    (_Y, (yn, yv, yve)),
+    (replace(_J, is_spherical=True), (spherical_jn,)),
+    (replace(_Y, is_spherical=True), (spherical_yn,)),
+    (replace(_J, form=Form.RATIOS), (jv_ratio,)),
+    (_H1, (hankel1,)),
+    (_H2, (hankel2,)),
+    (replace(_H1, drift=-1j), (hankel1e,)),
+    (replace(_H2, drift=1j), (hankel2e,)),
+]:
+    _cylinder.declare(*_functions, *(function.of_complex for function in _functions))

@@ -5,16 +5,20 @@ import math
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.arguments import LARGEST_ORDER
 from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.registry import Family
 from jax_specialops._core.signature import Partial
 from jax_specialops._core.sources import Formula
+from jax_specialops._orders.neighbours import from_neighbours
+from jax_specialops._orders.runs import Start, declare_run
 from jax_specialops.bessel._declarations import spherical_jn, spherical_yn
 
 _family = Family("integrals")
 
 # Past this, the exponential has overflowed. Stopping there avoids 0 * inf.
 _SATURATED = 1000.0
+_MOST_BELOW_A_PIVOT = 64
 
 
 def _by_leibniz(wanted: Partial, x: Array) -> Array:
@@ -72,3 +76,16 @@ fresnel = _family.declare(
     Formula(_fresnel_derivative, lowest=2, needs=lambda _: [Partial(0, (1,)), Partial(1, (1,))]),
 )
 spence = _family.declare("spence", "x")
+
+
+def _from_a_pivot(count: int, n: Array, x: Array) -> Start:
+    """See kernels/functions/integrals/orders.h. An order that may have been clamped gives NaN."""
+    is_easy = (n >= 0) & (x > 2.0**-40) & (x < -0.75 * math.log(jnp.finfo(x.dtype).tiny))
+    place = jnp.clip(jnp.ceil(jnp.where(is_easy, x, 1)).astype(n.dtype) - n, 0, count - 1)
+    is_clamped = n == LARGEST_ORDER
+    pivot = jnp.where(is_clamped, -1, n + place)
+    operands = n, place, expn(pivot, x), -expn.derivative(1, pivot, x), x
+    return Start(operands, {}, ~((is_easy & (place <= _MOST_BELOW_A_PIVOT)) | is_clamped))
+
+
+declare_run(expn, "expn_orders", start=_from_a_pivot, beyond=from_neighbours(lambda _: (-1, 0)))

@@ -1,12 +1,32 @@
-"""Legendre's polynomials and the spherical harmonics."""
+"""Legendre's functions and the spherical harmonics, singly and in tables."""
 
 from jax import Array
 from jax.typing import ArrayLike
 
 from jax_specialops._core.arguments import call
 from jax_specialops.legendre import _declarations
+from jax_specialops.legendre._associated import assoc_legendre_p, legendre_p, sph_legendre_p
+from jax_specialops.legendre._real import harmonic_series, real_harmonics
+from jax_specialops.legendre._tables import (
+    assoc_legendre_p_all,
+    legendre_p_all,
+    sph_harm_y_all,
+    sph_legendre_p_all,
+)
 
-__all__ = ["eval_legendre", "sph_harm_y"]
+__all__ = [
+    "assoc_legendre_p",
+    "assoc_legendre_p_all",
+    "eval_legendre",
+    "harmonic_series",
+    "legendre_p",
+    "legendre_p_all",
+    "real_harmonics",
+    "sph_harm_y",
+    "sph_harm_y_all",
+    "sph_legendre_p",
+    "sph_legendre_p_all",
+]
 
 
 def eval_legendre(n: ArrayLike, x: ArrayLike) -> Array:

@@ -6,6 +6,8 @@ from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.registry import Family
 from jax_specialops._core.signature import Partial
 from jax_specialops._core.sources import Formula
+from jax_specialops._orders.runs import declare_run
+from jax_specialops.polynomials._declarations import at_parameter, starts_below_zero
 
 _family = Family("legendre")
 
@@ -30,3 +32,16 @@ sph_harm_y = _family.declare(
         only=lambda wanted: wanted.counts[-1] > 0 and wanted.counts[-2] <= HIGHEST_DERIVATIVE,
     ),
 )
+# Their public functions add an axis of derivatives.
+assoc_legendre_p = _family.declare_form("assoc_legendre_p", "n m z", rows_of="assoc_legendre_p")
+sph_legendre_p = _family.declare_form("sph_legendre_p", "n m theta", rows_of="sph_legendre_p")
+
+declare_run(
+    eval_legendre,
+    "gegenbauer_orders",
+    family="polynomials",
+    start=at_parameter(0.5),
+    has_hard_parameters=starts_below_zero,
+)
+declare_run(assoc_legendre_p, "associated_orders")
+declare_run(sph_legendre_p, "spherical_orders")

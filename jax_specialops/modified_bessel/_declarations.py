@@ -1,14 +1,17 @@
 """The declarations of I, K and the Matern correlation."""
 
 import math
+from dataclasses import replace
 
+import jax.numpy as jnp
 from jax import Array, lax
 
 from jax_specialops._core.backends import HIGHEST_DERIVATIVE
 from jax_specialops._core.primitive import Function
-from jax_specialops._core.registry import Family
+from jax_specialops._core.registry import COMPLEX_FUNCTIONS, Family
 from jax_specialops._core.signature import Partial
 from jax_specialops._core.sources import Formula
+from jax_specialops.bessel._runs import Cylinder, Form
 from jax_specialops.bessel._scalings import by_real_part
 
 _family = Family("modified_bessel")
@@ -52,3 +55,26 @@ _family.extend(iv)
 _family.extend(kv)
 _family.extend(ive, scaling=by_real_part)
 _family.extend(kve)
+
+
+def _ratio_of_i(v: Array, x: Array) -> Array:
+    if jnp.iscomplexobj(x):
+        turned = COMPLEX_FUNCTIONS["jv_ratio"](v, lax.complex(-x.imag, x.real))
+        return lax.complex(turned.imag, -turned.real)
+    return jnp.sign(x) * iv_ratio(v, jnp.abs(x))
+
+
+# Left of the imaginary axis K first decays with the order.
+_I = Cylinder(1, _ratio_of_i, falls=True)
+_K = Cylinder(1, is_unstable=lambda z: z.real < -1)
+_SCALED_I = replace(_I, drift=-1, is_unstable=lambda x: x < 0)
+_I.declare(iv, iv.of_complex, ive.of_complex)
+_K.declare(kv, kv.of_complex)
+_SCALED_I.declare(ive)
+replace(_K, drift=1).declare(kve, kve.of_complex)
+replace(_I, is_spherical=True).declare(spherical_in)
+replace(_K, is_spherical=True).declare(spherical_kn)
+replace(_I, form=Form.RATIOS).declare(iv_ratio)
+replace(_SCALED_I, form=Form.LOGARITHMS, drift=0).declare(log_iv)
+replace(_SCALED_I, form=Form.LOGARITHMS).declare(log_ive)
+replace(_K, form=Form.LOGARITHMS, ratio=lambda v, x: kve(v + 1, x) / kve(v, x)).declare(log_kv)

@@ -17,16 +17,14 @@ from jax_specialops._core.broadcast import (
     align_batched,
     at_rank_of,
     broadcast_aval,
-    is_one,
     shard_together,
     standard_promotion,
     vary_together,
 )
+from jax_specialops._core.gathering import replaced_in_blocks, stays_on_one_device
 from jax_specialops._core.jax_internals import (
     Primitive,
     define_rules,
-    is_export,
-    is_partitioned,
     lower_fun,
     platforms_of,
     register_lowering,
@@ -52,33 +50,15 @@ def _whole(function: Flat, *leaves: Array) -> list[Array]:
 
 def _in_blocks(function: Flat, count: int, block: int, *leaves: Array) -> list[Array]:
     zeros = zeros_like_all(leaves)
-    ranks = jnp.cumsum(jnp.broadcast_to(leaves[0], zeros.shape).ravel(), dtype=jnp.int32)
-
-    def fill(i: Array, results: list[Array]) -> list[Array]:
-        wanted = i * block + jnp.arange(1, block + 1, dtype=jnp.int32)
-        places = jnp.searchsorted(ranks, wanted)
-        axes = jnp.unravel_index(places, zeros.shape)
-        gathered = [
-            x[tuple(0 if is_one(size) else at for size, at in zip(x.shape, axes, strict=True))]
-            if x.ndim
-            else x
-            for x in leaves[1:]
-        ]
-        found = _whole(function, wanted <= ranks[-1], *gathered)
-        return [
-            old.at[places].set(new, mode="drop") for old, new in zip(results, found, strict=True)
-        ]
-
-    results = lax.fori_loop(0, (ranks[-1] - 1) // block + 1, fill, [zeros.ravel()] * count)
-    return [x.reshape(zeros.shape) for x in results]
+    mask = jnp.broadcast_to(leaves[0], zeros.shape)
+    return replaced_in_blocks(partial(_whole, function), block, [zeros] * count, mask, *leaves[1:])
 
 
 def where_needed(ctx: Any, function: Flat, count: int, *leaves: Array) -> list[Array]:
     """For a lowering rule. The first leaf is the mask."""
     block = _BLOCK_ON_CPU if tuple(platforms_of(ctx)) == ("cpu",) else _BLOCK_ON_GPU
     size = math.prod(ctx.avals_out[0].shape)
-    # A gather across devices would cost more than it saves.
-    gathers = not (is_partitioned(ctx) or is_export(ctx)) and block < size < 2**31 - block
+    gathers = stays_on_one_device(ctx) and block < size < 2**31 - block
     needed = partial(_in_blocks, function, count, block) if gathers else partial(_whole, function)
     with standard_promotion():
         return lax.cond(leaves[0].any(), needed, lambda *xs: [zeros_like_all(xs)] * count, *leaves)

@@ -26,6 +26,18 @@
   ROW(stem##_derivative, Function, Counted<2>, kSeldom, __VA_ARGS__) \
   ROW(stem##_third_derivative, Function, Counted<3>, kSeldom, __VA_ARGS__)
 
+// For a polynomial times a weight. Its higher derivatives come from jets that follow the variable,
+// and past the second from the ladder <stem>_series. `Wrap` is Orders, or Itself.
+#define SO_WEIGHTED_DERIVATIVES(ROW, stem, Function, Wrap, ...)               \
+  ROW(stem##_derivative, Function, Wrap<Derivative<2>>, kSeldom, __VA_ARGS__) \
+  ROW(stem##_series_derivative, Function, Wrap<Derivative<0>>, kSeldom, __VA_ARGS__)
+
+#define SO_WEIGHTED_ORDERS(ROW, stem, Function, letters, ...)           \
+  ROW(stem##_with_slope, Function, Orders<WithSlope>, kCostly, letters) \
+  SO_WEIGHTED_DERIVATIVES(ROW, stem, Function, Orders, letters, __VA_ARGS__)
+
+#define SO_WEIGHTED_USES(stem) Use(#stem).on_jets(), Use(#stem, #stem "_series").from(3)
+
 // A table ends in a list of `Use`s (runtime/use.h) if its ladders serve functions of other names,
 // or have other limits than the usual. Only runtime/describe.cc reads it.
 #ifndef SO_USES

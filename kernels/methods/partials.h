@@ -8,9 +8,10 @@
 //   WithEndSlopes   those, then their derivatives in each end
 //   WithPartials    those, then their derivatives in each real or complex operand in turn
 //   WithHessian     those, then the second derivatives: in (a, a), (a, b), ..., (b, b), ...
-//   Hessian         the second derivatives alone
+//   Gradient, Hessian   the first or the second derivatives alone
 //   Derivative<k>   one derivative, chosen at run time, of order up to k in the parameters
 //   EndsDerivative<k>   the same, for an interval
+//   Orders<Wanted>  any of those at a run of orders: see methods/recurrence_driver.h
 //
 // All run on packs in the call's own precision, unless the row is kSeldom.
 #pragma once
@@ -41,10 +42,21 @@ using WithEndSlopes = UpTo<1, false, 2>;
 using WithPartials = UpTo<1, true>;
 using WithHessian = UpTo<2, true>;
 
-struct Hessian {
-  static constexpr int kOrder = 2, kLowestOrder = 2, kVariables = 1;
+// Every partial of one order.
+template <int kOnly>
+struct Exactly {
+  static constexpr int kOrder = kOnly, kLowestOrder = kOnly, kVariables = 1;
   static constexpr bool kInParameters = true;
 };
+
+using Gradient = Exactly<1>;
+using Hessian = Exactly<2>;
+
+// The function is called as f(wanted, entries, operands...), and returns nothing.
+template <class Wanted>
+struct Orders : Wanted {};
+template <class Wanted>
+using Itself = Wanted;
 
 // Each level of a Jet follows one parameter. Levels that are not needed follow the first.
 template <int kLevels>

@@ -30,6 +30,7 @@ nb::dict describe(const char* name) {
   result["is_middling"] = row.cost == Cost::kMiddling;
   result["is_costly"] = row.cost >= Cost::kCostly;
   result["is_seldom"] = row.cost == Cost::kSeldom;
+  result["is_sequence"] = signature.is_sequence;
   result["is_counted"] = row.is_counted;
   result["order"] = row.order;
   result["lowest_order"] = row.lowest_order;

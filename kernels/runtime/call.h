@@ -35,6 +35,18 @@ struct Output {
   Dtype dtype;
 };
 
+// How a call uses a row that gives a run of orders. A table has an element's entries along its last
+// axis, and the factors or the sums have the chosen partials along theirs, which is stored first.
+//   expanding     the output is a table: one partial, or the sum of each times its factor
+//   contracting   the output has each partial's sum over the entries, weighted by a table
+// The factors, or that table, follow the row's own operands. A zero in them gives a zero term.
+struct Sequence {
+  int count;   // Of an element's entries.
+  int chosen;  // A bit for each of the row's partials.
+  bool contracts, has_factors;
+  bool is_leading;  // Whether the table, which is then whole, is stored with its entries first.
+};
+
 struct Call {
   bool is_float64;  // Then so is every buffer but the integers, and otherwise none is.
   int groups;       // At least 1.
@@ -43,6 +55,7 @@ struct Call {
   Output outputs[kMaxOutputs];
   Extent extents[kMaxGroups];
   double options[kMaxOptions];
+  Sequence sequence;
 
   SO_MEMBER bool is_scalar(int i) const { return operands[i].spans == 0; }
   SO_MEMBER bool is_whole(int i) const { return operands[i].spans == (1 << groups) - 1; }

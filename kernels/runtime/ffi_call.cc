@@ -1,5 +1,6 @@
 #include "runtime/ffi_call.h"
 
+#include <bitset>
 #include <functional>
 #include <numeric>
 #include <optional>
@@ -77,6 +78,33 @@ bool find_groups(const Shape* operands, int count, Shape whole, Call& call) {
   return true;
 }
 
+// Fills in call.sequence. False unless the attributes and the last axes agree.
+bool find_sequence(const Signature& signature, ffi::RemainingArgs operands, Shape result,
+                   ffi::Dictionary options, Call& call) {
+  const auto chosen = options.get<double>("chosen"), contracts = options.get<double>("contracts");
+  const auto leading = options.get<double>("leading"), stated = options.get<double>("count");
+  if (!chosen || !contracts || !leading || !stated) return false;
+  if (!(*chosen >= 1 && *chosen < 1 << signature.partials)) return false;
+  Sequence& sequence = call.sequence;
+  sequence = {0, static_cast<int>(*chosen), *contracts != 0, false, *leading != 0};
+  const auto partials = static_cast<int64_t>(std::bitset<32>(sequence.chosen).count());
+  int64_t count = result.back(), length = 1;
+  const int own = signature.operands.count;
+  for (int i = 0; i < static_cast<int>(operands.size()); ++i) {
+    const Shape shape = operands.get<ffi::AnyBuffer>(i)->dimensions();
+    length = shape.size() ? shape.back() : 1;
+    if (i < own && length != 1) return false;
+  }
+  const bool has_more = static_cast<int>(operands.size()) > own;
+  sequence.has_factors = has_more && !sequence.contracts;
+  if (sequence.contracts) std::swap(count, length);
+  const bool is_whole = has_more && (call.size <= 1 || call.is_whole(own));
+  const bool needs_whole = sequence.has_factors || (sequence.contracts && sequence.is_leading);
+  sequence.count = static_cast<int>(count);
+  return length == partials && count == sequence.count && count == *stated &&
+         (has_more || !sequence.contracts) && (is_whole || !needs_whole);
+}
+
 }  // namespace
 
 std::string target_name(const Signature& signature) {
@@ -88,25 +116,29 @@ ffi::ErrorOr<Call> decode_call(const Signature& signature, ffi::RemainingArgs op
   const auto refuse = [&](const std::string& cause) {
     return ffi::Unexpected(ffi::Error::InvalidArgument(target_name(signature) + ": " + cause));
   };
-  const int count = signature.operands.count;
-  if (static_cast<int>(operands.size()) != count ||
-      static_cast<int>(outputs.size()) != signature.outputs()) {
+  const int own = signature.operands.count, results = signature.buffers_out();
+  const int count = own + (signature.is_sequence && static_cast<int>(operands.size()) > own);
+  if (static_cast<int>(operands.size()) != count || static_cast<int>(outputs.size()) != results) {
     return refuse("takes " + std::to_string(count) + " operands and gives " +
-                  std::to_string(signature.outputs()) + " results");
+                  std::to_string(results) + " results");
   }
+  // In a sequence's call, every array but a scalar has an axis after those of the elements.
+  const auto elements_of = [&](Shape shape) {
+    return shape.first(shape.size() - (signature.is_sequence && shape.size() > 0));
+  };
   Call call{};
   Shape result, shapes[kMaxOperands];
-  for (int k = 0; k < signature.outputs(); ++k) {
+  for (int k = 0; k < results; ++k) {
     auto output = outputs.get<ffi::AnyBuffer>(k);
     if (!output) return ffi::Unexpected(output.error());
     const char letter = signature.output_letter(k);
     const auto dtype = dtype_of((*output)->element_type(), letter);
     if (!dtype) return refuse("result " + std::to_string(k) + " must be " + types_of(letter));
-    const auto size = static_cast<int64_t>((*output)->element_count());
+    result = elements_of((*output)->dimensions());
+    const int64_t size = size_of(result);
     if (k > 0 && (size != call.size || (dtype == Dtype::kFloat64) != call.is_float64)) {
       return refuse("the results must have one size, and be all or none of them float64");
     }
-    result = (*output)->dimensions();
     call.size = size;
     call.is_float64 = dtype == Dtype::kFloat64;
     call.outputs[k] = {(*output)->untyped_data(), *dtype};
@@ -117,14 +149,14 @@ ffi::ErrorOr<Call> decode_call(const Signature& signature, ffi::RemainingArgs op
     };
     auto operand = operands.get<ffi::AnyBuffer>(i);
     if (!operand) return ffi::Unexpected(operand.error());
-    const char letter = signature.operands.letters[i];
+    const char letter = i < own ? signature.operands.letters[i] : signature.output_letter(0);
     const bool has_data = !is_positions(*operand, letter);
     const auto dtype = has_data ? dtype_of(operand->element_type(), letter) : Dtype::kPositions;
     if (!dtype) return refuse_operand(std::string("be ") + types_of(letter));
     if (has_data && dtype != Dtype::kInt32 && (dtype == Dtype::kFloat64) != call.is_float64) {
       return refuse_operand("be float64 if and only if the results are");
     }
-    shapes[i] = operand->dimensions().first(operand->dimensions().size() - !has_data);
+    shapes[i] = elements_of(operand->dimensions().first(operand->dimensions().size() - !has_data));
     if (!broadcasts(shapes[i], result)) {
       return refuse_operand("have rank 0 or the result's size, or broadcast to it at its rank");
     }
@@ -132,6 +164,13 @@ ffi::ErrorOr<Call> decode_call(const Signature& signature, ffi::RemainingArgs op
   }
   if (!find_groups(shapes, count, result, call)) {
     return refuse("the operands broadcast in over " + std::to_string(kMaxGroups) + " runs of axes");
+  }
+  if (signature.is_sequence) {
+    const Shape whole = (*outputs.get<ffi::AnyBuffer>(0))->dimensions();
+    if (whole.size() == 0 || !find_sequence(signature, operands, whole, options, call)) {
+      return refuse(
+          "the attributes count, chosen, contracts and leading must fit the arrays' last axes");
+    }
   }
   for (int i = 0; i < signature.option_count(); ++i) {
     auto option = options.get<double>(signature.options[i]);

@@ -62,12 +62,25 @@ struct Protocol<EndsDerivative<kLevels>> : Protocol<Derivative<kLevels>> {
   }
 };
 
+template <class Wanted>
+struct Protocol<Orders<Wanted>> : Protocol<Wanted> {
+  SO_INLINE Orders<Wanted> make(const double* counts, int moving) {
+    return {Protocol<Wanted>::make(counts, moving)};
+  }
+};
+
+template <class Wanted>
+constexpr bool kIsSequence = false;
+template <class Wanted>
+constexpr bool kIsSequence<Orders<Wanted>> = true;
+
 template <class Wanted, class... Names>
 constexpr Signature make_signature(const char* name, const char* letters, Names... options) {
   static_assert(sizeof...(options) <= kMaxOptions, "raise kMaxOptions in runtime/signature.h");
   const Kinds operands = kinds_until(letters, '-');
   const int partials = Protocol<Wanted>::partials(operands.differentiable());
-  return {name, operands, kinds_until(letters + operands.count + 2, 0), partials, {options...}};
+  const Kinds results = kinds_until(letters + operands.count + 2, 0);
+  return {name, operands, results, partials, {options...}, kIsSequence<Wanted>};
 }
 
 // A function and what is wanted of it. It takes operands, and gives real columns.
@@ -79,6 +92,15 @@ struct Functor : Function, Wanted {
   }
 };
 
+// It hands each order's columns to `entries`.
+template <class Function, class Wanted>
+struct Functor<Function, Orders<Wanted>> : Function, Orders<Wanted> {
+  template <class Entries, class... Operands>
+  SO_MEMBER void operator()(Entries& entries, Operands... operands) const {
+    Function::operator()(static_cast<const Wanted&>(*this), entries, operands...);
+  }
+};
+
 #define SO_ROW_TYPE(name, FunctionOfT, WantedType, cost, ...)                                    \
   struct name {                                                                                  \
     using Wanted = WantedType;                                                                   \
@@ -87,7 +109,7 @@ struct Functor : Function, Wanted {
     static constexpr Cost kCost = Cost::cost;                                                    \
     static constexpr Signature kSignature = make_signature<Wanted>(#name, __VA_ARGS__);          \
     static constexpr int kOperands = kSignature.operands.count, kOutputs = kSignature.outputs(); \
-    static_assert(kOperands <= kMaxOperands, "raise kMaxOperands in runtime/signature.h");       \
+    static_assert(kOperands + kIsSequence<Wanted> <= kMaxOperands, "raise it in signature.h");   \
     static_assert(kOutputs <= kMaxOutputs, "raise kMaxOutputs in runtime/signature.h");          \
   };
 

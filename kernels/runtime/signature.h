@@ -49,8 +49,10 @@ struct Signature {
   Kinds operands, results;
   int partials;  // The outputs are the results, this many times over.
   const char* options[kMaxOptions];
+  bool is_sequence;  // Then the outputs are those at each order. See Sequence in call.h.
 
   constexpr int outputs() const { return partials * results.count; }
+  constexpr int buffers_out() const { return is_sequence ? 1 : outputs(); }
   constexpr char output_letter(int k) const { return results.letters[k % results.count]; }
   constexpr bool is_complex_output(int k) const { return output_letter(k) == 'z'; }
   constexpr int output_column(int k) const {

@@ -128,7 +128,7 @@ def test_a_python_number_beside_16_bits_is_not_rounded_to_them(entry, dtype):
     numbers = [a.item() for a in entry.arguments(())]
     for i in entry.reals:
         x = np.asarray(entry.arguments(64, dtype)[i])
-        got, wide = (entry(*numbers[:i], own, *numbers[i + 1 :]) for own in (x, np.float32(x)))
+        got, wide = (entry(*numbers[:i], own, *numbers[i + 1 :]) for own in (x, np.float64(x)))
         assert got.dtype == dtype
         assert error_in_ulps(np.float64(got), np.float64(wide), dtype).max() <= 1
 

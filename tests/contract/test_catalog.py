@@ -7,11 +7,15 @@ import jax_specialops as so
 from jax_specialops._core import registry
 from jax_specialops._core.signature import Kind
 
-TOOLS = {"__version__", "custom_call_checks", "fuse", "show_config", "tabulate"}
+TOOLS = {"__version__", "all_orders", "custom_call_checks", "fuse", "show_config", "tabulate"}
+# Their results have further axes, and tests/functions/legendre has their tests.
+TABLES = {"harmonic_series", "real_harmonics", "sph_harm_y_all"} | {
+    f"{kind}legendre_p{ending}" for kind in ("", "assoc_", "sph_") for ending in ("", "_all")
+}
 
 
 def test_every_public_function_is_in_the_registry():
-    assert set(so.__all__) - TOOLS == {*registry.FUNCTIONS, *registry.COMPLEX_FUNCTIONS}
+    assert set(so.__all__) - TOOLS - TABLES == {*registry.FUNCTIONS, *registry.COMPLEX_FUNCTIONS}
 
 
 def test_catalog_covers_every_function():

@@ -75,6 +75,11 @@ def test_draws_are_timed():
     assert re.search(r"\| Poisson (\| [\d.e-]+ \| \w.*){2}", output)
 
 
+def test_polynomials_are_timed():
+    output = run_python(ROOT / "benchmarks" / "orders.py", "polynomials", "--fewer", 20)
+    assert re.search(r"\| `eval_jacobi`.* \| [\d.e-]+ \| \w.*\(\d", output)
+
+
 def test_float32_sweep_runs():
     output = run_python(ROOT / "tools" / "accuracy" / "sweep_float32.py", "--stride", 4099, "tanh")
     assert re.search(r"\| `tanh` \| [12]\.\d\d ", output)

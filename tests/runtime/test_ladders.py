@@ -6,6 +6,8 @@ from jax_specialops._core import backends, registry
 from jax_specialops._core.ladders import find_rows
 from jax_specialops._core.launch import describe
 from jax_specialops._core.sources import Row
+from jax_specialops._orders.runs import RUNS
+from jax_specialops.legendre._real import HARMONICS
 
 ROWS = [
     (function, row)
@@ -16,11 +18,13 @@ ROWS = [
 
 
 def test_every_row_serves_a_function():
-    assert {row.name for _, row in ROWS} == set(backends.cpu.rows())
+    of_runs = {row.name for run in (*RUNS.values(), HARMONICS) for row in run.rows}
+    assert {row.name for _, row in ROWS} | of_runs == set(backends.cpu.rows())
 
 
 def test_every_use_names_a_declared_function():
     names = {function.name for function in registry.DECLARED}
+    names |= {run.rows[0].name.removesuffix("_with_slope") for run in RUNS.values()}
     assert {use["function"].removeprefix("complex_") for use in backends.cpu.uses()} <= names
 
 

@@ -48,6 +48,8 @@ class Leeway:
     unbounded_partials: Callable | None = None
     # Whether a higher derivative in a parameter may also err relative to the same one without it.
     has_higher_floor: bool = False
+    # (*arguments): for a polynomial, its degree n and the w of its allowance for n steps.
+    steps: Callable | None = None
     # (x, value): the size of x f''(x) below the entry's `lowest`, where differences cannot find it.
     far_sensitivity: Callable | None = None
 
@@ -154,7 +156,7 @@ class Entry:
     @property
     def reals(self):
         kinds = registry.FUNCTIONS[self.name].arguments
-        return tuple(i for i, name in enumerate(self.parameters) if kinds[name] is not Kind.INTEGER)
+        return tuple(i for i, name in enumerate(self.parameters) if kinds[name] is Kind.REAL)
 
     def is_held_to_envelope(self, dtype):
         return dtype in self.envelope_dtypes

@@ -84,7 +84,8 @@ def _allowances(entry, wide, true, dtype):
     # Sensitivities need few digits, so they come from our own float64 partials.
     of_value = sum(abs(wide[i] * partial) for i, partial in zip(entry.reals, ours[1:], strict=True))
     moved = ([*wide[:i], wide[i] * (1 - 2.0**-46), *wide[i + 1 :]] for i in entry.reals)
-    of_partials = sum(abs(with_partials(entry, point) - ours)[1:] for point in moved) * 2.0**46
+    changes = [abs(with_partials(entry, point) - ours) * 2.0**46 for point in moved]
+    of_partials = sum(changes)[1:]
     if leeway.far_sensitivity:
         x = wide[entry.variable]
         of_partials = np.where(x <= entry.lowest, leeway.far_sensitivity(x, true[0]), of_partials)
@@ -101,7 +102,13 @@ def _allowances(entry, wide, true, dtype):
             scale += floor
     for_partials = PARTIAL_EPSILONS[dtype] * eps * _or_zero(scales)
     allowed = np.maximum([for_value, *for_partials], 2 * float(np.finfo(dtype).smallest_subnormal))
-    return allowed * leeway.multiples[dtype == "float64"] + leeway.absolute(dtype, *wide)
+    allowed = allowed * leeway.multiples[dtype == "float64"] + leeway.absolute(dtype, *wide)
+    if leeway.steps:
+        n, w = leeway.steps(*wide)
+        allowed += (
+            abs(n) / 2 * eps * (abs(true) + _or_zero(np.fmin(w / abs(wide[-1]), 1) * changes[-1]))
+        )
+    return allowed
 
 
 def measure_errors(entry, arguments, true=None, got=None):

@@ -13,7 +13,7 @@ from jax import lax
 
 from jax_specialops._core import backends
 from jax_specialops._core.launch import Description, describe, launch
-from jax_specialops._cuda.source import TYPES, arguments, row_functor
+from jax_specialops._cuda.source import TYPES, arguments, from_bytes, row_functor
 from jax_specialops._fuse.graph import (
     Graph,
     Literal,
@@ -68,12 +68,8 @@ def type_name(value: Value) -> str:
     return f"Table<{name}>" if isinstance(value, Table) else name
 
 
-def _from_bytes(kind: str, octets: bytes) -> str:
-    return f"from_bytes<{kind}>({', '.join(map(str, octets))})"
-
-
 def _constant(literal: Literal) -> str:
-    return f"shared({_from_bytes(type_name(literal), literal.number.tobytes())})"
+    return f"shared({from_bytes(type_name(literal), literal.number.tobytes())})"
 
 
 def _stored(expression: str, real: str, storage: str) -> str:
@@ -181,7 +177,7 @@ class Writer:
         if step.primitive is lookups.entry:
             return f"entry({operands})"
         if step.primitive is lookups.polynomial:
-            cells = _from_bytes(f"Cells<{result}>", step.params["cells"].tobytes())
+            cells = from_bytes(f"Cells<{result}>", step.params["cells"].tobytes())
             return f"polynomial({cells}, {operands})"
         if step.name == "bitcast_convert_type":
             return f"lax::bitcast<{result}>({operands})"
@@ -206,7 +202,7 @@ class Writer:
         name, options = step.params["row"], dict(step.params["options"])
         row, storages = describe(name), list(map(type_name, step.outputs))
         real, functor = row_functor(name, row.is_streaming, row.is_seldom, storages)
-        made = _from_bytes(functor, backends.cpu.functor_bytes(name, real == "double", options))
+        made = from_bytes(functor, backends.cpu.functor_bytes(name, real == "double", options))
         call = "call_outlined" if row.is_costly and not self.inlines else "call"
         width = len(storages) + sum(map(is_complex, step.outputs))
         operands = arguments(row.operands, real, map(self.name, step.inputs))

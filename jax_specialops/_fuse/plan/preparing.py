@@ -37,7 +37,7 @@ def _without_unused_partials(graph: Graph) -> Graph:
     uses = graph.uses()
 
     def trimmed(step: Step) -> Step:
-        if "partials" not in step.params:
+        if not {"partials", "options"} <= step.params.keys():
             return step
         used = [value in uses for value in step.outputs]
         params = step.params | {"partials": tuple(compress(step.params["partials"], used))}

@@ -34,9 +34,9 @@ struct LegendreMethod {
     const Mask<V> is_defined = (mirrored <= kHighestDegree) & (x == x), is_zero = mirrored < m;
     const V n = select(is_defined & !is_zero, mirrored, m);
     const auto sum = legendre_recurrence<W>(n, m, Extended<V>{clamp(x, kLargest<V>), 0});
-    const auto top = long_product<W>(m, [](double j) SO_LAMBDA { return V(2 * j - 1); });
-    const auto bottom = long_product<W>(n - m, [](double j) SO_LAMBDA { return V(j); });
-    V value = multiplied_out(divide(sum.value, bottom.value) * top.value,
+    const auto top = long_product<kIsExtended<W>>(m, [](V j) SO_LAMBDA { return fma(j, 2, -1); });
+    const auto bottom = long_product<kIsExtended<W>>(n - m, [](V j) SO_LAMBDA { return j; });
+    V value = multiplied_out(divide(sum.factor, bottom.value) * top.value,
                              sum.twos + top.twos - bottom.twos);
     value = select((abs(x) > kLargest<V>)&(n > m), value * infinity(), value);
     return {select(is_defined, select(is_zero, V(0), value), V(not_a_number()))};
@@ -75,9 +75,9 @@ template <class W, class V>
 SO_INLINE V polar_part(V n, V order, const PolarAngle<V>& angle) {
   const V m = abs(order);
   const auto sum = legendre_recurrence<W>(n, m, angle.cosine);
-  const auto top = long_product<W>(m, [](double j) SO_LAMBDA { return V(2 * j - 1); });
-  const auto bottom = long_product<W>(
-      n, [&](double j) SO_LAMBDA { return select(m >= j, V(2 * j), (j - m) * (j + m)); });
+  const auto top = long_product<kIsExtended<W>>(m, [](V j) SO_LAMBDA { return fma(j, 2, -1); });
+  const auto bottom = long_product<kIsExtended<W>>(
+      n, [&](V j) SO_LAMBDA { return select(m >= j, j + j, (j - m) * (j + m)); });
   const V size = sqrt_normal(divide(top.value * fma(n, 2, 1) * (kInversePi<V> / 4), bottom.value));
   const V twos = top.twos - bottom.twos;
   // Half of an odd count joins the exponent.
@@ -85,7 +85,7 @@ SO_INLINE V polar_part(V n, V order, const PolarAngle<V>& angle) {
   const Extended<V> exponent =
       m * angle.log_sine + fma(twos, 0.5, -half) * Extended<V>{kLn2<V>, kLn2Low<V>};
   const Mask<V> is_pole = abs(angle.sine) < kSmallest<V>;
-  const V value = multiplied_out(sum.value * size, sum.twos + half, exponent);
+  const V value = multiplied_out(sum.factor * size, sum.twos + half, exponent);
   const V signed_value =
       select(differ(order > 0, angle.sine < 0), times_minus_one_to(value, m), value);
   return select(is_pole & (m > 0), V(0), signed_value);

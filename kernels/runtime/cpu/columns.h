@@ -20,6 +20,18 @@ struct Column {
   bool is_rounding = false;  // It holds what a count loses on its way to T.
 };
 
+// Of this many arrays, whose kinds repeat. It returns how many there are.
+inline int list_columns(Kinds kinds, int arrays, Column* columns) {
+  int count = 0;
+  for (int i = 0; i < arrays; ++i) {
+    const char letter = kinds.letters[i % kinds.count];
+    const int parts = letter == 'z' ? 2 : 1;
+    for (int part = 0; part < parts; ++part) columns[count++] = {i, part, parts};
+    if (letter == 'c') columns[count++] = {i, 0, 1, true};
+  }
+  return count;
+}
+
 template <class T>
 class Columns {
  public:

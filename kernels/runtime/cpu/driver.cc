@@ -3,6 +3,7 @@
 #include "runtime/cpu/driver.h"
 
 #include "runtime/cpu/columns.h"
+#include "runtime/cpu/sequences.h"
 #include "runtime/cpu/subnormals.h"
 #include "runtime/targets.h"
 
@@ -15,13 +16,8 @@ class Runner {
   Runner(Loop<T> loop, int lanes, const Signature& signature, const Call& call,
          const Conversions& conversions)
       : loop_(loop), lanes_(lanes), call_(call), columns_(call, conversions) {
-    for (int i = 0; i < signature.operands.count; ++i) {
-      add(operands_, operand_count_, i, signature.operands.letters[i] == 'z');
-      if (signature.operands.letters[i] == 'c') operands_[operand_count_++] = {i, 0, 1, true};
-    }
-    for (int k = 0; k < signature.outputs(); ++k) {
-      add(outputs_, output_count_, k, signature.is_complex_output(k));
-    }
+    operand_count_ = list_columns(signature.operands, signature.operands.count, operands_);
+    output_count_ = list_columns(signature.results, signature.outputs(), outputs_);
     block_ =
         std::min(kBlock, kScratch / (operand_count_ + output_count_) / kMostLanes * kMostLanes);
   }
@@ -44,10 +40,6 @@ class Runner {
 
  private:
   static constexpr int kScratch = 6 * kBlock;
-
-  static void add(Column* columns, int& count, int array, bool is_complex) {
-    for (int part = 0; part <= is_complex; ++part) columns[count++] = {array, part, 1 + is_complex};
-  }
 
   T* buffer(int column) { return scratch_ + column * block_; }
 
@@ -92,7 +84,7 @@ class Runner {
   const Columns<T> columns_;
   Column operands_[2 * kMaxOperands], outputs_[2 * kMaxOutputs];
   int steps_[2 * kMaxOperands];
-  int operand_count_ = 0, output_count_ = 0, block_;
+  int operand_count_, output_count_, block_;
   alignas(64) T scratch_[kScratch];
 };
 
@@ -100,12 +92,14 @@ class Runner {
 
 void run(const InstructionSet& set, int row, const Call& call, int64_t begin, int64_t end) {
   [[maybe_unused]] const FlushSubnormals flush;
-  const auto& [float32, float64, lanes] = set.kernels[row];
+  const Kernel& kernel = set.kernels[row];
   const Signature& signature = descriptions()[row].signature;
-  if (call.is_float64 || !float32) {
-    Runner<double>(float64, lanes, signature, call, set.conversions).run(begin, end);
+  if (signature.is_sequence) {
+    run_sequence(kernel, signature, call, set.conversions, begin, end);
+  } else if (call.is_float64 || !kernel.float32) {
+    Runner<double>(kernel.float64, kernel.lanes, signature, call, set.conversions).run(begin, end);
   } else {
-    Runner<float>(float32, lanes, signature, call, set.conversions).run(begin, end);
+    Runner<float>(kernel.float32, kernel.lanes, signature, call, set.conversions).run(begin, end);
   }
 }
 

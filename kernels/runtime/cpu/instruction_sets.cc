@@ -36,7 +36,7 @@ static std::vector<InstructionSet> find_supported() {
   std::vector<InstructionSet> supported = {portable::gather()};
   [[maybe_unused]] const auto add_faster = [&](InstructionSet faster) {
     for (size_t i = 0; i < faster.kernels.size(); ++i) {
-      if (!faster.kernels[i].float64) faster.kernels[i] = supported.front().kernels[i];
+      if (faster.kernels[i].lanes == 0) faster.kernels[i] = supported.front().kernels[i];
     }
     supported.insert(supported.begin(), faster);
   };

@@ -60,6 +60,39 @@ void loop(const T* const* operands, const int* steps, T* const* outputs, int cou
              std::make_index_sequence<kOperandColumn<Row, Row::kOperands>>());
 }
 
+template <class Row, class T>
+struct Entries {
+  static constexpr int kStrands = 1, kColumns = kOutputColumns<Row>, strand = 0;
+  static constexpr bool kIsShort = false;
+  static_assert(kColumns <= Batch<T>::kMostColumns);
+  Batch<T>& batch;
+  const int count;
+
+  template <class V>
+  SO_MEMBER void operator()(int index, Outputs<V, kColumns> entry) {
+    T* const to = batch.values + batch.filled * kColumns * V::kLanes;
+    SO_UNROLL
+    for (int k = 0; k < kColumns; ++k) store(entry.at[k], to + k * V::kLanes);
+    batch.indices[batch.filled] = index;
+    if (SO_UNLIKELY(++batch.filled == Batch<T>::kEntries)) batch.drain(batch);
+  }
+};
+
+template <class Row, class T, size_t... I>
+SO_INLINE void visit(const T* const* operands, const int* steps, int place, Batch<T>& batch,
+                     const double* options, std::index_sequence<I...>) {
+  using V = Pack<T, lanes<Row, T>()>;
+  Entries<Row, T> entries{batch, batch.count};
+  make_functor<Row, FunctorOf<Row, T>>(options)(entries,
+                                                operand<Row, I, V>(operands, steps, place)...);
+}
+
+template <class Row, class T>
+void sequence_loop(const T* const* operands, const int* steps, int place, Batch<T>& batch,
+                   const double* options) {
+  visit<Row>(operands, steps, place, batch, options, std::make_index_sequence<Row::kOperands>());
+}
+
 // Scalar code gains nothing from AVX-512 over AVX2, where the build has both.
 #if defined(SPECIALOPS_BORROWS_SCALAR_LOOPS)
 constexpr bool kBorrowsScalarLoops = true;
@@ -70,12 +103,21 @@ constexpr bool kBorrowsScalarLoops = false;
 template <class Row>
 constexpr Kernel make_kernel() {
   constexpr bool kIsThird = Protocol<typename Row::Wanted>::kParameterOrder > 2;
-  if constexpr (Row::kCost != Cost::kSeldom) {
+  if constexpr (Row::kSignature.is_sequence && Row::kCost != Cost::kSeldom) {
+    return {nullptr,
+            nullptr,
+            lanes<Row, float>(),
+            sequence_loop<Row, float>,
+            sequence_loop<Row, double>,
+            lanes<Row, double>()};
+  } else if constexpr (Row::kCost != Cost::kSeldom) {
     return {loop<Row, float>, loop<Row, double>, lanes<Row, float>()};
-  } else if constexpr (hardware::kVectorBytes == 16 || !(kIsThird || kBorrowsScalarLoops)) {
-    return {nullptr, loop<Row, double>, 1};
-  } else {
+  } else if constexpr (hardware::kVectorBytes > 16 && (kIsThird || kBorrowsScalarLoops)) {
     return {};  // Third derivatives are not worth a second copy.
+  } else if constexpr (Row::kSignature.is_sequence) {
+    return {nullptr, nullptr, 1, nullptr, sequence_loop<Row, double>, 1};
+  } else {
+    return {nullptr, loop<Row, double>, 1};
   }
 }
 

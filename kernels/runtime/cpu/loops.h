@@ -13,12 +13,33 @@ template <class T>
 using Loop = void (*)(const T* const* operands, const int* steps, T* const* outputs, int count,
                       const double* options);
 
+// Where a sequence's loop leaves a pack's entries. Every so often they go on to the call's arrays,
+// by code that all rows share.
+template <class T>
+struct Batch {
+  static constexpr int kEntries = 32, kMostColumns = 6;
+
+  int count, filled;
+  void (*drain)(Batch& batch);
+  int indices[kEntries];
+  alignas(64) T values[kEntries * kMostColumns * kMostLanes];  // By entry, column and lane.
+};
+
+// For one pack, whose operands are at this place in their columns.
+template <class T>
+using SequenceLoop = void (*)(const T* const* operands, const int* steps, int place,
+                              Batch<T>& batch, const double* options);
+
 // Without a float32 loop, every type is computed in float64. Without either, the kernel is that of
 // the next instruction set down.
 struct Kernel {
   Loop<float> float32;
   Loop<double> float64;
   int lanes;  // A loop's count is a multiple of this.
+  // A sequence's row has these instead.
+  SequenceLoop<float> sequence32;
+  SequenceLoop<double> sequence64;
+  int float64_lanes;
 };
 
 using FromHalf = void (*)(const uint16_t* from, float* to, int count);

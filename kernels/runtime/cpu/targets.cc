@@ -19,6 +19,10 @@ Job job_of(int row, std::vector<Call> calls) {
           }};
 }
 
+bool has_16_bits(const Call& call, size_t operands) {
+  return std::min(call.outputs[0].dtype, call.operands[operands - 1].dtype) < Dtype::kFloat32;
+}
+
 Handlers bind(const FfiTarget& target) {
   auto execution =
       ffi::Ffi::Bind().Ctx<ffi::ThreadPool>().RemainingArgs().RemainingRets().Attrs().To(
@@ -26,6 +30,10 @@ Handlers bind(const FfiTarget& target) {
                     ffi::Dictionary options) {
             auto call = decode_call(target.signature, operands, outputs, options);
             if (!call) return finished(call.error());
+            if (target.signature.is_sequence && has_16_bits(*call, operands.size())) {
+              return finished(ffi::Error::InvalidArgument(target_name(target.signature) +
+                                                          ": on a CPU it takes no 16-bit array"));
+            }
             return execute(job_of(target.row, target.calls(target.signature, *call)), pool);
           });
   return {nullptr, execution.release()};

@@ -2,6 +2,7 @@
 // The first time that a device meets a call's types and shapes, it asks Python for their kernel.
 #include <array>
 #include <atomic>
+#include <cstring>
 
 #include "runtime/cuda/driver.h"
 #include "runtime/cuda/launch.h"
@@ -17,7 +18,7 @@ namespace nb = nanobind;
 struct Kernel {
   Function function;
   unsigned threads;
-  uint64_t tile;  // A block's elements for tile.h's kernel, and 0 for any_element.h's.
+  uint64_t tile;  // A block's elements, or 0 for any_element.h's kernel.
 };
 
 // jax_specialops/_core/launch.py sets it. It is never released, since Python may end first.
@@ -27,7 +28,16 @@ std::atomic<int64_t> loads{0};
 constexpr const char* kDtypeNames[] = {"float16", "bfloat16", "float32",
                                        "float64", "int32",    "uint32"};
 
-ffi::ErrorOr<Kernel> compile_and_load(Context context, const Signature& row, const Call& call) {
+int operand_count(const Signature& row, const Call& call) {
+  return row.operands.count + (call.sequence.contracts || call.sequence.has_factors);
+}
+
+std::string functor_of(const Description& row, const Call& call) {
+  return (call.is_float64 ? row.float64 : row.narrow)(call.options);
+}
+
+ffi::ErrorOr<Kernel> compile_and_load(Context context, const Description& about, const Call& call) {
+  const Signature& row = about.signature;
   const auto capability = compute_capability(context);
   if (!capability) return ffi::Unexpected(capability.error());
   Kernel kernel;
@@ -36,14 +46,19 @@ ffi::ErrorOr<Kernel> compile_and_load(Context context, const Signature& row, con
     const nb::gil_scoped_acquire gil;
     try {
       nb::list dtypes, spans, extents;
-      for (int i = 0; i < row.operands.count; ++i) {
+      for (int i = 0; i < operand_count(row, call); ++i) {
         dtypes.append(kDtypeNames[static_cast<int>(call.operands[i].dtype)]);
         spans.append(call.operands[i].spans);
       }
-      for (int k = 0; k < row.outputs(); ++k)
+      for (int k = 0; k < row.buffers_out(); ++k)
         dtypes.append(kDtypeNames[static_cast<int>(call.outputs[k].dtype)]);
       for (int g = 0; g < call.groups; ++g) extents.append(call.extents[g].size);
-      const nb::object made = compiler(row.name, dtypes, spans, extents, *capability);
+      const auto [count, chosen, contracts, has_factors, is_leading] = call.sequence;
+      const std::string functor = functor_of(about, call);
+      const nb::object made =
+          compiler(row.name, dtypes, spans, extents, *capability,
+                   nb::make_tuple(count, chosen, contracts, has_factors, is_leading),
+                   nb::bytes(functor.data(), functor.size()));
       const auto bytes = nb::cast<nb::bytes>(made[0]);
       image.assign(bytes.c_str(), bytes.size());
       kernel = {nullptr, nb::cast<unsigned>(made[1]), nb::cast<uint64_t>(made[2])};
@@ -59,27 +74,36 @@ ffi::ErrorOr<Kernel> compile_and_load(Context context, const Signature& row, con
 }
 
 ffi::ErrorOr<Kernel> find_kernel(Stream stream, int row, const Call& call) {
-  using Key = std::array<uint64_t, 4 + kMaxGroups>;
+  using Key = std::array<uint64_t, 5 + kMaxGroups + kMaxOptions>;
   static Loaded<Key, Kernel> loaded;
   const auto context = context_of(stream);
   if (!context) return ffi::Unexpected(context.error());
   const Signature& signature = descriptions()[row].signature;
   static_assert(kMaxOperands * kMaxGroups <= 64 && 3 * kMaxOperands + 2 * kMaxOutputs <= 64);
   uint64_t dtypes = 0, spans = 0;
-  for (int i = 0; i < signature.operands.count; ++i) {
+  for (int i = 0; i < operand_count(signature, call); ++i) {
     dtypes = dtypes << 3 | static_cast<int>(call.operands[i].dtype);
     spans = spans << kMaxGroups | call.operands[i].spans;
   }
-  for (int k = 0; k < signature.outputs(); ++k)
+  for (int k = 0; k < signature.buffers_out(); ++k)
     dtypes = dtypes << 2 | static_cast<int>(call.outputs[k].dtype);
-  Key key{reinterpret_cast<uintptr_t>(*context), static_cast<uint64_t>(row), dtypes, spans};
-  for (int g = 0; g < call.groups; ++g) key[4 + g] = call.extents[g].size;
-  return loaded.find(key, [&] { return compile_and_load(*context, signature, call); });
+  const auto [count, chosen, contracts, has_factors, is_leading] = call.sequence;
+  const uint64_t use = static_cast<uint64_t>(count) << 32 | chosen << 3 | contracts << 2 |
+                       has_factors << 1 | is_leading;
+  Key key{reinterpret_cast<uintptr_t>(*context), static_cast<uint64_t>(row), dtypes, spans, use};
+  for (int g = 0; g < call.groups; ++g) key[5 + g] = call.extents[g].size;
+  if (signature.is_sequence) std::memcpy(&key[5 + kMaxGroups], call.options, sizeof(call.options));
+  return loaded.find(key, [&] { return compile_and_load(*context, descriptions()[row], call); });
 }
 
 ffi::Error run(const Kernel& kernel, const Description& row, const Call& call, Stream stream) {
   const Signature& signature = row.signature;
-  std::string functor = (call.is_float64 ? row.float64 : row.narrow)(call.options);
+  if (signature.is_sequence) {
+    void* parameters[] = {const_cast<Call*>(&call)};
+    const uint64_t blocks = (call.size + kernel.tile - 1) / kernel.tile;
+    return launch(kernel.function, blocks, kernel.threads, parameters, stream);
+  }
+  std::string functor = functor_of(row, call);
   if (kernel.tile == 0) {
     const Dtype real =
         call.is_float64 || row.cost == Cost::kSeldom ? Dtype::kFloat64 : Dtype::kFloat32;
@@ -142,8 +166,8 @@ void define_rows(nb::module_& module) {
   define_targets(module, kCuda, bind);
   module.def(
       "set_compiler", [](nb::object function) { compiler = function.release(); },
-      "From a row's name, dtypes, spans, extents and a compute capability, it gives an image, the "
-      "threads in a block and the elements in a tile.");
+      "From a row's name, dtypes, spans, extents, a compute capability, a Sequence and a functor, "
+      "it gives an image, the threads in a block and the elements in a tile.");
   module.def(
       "loads", [] { return loads.load(); },
       "Lets tests see that a call loads its kernel before it runs.");
