@@ -165,10 +165,11 @@ struct RealHarmonics {
       for (int j = lowest ? m - Entries::kStrands + 1 : 1; j <= m; ++j) {
         power = power * turn;
         const V size = largest_part(power);
-        if (const Mask<V> strays = (size > 2) | ((size < 0x1p-10) & (size >= kSmallest<V>));
-            !kIsShort && any(strays)) {
-          const V scale = select(strays, unit_scale(size), V(1));
-          power = power * scale, twos = twos - twos_in(scale);
+        if (const Mask<V> strays = (size > 2) | (size < 0x1p-10); !kIsShort && any(strays)) {
+          // On the axis the power is 0, and the polynomial must not overflow beside it.
+          const Mask<V> is_zero = size < kSmallest<V>;
+          const V scale = select(strays & !is_zero, unit_scale(size), V(1));
+          power = power * scale, twos = select(is_zero, V(-kVastTwos), twos - twos_in(scale));
         }
         const V share = kIsShort ? V(Scalar<V>(0.5) / j) : reciprocal(V(2 * j));
         squared_norm = j > 1 ? fma(squared_norm, share, squared_norm) : squared_norm * 3;
