@@ -1,7 +1,7 @@
 # The steps of .ci/run that try other Pythons, NVRTCs and JAX settings, with no full build.
 
 one_of_each_family=(softplus airy j0 ellipk digamma hyp0f1 stdtr expn lambertw eval_legendre i0 erfcx
-  poisson_logpmf poisson_draw)
+  eval_chebyt poisson_logpmf poisson_draw)
 
 build_requirements() {
   "$newest_python" -c '
@@ -29,6 +29,7 @@ oldest_nanobind_on_free_threaded_python() {
     "jaxlib==$oldest_jax" "nanobind==$nanobind"
   # With no build type the code is not optimised, which saves time.
   "$bin/cmake" -S . -B "$build" -DSPECIALOPS_TABLE_ROOT="$checkout/tests/runtime/probe" \
+    -DSPECIALOPS_EVERY_PROCESSOR=ON \
     -DPython_EXECUTABLE="$bin/python" -Dnanobind_DIR="$("$bin/python" -m nanobind --cmake_dir)"
   "$bin/cmake" --build "$build"
   PYTHONPATH=$build "$bin/python" -c "import sys, _kernels
