@@ -19,21 +19,21 @@ NOISE = 0.002
 
 def log_derivative(z: jax.Array) -> jax.Array:
     """Of z j_n(z), at every order."""
-    return (ORDERS + 1) / z - so.jv_ratio(ORDERS + 0.5, z)
+    return (ORDERS + 1) / z - so.all_orders(so.jv_ratio, ORDERS.size)(1.5, z)
 
 
 def efficiencies(size: jax.Array, index: jax.Array) -> jax.Array:
     """Of scattering and of absorption."""
     # Past Wiscombe's limit a term is negligible, so it is given a finite Hankel function.
     counts = size + 4 * jnp.cbrt(size) + 3 >= ORDERS
-    x = jnp.where(counts, size, ORDERS)
-    below, here = so.hankel1(ORDERS - 0.5, x), so.hankel1(ORDERS + 0.5, x)
+    hankel = so.all_orders(so.hankel1, ORDERS.size + 1)(0.5, size)
+    below, here = jnp.where(counts, hankel[:-1], 1), jnp.where(counts, hankel[1:], 1j)
     inside = log_derivative(index * size)
     weights = jnp.stack([inside / index, inside * index]) + ORDERS / size
     denominators = weights * here - below
     coefficients = (weights * here.real - below.real) / denominators
     # By the Wronskian this is Re(c) - |c|^2, which would cancel for a small sphere.
-    absorbed = -2 / (jnp.pi * x) * weights.imag / abs(denominators) / abs(denominators)
+    absorbed = -2 / (jnp.pi * size) * weights.imag / abs(denominators) / abs(denominators)
     terms = jnp.stack([(coefficients * coefficients.conj()).real, absorbed]).sum(1)
     return 2 / size**2 * jnp.where(counts, (2 * ORDERS + 1) * terms, 0).sum(-1)
 

@@ -47,14 +47,18 @@ def _guided(module: Any, page: str) -> str:
 
 
 def _sections() -> Iterator[Section]:
+    listed: set[str] = set()
     for family in sorted({function.family for function in FUNCTIONS.values()}):
-        names = sorted(name for name, function in FUNCTIONS.items() if function.family == family)
         module = importlib.import_module(f"{so.__name__}.{family}")
+        names = sorted(module.__all__)
+        listed.update(names)
         text = _guided(module, GUIDES.get(family, family))
         yield Section(family.replace("_", " ").title(), text, so, names)
     exported = vars(so)["__all__"]
-    tools = [name for name in exported if name not in FUNCTIONS and callable(getattr(so, name))]
-    yield Section("Tools", "These act on a program, or describe the installation.", so, tools)
+    tools = [name for name in exported if name not in listed and callable(getattr(so, name))]
+    yield Section(
+        "Tools", "These act on a function or a program, or describe the installation.", so, tools
+    )
     for name in "stats", "random", "numpyro":
         module = importlib.import_module(f"{so.__name__}.{name}")
         yield Section(module.__name__, _guided(module, name), module, module.__all__)
