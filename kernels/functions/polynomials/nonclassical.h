@@ -11,7 +11,11 @@ namespace specialops {
 
 SO_INLINE Double largest_part(Doubled x) { return abs(x.high); }
 
-SO_INLINE Doubled operator*(Doubled x, Double y) { return x * scalar(y); }
+// For times_power. As a template it takes no plain number for its first operand.
+template <class N, class = decltype(to_float(N()).part), class = decltype(N().low)>
+SO_INLINE N operator*(N x, Double y) {
+  return x * scalar(y);
+}
 
 // Of degree k, with both parameters larger by n - k. It follows Rodrigues's formula (DLMF 18.9.16),
 // so it never divides by a sum of them, which may be 0. The partner is the derivative.
