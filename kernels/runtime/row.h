@@ -109,7 +109,8 @@ struct Functor<Function, Orders<Wanted>> : Function, Orders<Wanted> {
     static constexpr Cost kCost = Cost::cost;                                                    \
     static constexpr Signature kSignature = make_signature<Wanted>(#name, __VA_ARGS__);          \
     static constexpr int kOperands = kSignature.operands.count, kOutputs = kSignature.outputs(); \
-    static_assert(kOperands + kIsSequence<Wanted> <= kMaxOperands, "raise it in signature.h");   \
+    static_assert(kOperands + kIsSequence<Wanted> <= kMaxOperands,                               \
+                  "raise kMaxOperands in runtime/signature.h");                                  \
     static_assert(kOutputs <= kMaxOutputs, "raise kMaxOutputs in runtime/signature.h");          \
   };
 

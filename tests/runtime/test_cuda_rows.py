@@ -68,7 +68,7 @@ def test_the_handler_asks_for_the_kernel_that_lowering_started(requested):
     lower_for_cuda(so.softplus, jnp.ones((90, 70), jnp.bfloat16), jnp.ones(70, jnp.bfloat16))
     with mock.patch.object(compiling, "image", lambda *given: given):
         (source, architecture), *_ = launch._compile(
-            "softplus", ["bfloat16"] * 3, [3, 2], [90, 70], 90
+            "softplus", ["bfloat16"] * 3, [3, 2], [90, 70], 90, (0, 0, False, False, False), b""
         )
     assert [source, architecture] == [*requested, "sm_90"]
 

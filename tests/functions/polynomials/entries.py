@@ -123,7 +123,7 @@ ENTRIES = [
     ),
     _entry(
         "zernike_radial",
-        [(6, 20), (0, 6), (0.1, 0.95)],
+        [(12, 13), (2, 3), (0.1, 0.95)],  # An odd difference of the orders would give 0.
         _on_an_interval,
         _zernike_seams,
         **_OF_ORDERS,

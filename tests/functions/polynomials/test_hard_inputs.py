@@ -57,6 +57,8 @@ def test_degrees_in_the_thousands_from_end_to_end(name, ends):
     rng, entry = np.random.default_rng(0), ENTRY[name]
     arguments = list(map(np.asarray, entry.arguments(3000)))
     arguments[0] = rng.integers(100, 3000, 3000, np.int32)
+    for i in set(range(1, len(arguments))) - set(entry.reals):
+        arguments[i] = np.int32(arguments[0] * rng.uniform(-1, 1, 3000) ** 3)
     share = np.sin(np.pi / 2 * rng.beta(0.3, 0.3, 3000)) ** 2
     arguments[-1] = np.float32(ends[0] + (ends[1] - ends[0]) * share)
     assert_meets_the_contract(entry, arguments, 2000)
