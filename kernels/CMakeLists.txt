@@ -61,7 +61,7 @@ add_library(cpu_driver OBJECT runtime/cpu/driver.cc runtime/cpu/instruction_sets
 set(cpu_libraries cpu_driver)
 foreach(name portable ${fast_sets})
   add_for_each_table(${name}_loops runtime/cpu/loops.cc runtime/cpu/conversions.cc
-    runtime/cpu/lookup_loops.cc fuse/machine_loops.cc)
+    runtime/cpu/lookup_loops.cc runtime/cpu/sequence_loops.cc fuse/machine_loops.cc)
   target_compile_options(${name}_loops PRIVATE ${${name}_flags})
   target_compile_definitions(${name}_loops PRIVATE SPECIALOPS_INSTRUCTION_SET=${name})
   string(TOUPPER ${name} upper)

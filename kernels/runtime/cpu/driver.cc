@@ -95,7 +95,7 @@ void run(const InstructionSet& set, int row, const Call& call, int64_t begin, in
   const Kernel& kernel = set.kernels[row];
   const Signature& signature = descriptions()[row].signature;
   if (signature.is_sequence) {
-    run_sequence(kernel, signature, call, set.conversions, begin, end);
+    run_sequence(set, kernel, signature, call, begin, end);
   } else if (call.is_float64 || !kernel.float32) {
     Runner<double>(kernel.float64, kernel.lanes, signature, call, set.conversions).run(begin, end);
   } else {

@@ -5,15 +5,16 @@
 
 namespace specialops::cpu {
 
-#define SO_INSTRUCTION_SET(name)                                    \
-  namespace name {                                                  \
-  extern const Conversions conversions;                             \
-  extern const Lookups lookups;                                     \
-  extern const Instructions instructions;                           \
-  SO_GATHER_TABLES(Kernel)                                          \
-  static InstructionSet gather() {                                  \
-    return {#name, conversions, lookups, instructions, all_rows()}; \
-  }                                                                 \
+#define SO_INSTRUCTION_SET(name)                                               \
+  namespace name {                                                             \
+  extern const Conversions conversions;                                        \
+  extern const Lookups lookups;                                                \
+  extern const Instructions instructions;                                      \
+  extern const Sequences sequences;                                            \
+  SO_GATHER_TABLES(Kernel)                                                     \
+  static InstructionSet gather() {                                             \
+    return {#name, conversions, lookups, instructions, sequences, all_rows()}; \
+  }                                                                            \
   }
 
 SO_INSTRUCTION_SET(portable)

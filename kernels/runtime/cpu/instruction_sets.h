@@ -6,6 +6,7 @@
 #include "runtime/cpu/lookup_loops.h"
 #include "runtime/cpu/loops.h"
 #include "runtime/cpu/machine.h"
+#include "runtime/cpu/sequence_loops.h"
 
 namespace specialops::cpu {
 
@@ -14,6 +15,7 @@ struct InstructionSet {
   Conversions conversions;
   Lookups lookups;
   Instructions instructions;
+  Sequences sequences;
   std::vector<Kernel> kernels;  // In the same order in every set.
 };
 

@@ -7,25 +7,9 @@
 namespace specialops::cpu::SPECIALOPS_INSTRUCTION_SET {
 namespace {
 
-// Two independent registers per pack hide the latency of Horner's rule. Without hardware FMA there
-// is nothing to hide, and a costly function's lanes all wait for the slowest, so it takes fewer.
-template <class Row, class T>
-constexpr int lanes() {
-  constexpr int kWidth = hardware::kVectorBytes / sizeof(T);
-  if (Row::kCost == Cost::kSeldom) return 1;
-#if defined(__AVX512F__)
-  return Row::kCost == Cost::kCostly ? kWidth : 2 * kWidth;
-#elif defined(__AVX2__) || !defined(__x86_64__)
-  return 2 * kWidth;
-#else
-  return Row::kCost == Cost::kCostly ? 1 : kWidth;
-#endif
-}
-
 template <class Row, size_t kOperand, class V>
-SO_INLINE auto operand(const Scalar<V>* const* columns, const int* steps, int i) {
+SO_INLINE auto operand(const Scalar<V>* const* columns, int at) {
   constexpr int kColumn = kOperandColumn<Row, kOperand>;
-  const int at = i * steps[kColumn];
   if constexpr (kLetter<Row, kOperand> == 'z') {
     return Complex<V>{load<V>(columns[kColumn] + at), load<V>(columns[kColumn + 1] + at)};
   } else if constexpr (kLetter<Row, kOperand> == 'c') {
@@ -38,7 +22,7 @@ SO_INLINE auto operand(const Scalar<V>* const* columns, const int* steps, int i)
 template <class Row, class T, size_t... I, size_t... C>
 SO_INLINE void apply(const T* const* operands, const int* steps, T* const* outputs, int count,
                      const double* options, std::index_sequence<I...>, std::index_sequence<C...>) {
-  using V = Pack<T, lanes<Row, T>()>;
+  using V = Pack<T, lanes<T>(Row::kCost)>;
   static_assert(kMostLanes % V::kLanes == 0);
   const auto functor = make_functor<Row, FunctorOf<Row, T>>(options);
   // Local copies, which the compiler knows that no store changes.
@@ -47,7 +31,8 @@ SO_INLINE void apply(const T* const* operands, const int* steps, T* const* outpu
   T* to[kOutputColumns<Row>];
   for (int k = 0; k < kOutputColumns<Row>; ++k) to[k] = outputs[k];
   for (int i = 0; i < count; i += V::kLanes) {
-    const auto results = call_row<Row>(functor, operand<Row, I, V>(from, step, i)...);
+    const auto results =
+        call_row<Row>(functor, operand<Row, I, V>(from, i * step[kOperandColumn<Row, I>])...);
     SO_UNROLL
     for (int k = 0; k < kOutputColumns<Row>; ++k) store(results.at[k], to[k] + i);
   }
@@ -65,6 +50,7 @@ struct Entries {
   static constexpr int kStrands = 1, kColumns = kOutputColumns<Row>, strand = 0;
   static constexpr bool kIsShort = false;
   static_assert(kColumns <= Batch<T>::kMostColumns);
+  static_assert(Row::kCost == Cost::kCostly || Row::kCost == Cost::kSeldom);
   Batch<T>& batch;
   const int count;
 
@@ -79,18 +65,16 @@ struct Entries {
 };
 
 template <class Row, class T, size_t... I>
-SO_INLINE void visit(const T* const* operands, const int* steps, int place, Batch<T>& batch,
-                     const double* options, std::index_sequence<I...>) {
-  using V = Pack<T, lanes<Row, T>()>;
+SO_INLINE void visit(const T* const* operands, int place, Batch<T>& batch, const double* options,
+                     std::index_sequence<I...>) {
+  using V = Pack<T, lanes<T>(Row::kCost)>;
   Entries<Row, T> entries{batch, batch.count};
-  make_functor<Row, FunctorOf<Row, T>>(options)(entries,
-                                                operand<Row, I, V>(operands, steps, place)...);
+  make_functor<Row, FunctorOf<Row, T>>(options)(entries, operand<Row, I, V>(operands, place)...);
 }
 
 template <class Row, class T>
-void sequence_loop(const T* const* operands, const int* steps, int place, Batch<T>& batch,
-                   const double* options) {
-  visit<Row>(operands, steps, place, batch, options, std::make_index_sequence<Row::kOperands>());
+void sequence_loop(const T* const* operands, int place, Batch<T>& batch, const double* options) {
+  visit<Row>(operands, place, batch, options, std::make_index_sequence<Row::kOperands>());
 }
 
 // Scalar code gains nothing from AVX-512 over AVX2, where the build has both.
@@ -106,12 +90,12 @@ constexpr Kernel make_kernel() {
   if constexpr (Row::kSignature.is_sequence && Row::kCost != Cost::kSeldom) {
     return {nullptr,
             nullptr,
-            lanes<Row, float>(),
+            lanes<float>(Row::kCost),
             sequence_loop<Row, float>,
             sequence_loop<Row, double>,
-            lanes<Row, double>()};
+            lanes<double>(Row::kCost)};
   } else if constexpr (Row::kCost != Cost::kSeldom) {
-    return {loop<Row, float>, loop<Row, double>, lanes<Row, float>()};
+    return {loop<Row, float>, loop<Row, double>, lanes<float>(Row::kCost)};
   } else if constexpr (hardware::kVectorBytes > 16 && (kIsThird || kBorrowsScalarLoops)) {
     return {};  // Third derivatives are not worth a second copy.
   } else if constexpr (Row::kSignature.is_sequence) {

@@ -27,8 +27,8 @@ struct Batch {
 
 // For one pack, whose operands are at this place in their columns.
 template <class T>
-using SequenceLoop = void (*)(const T* const* operands, const int* steps, int place,
-                              Batch<T>& batch, const double* options);
+using SequenceLoop = void (*)(const T* const* operands, int place, Batch<T>& batch,
+                              const double* options);
 
 // Without a float32 loop, every type is computed in float64. Without either, the kernel is that of
 // the next instruction set down.
