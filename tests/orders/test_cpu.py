@@ -6,6 +6,7 @@ import jax
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from support.instruction_sets import instruction_set
 
 import jax_specialops as so
 from jax_specialops._core import backends
@@ -38,12 +39,9 @@ def test_entries_and_sums_do_not_depend_on_the_place_or_the_instruction_set(tabl
         found = job(jax.device_put(np.roll(x, shift, 0), jax.devices("cpu")[0]))
         return [np.roll(y, -shift, y.shape.index(len(x))) for y in found]
 
-    expected, names = results(0), backends.cpu.instruction_sets()
+    expected = results(0)
     assert all(np.isfinite(y).all() and y.any() for y in expected)
-    try:
-        for name in names:
-            backends.cpu.use_instruction_set(name)
+    for name in backends.cpu.instruction_sets():
+        with instruction_set(name):
             for got, wanted in zip(results(5), expected, strict=True):
                 assert_array_equal(got, wanted, name)
-    finally:
-        backends.cpu.use_instruction_set(names[0])

@@ -5,6 +5,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 from support.catalog import DTYPES, FUNCTIONS
+from support.instruction_sets import instruction_set
 
 import jax_specialops as so
 from jax_specialops._core import backends
@@ -63,12 +64,9 @@ def test_every_instruction_set_gives_the_same_numbers(entry, dtype):
     assert backends.cpu.instruction_set() == fastest
     arguments = jax.device_put(mixed_arguments(entry, 20_001, dtype), jax.devices("cpu")[0])
     expected = np.asarray(entry(*arguments))
-    try:
-        for name in slower:
-            backends.cpu.use_instruction_set(name)
+    for name in slower:
+        with instruction_set(name):
             assert_same_numbers(entry(*arguments), expected)
-    finally:
-        backends.cpu.use_instruction_set(fastest)
 
 
 @pytest.mark.parametrize(

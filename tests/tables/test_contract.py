@@ -11,6 +11,7 @@ from scipy import special
 from support.catalog import BY_FAMILY, ENTRIES, ENTRY, FUNCTIONS, WIDE_DTYPES
 from support.checks import assert_within
 from support.contract import error_in_ulps
+from support.instruction_sets import instruction_set
 from tables.trials import compare, draw, from_tables, has_table
 
 import jax_specialops as so
@@ -56,13 +57,10 @@ def test_the_cuda_source(name, dtype):
 @pytest.mark.parametrize("dtype", WIDE_DTYPES)
 def test_every_instruction_set_reads_alike(dtype):
     table, x = so.tabulate(so.erfcx), np.linspace(0.1, 9, 1001, dtype=dtype)
-    fastest, results = backends.cpu.instruction_set(), []
-    try:
-        for name in backends.cpu.instruction_sets():
-            backends.cpu.use_instruction_set(name)
+    results = []
+    for name in backends.cpu.instruction_sets():
+        with instruction_set(name):
             results.append(np.asarray(table(x)))
-    finally:
-        backends.cpu.use_instruction_set(fastest)
     for result in results:
         np.testing.assert_array_equal(result, results[0])
     np.testing.assert_allclose(

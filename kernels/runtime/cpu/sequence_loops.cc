@@ -271,7 +271,7 @@ class SequenceRunner : Batch<Scalar<V>> {
 
 template <class V, class Stored, int kParts = 1>
 void run_as(const SequenceBlock<Scalar<V>>& block) {
-  if (kParts == 1 && block.signature.results.letters[0] == 'z') return run_as<V, Stored, 2>(block);
+  if (kParts == 1 && block.signature.is_complex_output(0)) return run_as<V, Stored, 2>(block);
   if (block.call.sequence.contracts) return SequenceRunner<V, Stored, kParts, true>(block).run();
   SequenceRunner<V, Stored, kParts, false>(block).run();
 }
