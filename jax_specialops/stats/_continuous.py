@@ -105,17 +105,17 @@ class Continuous(Whole):
         return self.law.log_relative_mass(self._at(low), self._at(high))
 
     def log_relative_mass(self, is_wanted: Array, low: Array, high: Array) -> Array:
-        result = self.log_relative_mass_by_kernel(low, high)
+        result, tiny = self.log_relative_mass_by_kernel(low, high), jnp.finfo(low.dtype).tiny
         if result is None:
             anchor = self.anchor(low, high)
             coarse = super().coarse_log_interval(low, high)[0] - self.log_density_at(anchor)
-            # Beside an end at 0, a panel may be subnormal.
-            can_walk = self._panel_length(anchor - self.loc) != 0
+            # Beside an end at 0, a panel may be subnormal. XLA flushes that only on a CPU.
+            can_walk = ~(self._panel_length(anchor - self.loc) < tiny)
             walked = super().log_relative_mass(is_wanted & can_walk, low, high)
             result = jnp.where(can_walk, walked, coarse)
         # The width may be subnormal. Without the barrier XLA would subtract before it scales.
         start, end = lax.optimization_barrier((low * 2.0**60, high * 2.0**60))
-        return jnp.where(high - low == 0, jnp.log(end - start) - 60 * math.log(2), result)
+        return jnp.where(abs(high - low) < tiny, jnp.log(end - start) - 60 * math.log(2), result)
 
     def log_ratio(self, start: Array, end: Array) -> Array:
         return self.law.log_ratio(Move(self._at(start), self._at(end), end - start, 1.0))

@@ -112,9 +112,11 @@ def test_every_law_in_float32(law):
                 assert abs(cdf - 0.6) < 3e-5 + np.exp(log_p) * np.spacing(abs(x))
 
 
-def test_a_tail_beside_the_smallest_normal_number():
-    x = np.float32([1.2e-38, 2e-38, 1e-37])
-    got = jax.jit(stats.truncate(stats.gamma(np.float32(0.75)), high=np.float32(1e-18)).logcdf)(x)
+@pytest.mark.parametrize("flushes", [True, False], ids=["flushed", "kept, as on a GPU"])
+def test_a_tail_beside_the_smallest_normal_number(flushes):
+    x = np.float32(np.geomspace(1.2e-38, 1e-35, 30))
+    law = stats.truncate(stats.gamma(np.float32(0.75)), high=np.float32(1e-18))
+    got = jax.jit(law.logcdf, compiler_options={"xla_cpu_ftz": flushes})(x)
     assert_allclose(got, 0.75 * np.log(np.float64(x) / 1e-18), rtol=1e-6)
 
 
