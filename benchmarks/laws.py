@@ -14,6 +14,7 @@ import jax.scipy.stats
 import numpy as np
 import numpyro.distributions as dist
 import scipy.stats
+from harness.hessian import hessian_of, judged
 from harness.timing import Job, rates
 
 import jax_specialops as so
@@ -163,6 +164,21 @@ def methods(size: int, names: list[str]) -> Iterator[str]:
         yield f"| `{name}` | {' | '.join(cells)} |"
 
 
+def hessians(size: int, names: list[str]) -> Iterator[str]:
+    size = max(size // 16, 64)
+    yield f"| a Hessian's time over the value's, of {size:,} | log density | `logsf` | `ppf` |"
+    yield _RULE
+    for name in names:
+        law, shapes, q = getattr(so.stats, name), _shapes(name, size), _uniform(9, size, 0, 1)
+        x, is_discrete, cells = law.ppf(q, *shapes), hasattr(law, "pmf"), []
+        x = x.astype(jnp.int32) if is_discrete else x
+        for method in ("logpmf", "logsf") if is_discrete else ("logpdf", "logsf", "ppf"):
+            given, value = [q if method == "ppf" else x, *shapes], getattr(law, method)
+            own, second = _milliseconds(*given, value=value, hessian=hessian_of(value))
+            cells.append(judged(second / own, given))
+        yield f"| `{name}` | {' | '.join(cells)} |{' |' * is_discrete}"
+
+
 def noncentral(size: int, names: list[str]) -> Iterator[str]:
     has_scipy = jax.default_backend() == "cpu"
     yield "| `sf`, ms | ours | share of `betainc`'s speed | speed-up over SciPy |"
@@ -178,7 +194,7 @@ def noncentral(size: int, names: list[str]) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (densities, truncation, methods, noncentral)}
+    parts = {part.__name__: part for part in (densities, truncation, methods, hessians, noncentral)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--laws", nargs="+", choices=SHAPES, default=list(SHAPES))

@@ -85,7 +85,7 @@ def every_order(name: str, bounds: tuple[float, float]) -> Case:
     """A call for the orders 0 to 31 at once. Its rate counts points, each with all its orders."""
 
     def ours(x: Any) -> Any:
-        return getattr(so, name)(jnp.arange(32)[:, None], x)
+        return getattr(so, name)(jnp.arange(32).reshape(-1, *[1] * x.ndim), x)
 
     peers = in_scipy(lambda array, special, x: getattr(special, name)(array.arange(32)[:, None], x))
     return Case(

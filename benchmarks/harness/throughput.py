@@ -11,6 +11,7 @@ import numpy as np
 from peers import Library
 
 from harness.case import Case
+from harness.hessian import hessian_of, judged
 from harness.results import Results
 from harness.timing import Job, rates
 
@@ -83,6 +84,7 @@ def _our_jobs(case: Case, arguments: list[Any]) -> dict[str, Job]:
     return {
         "ours": _jitted(case.function, arguments),
         "ours with gradient": _jitted(case.function, arguments, gradient=True),
+        "Hessian": _jitted(hessian_of(case.function), arguments),
     }
 
 
@@ -141,17 +143,19 @@ def table(
     columns = ["ours", "copy", *libraries] if libraries else ["ours"]
     for dtype in dtypes:
         yield f"\n{dtype}, {unit} elements/s:\n"
-        yield f"| function | {' | '.join(columns)} | ratio (target) | time with gradient |"
-        yield "|---" * (len(columns) + 3) + "|"
+        yield f"| function | {' | '.join(columns)} | ratio (target) | time with gradient | Hessian |"
+        yield "|---" * (len(columns) + 4) + "|"
         for case in cases:
             if dtype == "bfloat16" and not case.is_activation:
                 continue
             if case.log2_size and not case.note and jax.default_backend() == "cpu":
                 continue
-            measured = _measure(case, inputs(case, dtype, shrink), libraries)
+            arguments = inputs(case, dtype, shrink)
+            measured = _measure(case, arguments, libraries)
             peers = {name: measured[name] for name in columns[1:] if name in measured}
             results.add(f"{case.label}, {dtype}", measured["ours"], **peers)
             results.add(f"{case.label}, {dtype}, with gradient", measured["ours with gradient"])
+            results.add(f"{case.label}, {dtype}, Hessian", measured["Hessian"])
             shown = [
                 float(f"{measured[c] / scale:.3g}") if c in measured else None for c in columns
             ]
@@ -160,5 +164,6 @@ def table(
             cost = measured["ours"] / measured["ours with gradient"]
             yield (
                 f"| `{case.label}` | {cells} | {_verdicts(case, dtype, measured)} "
-                f"| {cost:.2f} x{f' ({allowed}, missed)' * (cost > allowed)} |"
+                f"| {cost:.2f} x{f' ({allowed}, missed)' * (cost > allowed)} "
+                f"| {judged(measured['ours'] / measured['Hessian'], arguments)} |"
             )

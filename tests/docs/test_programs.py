@@ -29,7 +29,7 @@ def test_a_slower_or_missing_row_fails_the_comparison(tmp_path):
     run_python(ROOT / "benchmarks" / "run.py", "j0", *options)
     results = json.loads(before.read_text())
     rates = results["elements_per_second"]
-    assert list(rates) == ["j0, float32", "j0, float32, with gradient"]
+    assert list(rates) == ["j0, float32", "j0, float32, with gradient", "j0, float32, Hessian"]
 
     def compare(rates, succeeds):
         after.write_text(json.dumps(results | {"elements_per_second": rates}))
@@ -53,9 +53,8 @@ def test_whole_jobs_run(tmp_path):
     assert re.search(r"\| `kv`, a column by a row.* \| [\d.]+ \(0\)", output)
 
 
-@pytest.mark.parametrize(("script", "part"), [("tables.py", ["sizes"]), ("hessians.py", [])])
-def test_benchmark_gives_a_ratio_for_matern(script, part):
-    output = run_python(ROOT / "benchmarks" / script, "--smoke", *part)
+def test_a_table_is_timed():
+    output = run_python(ROOT / "benchmarks" / "tables.py", "--smoke", "sizes")
     assert re.search(r"\| `matern.*` \| \d+\.\d", output)
 
 
@@ -65,9 +64,9 @@ def test_whole_models_are_timed():
 
 
 def test_the_laws_are_timed():
-    parts = "densities", "methods", "noncentral"
+    parts = "densities", "methods", "hessians", "noncentral"
     output = run_python(ROOT / "benchmarks" / "laws.py", "--smoke", *parts)
-    assert len(re.findall(r"\| `(gamma|rice)` \| \d", output)) == 4
+    assert len(re.findall(r"\| `(gamma|rice)` \| \d", output)) == 6
 
 
 def test_draws_are_timed():
