@@ -110,9 +110,17 @@ template <bool kRescales = true, class R, class D, class V>
 SO_INLINE Running<D, V> advanced(const R& recurrence, Running<D, V> at, V steps) {
   Scalar<V> k = 0;
   SO_UNROLL_IF(false)
-  for (int i = 1; any(steps >= k + 1); ++i, ++k) {
-    step_where(steps >= k + 1, recurrence, V(k), at.terms);
-    if (kRescales && i % R::kStepsInRange == 0) keep_in_range(at);
+  while (any(steps >= k + 1)) {
+    if constexpr (R::kStepsInRange > 1) {
+      const V last = lesser(V(k + R::kStepsInRange), steps) - 1;
+      SO_UNROLL_IF(false)
+      do {
+        step_where(last >= k, recurrence, V(k), at.terms);
+      } while (any(last >= ++k));
+    } else {
+      step_where(steps >= k + 1, recurrence, V(k), at.terms), ++k;
+    }
+    if (kRescales) keep_in_range(at);
   }
   return at;
 }
