@@ -13,7 +13,7 @@ import numpy as np
 from jax import Array, lax
 
 from jax_specialops._core.broadcast import at_rank_of, shard_together, vary_together
-from jax_specialops._core.jax_internals import Tracer
+from jax_specialops._core.jax_internals import Tracer, is_in_taylor_mode
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.signature import Kind, Options, dtype_of, wide_dtype, widen
 from jax_specialops._core.sources import Row
@@ -257,7 +257,9 @@ def _call(function: Function, derivative: int, first: Any, *rest: Any, **options
     given = zip(checks, function.arguments, (first.order if is_run else first, *rest), strict=True)
     values = [check(function.name, name, _unwrapped(value)) for check, name, value in given]
     evaluator = first.evaluator(function, *values) if is_run else _at_one_order
-    return _apply(evaluator, function, tuple(options.items()), derivative, *values)
+    # Taylor mode would take every argument of a jit to move, and an order has few derivatives.
+    apply = _apply.__wrapped__ if is_in_taylor_mode() else _apply
+    return apply(evaluator, function, tuple(options.items()), derivative, *values)
 
 
 def call(function: Function, *arguments: Any, derivative: Any = False, **options: float) -> Any:

@@ -4,6 +4,7 @@ No other file imports them, so this is the one to change for a new JAX. `ctx` is
 context. Elsewhere only its `avals_in`, `avals_out` and `replace` are used.
 """
 
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -13,17 +14,20 @@ from typing import Any, NamedTuple
 import jax
 from jax.core import ShapedArray, Tracer
 from jax.extend import linear_util, source_info_util
-from jax.extend.core import Literal, Primitive, jaxprs_in_params
+from jax.extend.core import Literal, Primitive, jaxprs_in_params, take_current_trace
 from jax.extend.mlir import ir
 from jax.extend.mlir.dialects import stablehlo
 from jax.interpreters import ad, batching, mlir, partial_eval, xla
 from jax.interpreters.ad import Zero, defjvp, deflinear2, is_undefined_primal
 from jax.interpreters.mlir import lower_fun, register_lowering
 
+from jax_specialops._core import taylor
+
 __all__ = [
     "Literal",
     "Origin",
     "Primitive",
+    "PublicPrimitive",
     "ShapedArray",
     "Tracer",
     "Zero",
@@ -35,6 +39,7 @@ __all__ = [
     "file_of",
     "has_backward_rule",
     "is_export",
+    "is_in_taylor_mode",
     "is_library",
     "is_partitioned",
     "is_plain_call",
@@ -58,6 +63,80 @@ DeadCodeRule = Callable[[Sequence[bool], Any], tuple[list[bool], Any]]
 
 
 # Primitives
+
+
+def _is_taylor(trace: Any) -> bool:
+    return type(trace).__name__ == "JetTrace"
+
+
+def is_in_taylor_mode() -> bool:
+    if "jax.experimental.jet" not in sys.modules:
+        return False
+    with take_current_trace() as trace:
+        while trace is not None and not _is_taylor(trace):
+            trace = getattr(trace, "parent_trace", None)
+    return trace is not None
+
+
+class PublicPrimitive(Primitive):
+    """One that stands in users' programs, and so may meet Taylor mode or Pallas.
+
+    Attributes:
+        taylor_rule: a function of (operands, series, **params), as taylor.py has them.
+    """
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.taylor_rule: Rule = self._by_integrating
+
+    def bind_with_trace(self, trace: Any, operands: Any, *rest: Any) -> Any:
+        if trace is None:  # Taylor mode runs the body of a custom_jvp with no trace.
+            with jax.core.eval_context(), take_current_trace() as plain:
+                traces = [*(x._trace for x in operands if isinstance(x, Tracer)), plain]
+            trace = max(traces, key=_is_taylor)
+        if _is_taylor(trace):
+            from jax.experimental import jet
+
+            # A rule is given arrays of zeros for a constant, which may have too few derivatives.
+            moves = [trace.to_primal_terms_pair(x)[1] is not jet.zero_series for x in operands]
+            if any(moves):
+                jet.jet_rules[self] = self._in_jet
+                return trace.process_primitive(self, operands, {"moves": moves, "own": rest[-1]})
+        elif "jax.experimental.pallas" in sys.modules:
+            _refuse_in_pallas(self)
+        return super().bind_with_trace(trace, operands, *rest)
+
+    def _by_integrating(self, operands: Any, series: Any, **params: Any) -> taylor.Expansion:
+        return taylor.by_integrating(lambda *xs: bind(self, xs, params, None), operands, series)
+
+    def _in_jet(self, operands: Any, series: Any, moves: list[bool], own: dict[str, Any]) -> Any:
+        from jax.experimental.jet import zero_series
+
+        given = [terms if flag else None for terms, flag in zip(series, moves, strict=True)]
+        results, found = self.taylor_rule(operands, given, **own)
+        terms = [zero_series if each is None else list(each) for each in found]
+        return (results, terms) if self.multiple_results else (results[0], terms[0])
+
+
+def _refuse_in_pallas(primitive: Primitive) -> None:
+    """Pallas has no public way to add a rule. Its interpreter needs none, and runs our kernels."""
+
+    def refuse(*_: Any, **__: Any) -> None:
+        raise NotImplementedError(
+            f"{primitive.name.removeprefix('specialops_')}: jax_specialops' functions are kernels "
+            "of their own, and cannot be compiled into a Pallas kernel. Call it before or after "
+            "pallas_call, or write the whole kernel in plain JAX inside jax_specialops.fuse."
+        )
+
+    def rules_of(backend: str, name: str) -> Any:
+        return getattr(sys.modules.get(f"jax._src.pallas.{backend}.lowering"), name, {})
+
+    for rules in (
+        rules_of("triton", "triton_lowering_rules"),
+        *rules_of("mosaic_gpu", "mosaic_lowering_rules").values(),
+        *rules_of("mosaic", "lowering_rules").values(),
+    ):
+        rules[primitive] = refuse
 
 
 def define_rules(

@@ -24,9 +24,11 @@ from jax_specialops._core.broadcast import (
 )
 from jax_specialops._core.jax_internals import (
     Primitive,
+    PublicPrimitive,
     Zero,
     define_rules,
     file_of,
+    is_in_taylor_mode,
     lower_fun,
     platforms_of,
     register_lowering,
@@ -94,7 +96,7 @@ class Function:
         self.scaling, self.singularities = scaling, singularities
 
         prefix = "complex_" * (Kind.COMPLEX in self.arguments.values())
-        self.primitive = primitive = Primitive(f"specialops_{prefix}{self.name}")
+        self.primitive = primitive = PublicPrimitive(f"specialops_{prefix}{self.name}")
         self.by_primitive[primitive] = self
         primitive.multiple_results = True
         run_eagerly(primitive)
@@ -114,7 +116,9 @@ class Function:
 
     def __call__(self, *operands: Array, **options: float) -> Any:
         alike = shard_together(vary_together(operands))
-        results = self._differentiable(tuple(options.items()), *alike)
+        # Taylor mode mishandles a custom_jvp, and the primitive has the same rule.
+        call = self._values if is_in_taylor_mode() else self._differentiable
+        results = call(tuple(options.items()), *alike)
         return tuple(results) if results[1:] else results[0]
 
     @property

@@ -5,7 +5,7 @@ the two factors make the product zero by being zero. A tangent or cotangent alwa
 """
 
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import jax.numpy as jnp
@@ -13,7 +13,7 @@ from jax import Array
 
 from jax_specialops._core.broadcast import align_batched, broadcast_aval, summed_to, vary_together
 from jax_specialops._core.jax_internals import (
-    Primitive,
+    PublicPrimitive,
     Zero,
     define_rules,
     defjvp,
@@ -22,10 +22,11 @@ from jax_specialops._core.jax_internals import (
     register_lowering,
     run_eagerly,
 )
+from jax_specialops._core.taylor import Expansion, Series
 
 Guards = tuple[bool, bool]
 
-product = Primitive("specialops_product")
+product = PublicPrimitive("specialops_product")
 
 
 def in_plain_jax(first: Array, second: Array, guards: Guards) -> Array:
@@ -63,6 +64,22 @@ def _batch(factors: Sequence[Array], axes: Sequence[int | None], guards: Guards)
     return product.bind(*aligned, guards=guards), where
 
 
+def _taylor(factors: Sequence[Array], series: Sequence[Series], guards: Guards) -> Expansion:
+    """Cauchy's product. The general rule would double its work with each order."""
+    first, second = ([x, *(own or ())] for x, own in zip(factors, series, strict=True))
+
+    def term(i: int, j: int) -> Array:
+        pair = vary_together([first[i], second[j]])
+        return product.bind(*pair, guards=(guards[0] or i > 0, guards[1] or j > 0))
+
+    value, *later = (
+        reduce(jnp.add, [term(i, k - i) for i in range(len(first)) if 0 <= k - i < len(second)])
+        for k in range(max(len(first), len(second)))
+    )
+    return [value], [later]
+
+
+product.taylor_rule = _taylor
 run_eagerly(product)
 product.def_abstract_eval(_abstract_eval)
 define_rules(product, batch=_batch, transpose=_transpose)

@@ -16,8 +16,10 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 
+from jax_specialops._core import taylor
 from jax_specialops._core.jax_internals import (
     Primitive,
+    PublicPrimitive,
     ShapedArray,
     Zero,
     define_rules,
@@ -45,7 +47,7 @@ from jax_specialops._fuse.graph.tracing import FUSED, with_constants
 from jax_specialops._fuse.plan.targets import PLATFORMS
 from jax_specialops._fuse.turns import mapped_at_once
 
-fused = Primitive(FUSED)
+fused = PublicPrimitive(FUSED)
 fused.multiple_results = True
 
 
@@ -105,6 +107,21 @@ def _jvp(operands: Sequence[Any], tangents: Sequence[Any], *, graph: Graph, **_:
     found = dict(zip(moved, results[len(values) :], strict=True))
     results = results[: len(values)]
     return results, [found[i] if i in found else zero_tangent(x) for i, x in enumerate(results)]
+
+
+def _taylor(
+    operands: Sequence[Any], series: Sequence[taylor.Series], *, graph: Graph, **_: Any
+) -> Any:
+    given, tree = jax.tree.flatten((list(operands), list(series)))
+    found = []
+
+    def expand(*arrays: Any) -> list[Any]:
+        both = taylor.through(lambda *xs: graph.evaluate(xs), *jax.tree.unflatten(tree, arrays))
+        results, found[:] = jax.tree.leaves(both), [jax.tree.structure(both)]
+        return results
+
+    results = apply(*_traced(expand, given))
+    return jax.tree.unflatten(found[0], results)
 
 
 def _partial_eval(trace: Any, *tracers: Any, graph: Graph, seeds: Any, **_: Any) -> list[Any]:
@@ -233,6 +250,7 @@ def _drop_unused(used: Sequence[bool], equation: Any) -> tuple[list[bool], Any]:
     return given, equation.replace(invars=invars, outvars=outvars, params=params)
 
 
+fused.taylor_rule = _taylor
 run_eagerly(fused)
 fused.def_abstract_eval(lambda *_, graph, **__: [value.aval for value in graph.outputs])
 define_rules(_unmapped, batch=_unmap)

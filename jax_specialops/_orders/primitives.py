@@ -26,6 +26,7 @@ from jax_specialops._core.broadcast import (
 from jax_specialops._core.gathering import stays_on_one_device
 from jax_specialops._core.jax_internals import (
     Primitive,
+    PublicPrimitive,
     Zero,
     define_rules,
     is_undefined_primal,
@@ -43,8 +44,8 @@ from jax_specialops._orders.launch import with_last_axis, without_last_axis
 from jax_specialops._orders.lowering import Site, elements_of
 from jax_specialops._orders.runs import Orders
 
-_expand = Primitive("specialops_expand")
-_contract = Primitive("specialops_contract")
+_expand = PublicPrimitive("specialops_expand")
+_contract = PublicPrimitive("specialops_contract")
 _contract.multiple_results = True
 
 

@@ -14,12 +14,12 @@ from typing import Any
 from jax import Array
 
 from jax_specialops._core.broadcast import align_batched
-from jax_specialops._core.jax_internals import Primitive, define_rules
+from jax_specialops._core.jax_internals import PublicPrimitive, define_rules
 from jax_specialops._core.primitive import Function, Partials
 from jax_specialops._core.signature import Options
 from jax_specialops._fuse.graph.operations import OPERATIONS, Operation
 
-primitive = Primitive("specialops_tabulated")
+primitive = PublicPrimitive("specialops_tabulated")
 primitive.multiple_results = True
 
 

@@ -15,6 +15,7 @@ from jax import Array, lax
 
 from jax_specialops._core.jax_internals import (
     Primitive,
+    PublicPrimitive,
     ShapedArray,
     define_rules,
     lower_fun,
@@ -32,7 +33,7 @@ from jax_specialops._tabulate.kinds import laid_out, sample_points
 from jax_specialops._tabulate.quadratures import Quadrature
 from jax_specialops.stats._seldom import where_needed
 
-primitive = Primitive("specialops_tabulated_sum")
+primitive = PublicPrimitive("specialops_tabulated_sum")
 # From the constants to the table; and the results, with the sum itself wherever they are NaN.
 _build, _patch = Primitive("specialops_table_of_sum"), Primitive("specialops_patched_sum")
 # Past this size the results, which a patch must have in memory, may be a kernel matrix.

@@ -23,7 +23,7 @@ from jax_specialops._core.broadcast import (
 )
 from jax_specialops._core.gathering import replaced_in_blocks, stays_on_one_device
 from jax_specialops._core.jax_internals import (
-    Primitive,
+    PublicPrimitive,
     define_rules,
     lower_fun,
     platforms_of,
@@ -39,7 +39,7 @@ from jax_specialops.stats._elementwise import (
 )
 
 # Its first operand is the mask. Where that is false, its `count` results may be anything.
-primitive = Primitive("specialops_seldom")
+primitive = PublicPrimitive("specialops_seldom")
 primitive.multiple_results = True
 _BLOCK_ON_CPU, _BLOCK_ON_GPU = 2**11, 2**18
 
