@@ -80,7 +80,7 @@ extra = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependen
 print(*(name for name in extra if not name.startswith("jax_specialops")), sep="\n")
 ' | uv pip install --python "$scratch/git/bin/python" --requirements -
   "$scratch/git/bin/pytest" --quiet --sample \
-    tests/jax/test_{transformations,sharding,features}.py \
+    tests/jax/test_{transformations,sharding,features,taylor_mode}.py \
     tests/fuse/test_{planner,transformations}.py tests/tables/test_transformations.py \
     tests/install/test_released.py tests/stats/test_calls.py -k "not ($planner_kernels)" \
     --deselect tests/stats/test_calls.py::test_a_fused_count_compiles_for_cuda \

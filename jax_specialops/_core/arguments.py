@@ -1,5 +1,6 @@
 """Checks a public call, and brings its arguments to the form that a primitive takes."""
 
+import inspect
 import numbers
 import warnings
 from collections.abc import Callable, Mapping
@@ -258,7 +259,7 @@ def _call(function: Function, derivative: int, first: Any, *rest: Any, **options
     values = [check(function.name, name, _unwrapped(value)) for check, name, value in given]
     evaluator = first.evaluator(function, *values) if is_run else _at_one_order
     # Taylor mode would take every argument of a jit to move, and an order has few derivatives.
-    apply = _apply.__wrapped__ if is_in_taylor_mode() else _apply
+    apply = inspect.unwrap(_apply) if is_in_taylor_mode() else _apply
     return apply(evaluator, function, tuple(options.items()), derivative, *values)
 
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import jax
 from jax.core import ShapedArray, Tracer
 from jax.extend import linear_util, source_info_util
-from jax.extend.core import Literal, Primitive, jaxprs_in_params, take_current_trace
+from jax.extend.core import Literal, Primitive, jaxprs_in_params, primitives, take_current_trace
 from jax.extend.mlir import ir
 from jax.extend.mlir.dialects import stablehlo
 from jax.interpreters import ad, batching, mlir, partial_eval, xla
@@ -100,7 +100,8 @@ class PublicPrimitive(Primitive):
             # A rule is given arrays of zeros for a constant, which may have too few derivatives.
             moves = [trace.to_primal_terms_pair(x)[1] is not jet.zero_series for x in operands]
             if any(moves):
-                jet.jet_rules[self] = self._in_jet
+                rules: dict[Any, Any] = jet.jet_rules
+                rules[self] = self._in_jet
                 return trace.process_primitive(self, operands, {"moves": moves, "own": rest[-1]})
         elif "jax.experimental.pallas" in sys.modules:
             _refuse_in_pallas(self)
@@ -131,7 +132,14 @@ def _refuse_in_pallas(primitive: Primitive) -> None:
     def rules_of(backend: str, name: str) -> Any:
         return getattr(sys.modules.get(f"jax._src.pallas.{backend}.lowering"), name, {})
 
+    def look_inside(ctx: Any, *_: Any, **params: Any) -> Any:
+        return rules_of("mosaic_gpu", "_estimate_resources")(ctx, *jaxprs_in_params(params))
+
+    # Before JAX 0.12, Mosaic GPU would stop at the custom_jvp around the primitive.
+    estimators = rules_of("mosaic_gpu", "_resource_estimators")
+    estimators.setdefault(primitives.custom_jvp_call_p, look_inside)
     for rules in (
+        estimators,
         rules_of("triton", "triton_lowering_rules"),
         *rules_of("mosaic_gpu", "mosaic_lowering_rules").values(),
         *rules_of("mosaic", "lowering_rules").values(),

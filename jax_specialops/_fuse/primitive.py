@@ -113,7 +113,7 @@ def _taylor(
     operands: Sequence[Any], series: Sequence[taylor.Series], *, graph: Graph, **_: Any
 ) -> Any:
     given, tree = jax.tree.flatten((list(operands), list(series)))
-    found = []
+    found: list[Any] = []
 
     def expand(*arrays: Any) -> list[Any]:
         both = taylor.through(lambda *xs: graph.evaluate(xs), *jax.tree.unflatten(tree, arrays))
