@@ -44,7 +44,7 @@ def _measure(
     wide = [np.asarray(a[:CHECKED], np.float64) if np.ndim(a) else a for a in arguments]
     true = case.peers["SciPy"](scipy, *wide)
     jobs = jobs_for(case, arguments, libraries)
-    del jobs["ours with gradient"]
+    del jobs["ours with gradient"], jobs["Hessian"]
     row = {}
     for name, rate in rates(jobs).items():
         figures = {"elements_per_second": rate} | (

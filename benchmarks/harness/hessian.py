@@ -15,7 +15,7 @@ def hessian_of(function: Callable[..., Any]) -> Callable[..., Any]:
     """A complex argument moves along the real axis, and the results' real parts are summed."""
 
     def of_one(*point: Any) -> Any:
-        def total(steps: dict[int, jax.Array]) -> jax.Array:
+        def total(steps: dict[int, jax.Array]) -> Any:
             moved = (x + steps[i] if i in steps else x for i, x in enumerate(point))
             return sum(jnp.real(y).sum() for y in jax.tree.leaves(function(*moved)))
 

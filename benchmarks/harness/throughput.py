@@ -143,7 +143,7 @@ def table(
     columns = ["ours", "copy", *libraries] if libraries else ["ours"]
     for dtype in dtypes:
         yield f"\n{dtype}, {unit} elements/s:\n"
-        yield f"| function | {' | '.join(columns)} | ratio (target) | time with gradient | Hessian |"
+        yield f"| function | {' | '.join(columns)} | ratio (target) | with gradient | Hessian |"
         yield "|---" * (len(columns) + 4) + "|"
         for case in cases:
             if dtype == "bfloat16" and not case.is_activation:
