@@ -11,7 +11,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 
-from jax_specialops._core import registry
+from jax_specialops._core import backends, registry
 from jax_specialops._core.launch import describe
 from jax_specialops._core.layout import find_layout
 from jax_specialops._core.plan import find_source
@@ -76,7 +76,11 @@ def _sources(function: Function, row: Row, real: Any) -> Iterator[str]:
         ]
         if positions >= 0 and shapes[positions]:
             operands[positions] = rows.POSITIONS
-        yield rows.write_kernel(row.name, description, [*operands, *results], layout).source
+        dtypes = [*operands, *results]
+        for order in 0, row.highest:
+            options = dict.fromkeys(description.options, order)
+            highest = backends.cpu.highest_order(row.name, options)
+            yield rows.write_kernel(row.name, description, dtypes, layout, highest).source
 
 
 def sources(names: Sequence[str], dtypes: Iterable[str]) -> list[str]:

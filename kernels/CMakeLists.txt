@@ -56,8 +56,8 @@ set(avx2_flags -mavx2 -mfma -mf16c -mtune=skylake)
 list(TRANSFORM avx512_features PREPEND -m OUTPUT_VARIABLE avx512_flags)
 list(PREPEND avx512_flags ${avx2_flags} -mprefer-vector-width=512)
 
-add_library(cpu_driver OBJECT runtime/cpu/driver.cc runtime/cpu/instruction_sets.cc
-  runtime/cpu/sequences.cc)
+add_library(cpu_driver OBJECT runtime/cpu/driver.cc runtime/cpu/gathering.cc
+  runtime/cpu/instruction_sets.cc runtime/cpu/sequences.cc)
 set(cpu_libraries cpu_driver)
 foreach(name portable ${fast_sets})
   add_for_each_table(${name}_loops runtime/cpu/loops.cc runtime/cpu/conversions.cc

@@ -36,6 +36,7 @@ class Description:
     is_costly: bool
     is_seldom: bool
     is_sequence: bool
+    is_uneven: bool
     is_counted: bool
     order: int
     lowest_order: int
@@ -71,13 +72,14 @@ def must_expand(ctx: Any, shape: Sequence[Any], operand_shapes: Sequence[Any]) -
     return is_partitioned(ctx) or may_be_partitioned or groups > backends.cpu.most_groups
 
 
-def _start_compiling(ctx: Any, row: str, avals: Sequence[Any]) -> None:
+def _start_compiling(ctx: Any, row: str, options: Options, avals: Sequence[Any]) -> None:
     """So that a program's kernels compile side by side, and while XLA compiles the rest."""
     shape = ctx.avals_out[0].shape
     if (architectures := compiling.architectures()) and all(shape):
         layout = find_layout(shape, [aval.shape for aval in ctx.avals_in])
         dtypes = [aval.dtype for aval in (*avals, *ctx.avals_out)]
-        kernel = rows.write_kernel(row, describe(row), dtypes, layout)
+        highest = backends.cpu.highest_order(row, dict(options))
+        kernel = rows.write_kernel(row, describe(row), dtypes, layout, highest)
         for architecture in architectures:
             compiling.start(kernel.source, architecture)
 
@@ -90,15 +92,16 @@ def _compile(
     capability: int,
     use: tuple[int, int, bool, bool, bool],
     functor: bytes,
+    highest: int,
 ) -> tuple[bytes, int, int]:
     """For kernels/runtime/cuda/row_targets.cc, before a program first runs."""
     layout = Layout(tuple(range(len(extents))), tuple(spans), extents[-1], math.prod(extents))
     if describe(row).is_sequence:
         kernel = sequences.write_kernel(
-            row, describe(row), dtypes, layout, sequences.Use(*use), functor
+            row, describe(row), dtypes, layout, sequences.Use(*use), functor, highest
         )
     else:
-        kernel = rows.write_kernel(row, describe(row), dtypes, layout)
+        kernel = rows.write_kernel(row, describe(row), dtypes, layout, highest)
     return compiling.image(kernel.source, f"sm_{capability}"), kernel.threads, kernel.tile
 
 
@@ -121,7 +124,7 @@ def _lower(
     if positions and not expands and not is_export(ctx):
         avals, operands = _without_positions(ctx, row, operands, positions)
     if is_cuda and not is_export(ctx):
-        _start_compiling(ctx, row, avals)
+        _start_compiling(ctx, row, options, avals)
     target = backends.target_name(row)
     return lowering.custom_call(target, ctx.replace(avals_in=avals), *operands, **dict(options))
 

@@ -65,13 +65,17 @@ def _run(
 """
 
 
-def file_of_row(row: Any, driver: str, is_small: bool, members: str, kernel: str) -> str:
+def file_of_row(
+    row: Any, highest: int, driver: str, is_small: bool, members: str, kernel: str
+) -> str:
     includes = [row.table, *(f"runtime/cuda/{name}" for name in ("calls.h", "registers.h", driver))]
     text = "".join(f'#include "{path}"\n' for path in includes) + "SO_DEFINE_ROWS"
-    return source.whole_file(text, "", is_small, members, kernel)
+    return source.whole_file(source.order_limit(highest) + text, "", is_small, members, kernel)
 
 
-def _for_any_call(name: str, row: Any, real: str, functor: str, outputs: int) -> Kernel:
+def _for_any_call(
+    name: str, row: Any, highest: int, real: str, functor: str, outputs: int
+) -> Kernel:
     parts = "Complex128" if real == "double" else "Complex64"
     letters = row.operands + row.results * (outputs // len(row.results))
     types = [{"n": "int", "z": parts, "c": parts}.get(letter, real) for letter in letters]
@@ -89,11 +93,18 @@ def _for_any_call(name: str, row: Any, real: str, functor: str, outputs: int) ->
   static constexpr Uint32 kCountBuffers = {bits("c")}, kBitsBuffers = {bits("b")};
   static constexpr int kFewestBlocks = kFewestBlocksOf<rows::{name}, Real>;
 {_run(row, real, operands, [0] * len(operands), results)}"""
-    return Kernel(file_of_row(row, "any_element.h", True, members, "SO_ANY_ELEMENT_KERNEL"), 0)
+    driver = "gathering" if row.is_uneven else "any_element"
+    text = file_of_row(row, highest, f"{driver}.h", True, members, f"SO_{driver.upper()}_KERNEL")
+    return Kernel(text, 0)
 
 
-def write_kernel(name: str, row: Any, dtypes: Sequence[Any], layout: Layout) -> Kernel:
-    """`row` is its Description, and `dtypes` are those of the operands and then of the results."""
+def write_kernel(
+    name: str, row: Any, dtypes: Sequence[Any], layout: Layout, highest: int
+) -> Kernel:
+    """`row` is its Description, and `dtypes` are those of the operands and then of the results.
+
+    `highest` is the bound on its order.
+    """
     count = len(row.operands)
     dtypes = [
         np.dtype(f"f{dtype.itemsize}") if letter == "b" and dtype != POSITIONS else dtype
@@ -106,7 +117,7 @@ def write_kernel(name: str, row: Any, dtypes: Sequence[Any], layout: Layout) -> 
     is_costly = row.is_costly or (row.is_middling and real == "double")
     is_few = layout.size < _FEWEST_FOR_TILES
     if is_costly or is_few or "z" in row.operands + row.results:
-        return _for_any_call(name, row, real, functor, len(dtypes) - count)
+        return _for_any_call(name, row, highest, real, functor, len(dtypes) - count)
     spans = [*layout.spans, *[1] * (len(dtypes) - count)]
     widest = max(
         np.dtype(dtype).itemsize for dtype, span in zip(dtypes, spans, strict=True) if span
@@ -119,5 +130,5 @@ def write_kernel(name: str, row: Any, dtypes: Sequence[Any], layout: Layout) -> 
     vectors = 1 if "b" in row.operands else _VECTORS
     members += source.tile_constants(layout, lanes, vectors, len(dtypes), blocks)
     members += _run(row, real, types[:count], layout.spans, types[count:])
-    text = file_of_row(row, "tile.h", layout.is_small, members, "SO_ROW_KERNEL")
+    text = file_of_row(row, highest, "tile.h", layout.is_small, members, "SO_ROW_KERNEL")
     return Kernel(text, THREADS * lanes * vectors)

@@ -61,11 +61,17 @@ def _sharing(row: Any, length: int, itemsize: int) -> tuple[int, int, int]:
 
 
 def write_kernel(
-    name: str, row: Any, dtypes: Sequence[Any], layout: Layout, use: Use, options: bytes
+    name: str,
+    row: Any,
+    dtypes: Sequence[Any],
+    layout: Layout,
+    use: Use,
+    options: bytes,
+    highest: int,
 ) -> Kernel:
     """`dtypes` are those of the operands, of the factors or the weights, and of the result.
 
-    `options` are the bytes of its functor.
+    `options` are the bytes of its functor, and `highest` is the bound on its order.
     """
     count = len(row.operands)
     stored = _element_type(row.results, dtypes[count if use.contracts else -1])
@@ -95,5 +101,5 @@ def write_kernel(
     {source.from_bytes("Functor", options)}(entries, {", ".join(operands)});
   }}
 """
-    text = file_of_row(row, "sequence.h", True, members, "SO_SEQUENCE_KERNEL")
+    text = file_of_row(row, highest, "sequence.h", True, members, "SO_SEQUENCE_KERNEL")
     return Kernel(text, threads // strands, threads)

@@ -88,8 +88,9 @@ def _lower_call(
     if is_cuda and not is_export(ctx):
         dtypes = [x.dtype for x in (*ctx.avals_in, like)]
         functor = backends.cpu.functor_bytes(row, jnp.finfo(like.dtype).bits == 64, dict(options))
+        highest = backends.cpu.highest_order(row, dict(options))
         kernel = sequences.write_kernel(
-            row, about, dtypes, find_layout(shape, shapes), use, functor
+            row, about, dtypes, find_layout(shape, shapes), use, functor, highest
         )
         for architecture in compiling.architectures():
             compiling.start(kernel.source, architecture)

@@ -3,6 +3,7 @@
 #include "elementary/sine.h"
 #include "fuse/arithmetic.h"
 #include "fuse/operations.h"
+#include "runtime/cpu/gathering.h"
 #include "runtime/cpu/machine.h"
 #include "runtime/cpu/packs.h"
 
@@ -245,11 +246,7 @@ int call_row(Machine& machine, Words words, const Kernel* kernel) {
   }
   const Register<T> first(machine, words[3]);
   const int count = (first.count(machine) + kernel->lanes - 1) / kernel->lanes * kernel->lanes;
-  if constexpr (sizeof(T) == 4) {
-    kernel->float32(from, steps, to, count, options);
-  } else {
-    kernel->float64(from, steps, to, count, options);
-  }
+  run_loop<T>(*kernel, options, {from, steps, operands, to, results, count});
   for (int k = 0; k < results && !first.step; ++k) Register<T>(machine, words[3 + k]).pad(1);
   return 0;
 }

@@ -61,7 +61,7 @@ SO_INLINE Results<Wanted, V> evaluate(Method method, V v, V x) {
   if constexpr (V::kLanes == 1 && !kIsSingle<V>) {
     return both.carefully(1, scalar(v), scalar(x));  // It is the same code, so one copy will do.
   } else {
-    return in_enough_precision(both, v, x);
+    return in_enough_precision(both, Effort::kAll, v, x);
   }
 }
 

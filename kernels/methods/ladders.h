@@ -12,6 +12,11 @@
   ROW(stem, Function, Value, cost, __VA_ARGS__)        \
   ROW(stem##_with_slope, Function, WithSlope, cost, __VA_ARGS__)
 
+// For a function of one operand, whose second derivative has a form that holds everywhere.
+#define SO_UP_TO_HESSIAN(ROW, stem, Function, cost, ...) \
+  SO_UP_TO_SLOPE(ROW, stem, Function, cost, __VA_ARGS__) \
+  ROW(stem##_hessian, Function, Hessian, kCostly, __VA_ARGS__)
+
 #define SO_UP_TO_PARTIALS(ROW, stem, Function, ...)         \
   SO_UP_TO_SLOPE(ROW, stem, Function, kCostly, __VA_ARGS__) \
   ROW(stem##_with_partials, Function, WithPartials, kCostly, __VA_ARGS__)
@@ -21,6 +26,10 @@
   ROW(stem, Function, Value, kCostly, __VA_ARGS__)      \
   ROW(stem##_with_partials, Function, WithPartials, kCostly, __VA_ARGS__)
 
+// For methods/hessian.h.
+#define SO_HESSIAN(ROW, stem, Function, ...) \
+  ROW(stem##_hessian, Function, Uneven<Hessian>, kCostly, __VA_ARGS__)
+
 // `Counted` is Derivative or EndsDerivative.
 #define SO_HIGHER_DERIVATIVES(ROW, stem, Function, Counted, ...)     \
   ROW(stem##_derivative, Function, Counted<2>, kSeldom, __VA_ARGS__) \
@@ -29,7 +38,7 @@
 // For a polynomial times a weight. Its higher derivatives come from jets that follow the variable,
 // and past the second from the ladder <stem>_series. `Wrap` is Orders, or Itself.
 #define SO_WEIGHTED_DERIVATIVES(ROW, stem, Function, Wrap, ...)               \
-  ROW(stem##_derivative, Function, Wrap<Derivative<2>>, kSeldom, __VA_ARGS__) \
+  ROW(stem##_derivative, Function, Wrap<Derivative<2>>, kCostly, __VA_ARGS__) \
   ROW(stem##_series_derivative, Function, Wrap<Derivative<0>>, kSeldom, __VA_ARGS__)
 
 #define SO_WEIGHTED_ORDERS(ROW, stem, Function, letters, ...)           \

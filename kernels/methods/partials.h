@@ -11,7 +11,8 @@
 //   Gradient, Hessian   the first or the second derivatives alone
 //   Derivative<k>   one derivative, chosen at run time, of order up to k in the parameters
 //   EndsDerivative<k>   the same, for an interval
-//   Orders<Wanted>  any of those at a run of orders: see methods/recurrence_driver.h
+//   Uneven<Wanted>  any of those, where some elements cost far more than the rest
+//   Orders<Wanted>  any of them at a run of orders: see methods/recurrence_driver.h
 //
 // All run on packs in the call's own precision, unless the row is kSeldom.
 #pragma once
@@ -22,6 +23,15 @@ namespace specialops {
 
 // The limit on derivatives in the variable, for the kernels that keep a series of fixed length.
 constexpr int kHighestDerivative = 16;
+// A CUDA kernel is compiled for the orders that its call needs, since shorter series save stack.
+#if defined(SPECIALOPS_HIGHEST_ORDER)
+constexpr int kHighestInKernel = SPECIALOPS_HIGHEST_ORDER;
+#else
+constexpr int kHighestInKernel = kHighestDerivative;
+#endif
+// With three to spare, which a quantile takes of its tail.
+constexpr int kRoomForOrders =
+    kHighestInKernel + 3 < kHighestDerivative ? kHighestInKernel + 3 : kHighestDerivative;
 
 // An integer operand arrives in the call's precision, so only below this is its parity sure.
 constexpr double kParityKnownBelow = 0x1p22;
@@ -52,6 +62,16 @@ struct Exactly {
 using Gradient = Exactly<1>;
 using Hessian = Exactly<2>;
 
+// How far an element goes for its precision: see methods/raising_precision.h.
+enum class Effort : char { kAll, kPacks, kOwnPrecision };
+
+// Short of all effort, an output that needs more is NaN. A driver gathers such elements, and calls
+// again for them together.
+template <class Wanted>
+struct Uneven : Wanted {
+  Effort effort = Effort::kAll;
+};
+
 // The function is called as f(wanted, entries, operands...), and returns nothing.
 template <class Wanted>
 struct Orders : Wanted {};
@@ -61,6 +81,7 @@ using Itself = Wanted;
 // Each level of a Jet follows one parameter. Levels that are not needed follow the first.
 template <int kLevels>
 struct Derivative {
+  static constexpr int kVariables = 1;
   int in_variable, in_parameters;
   int followed[kLevels + 1];
 
@@ -97,6 +118,7 @@ struct Derivative {
 // `in_variable` is the order in the upper end.
 template <int kLevels>
 struct EndsDerivative : Derivative<kLevels> {
+  static constexpr int kVariables = 2;
   int in_lower_end;
 
   SO_MEMBER EndsDerivative(const double* counts, int parameters)

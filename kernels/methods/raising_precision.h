@@ -9,6 +9,7 @@
 //                                decides for all.
 #pragma once
 
+#include "methods/partials.h"
 #include "methods/widening.h"
 
 namespace specialops {
@@ -24,7 +25,7 @@ struct LastResort {
 };
 
 template <class Method, class V, class... Rest>
-SO_INLINE auto in_enough_precision(Method method, V first, Rest... rest) {
+SO_INLINE auto in_enough_precision(Method method, Effort effort, V first, Rest... rest) {
   auto results = method(everywhere<V>(true), first, rest...);
   constexpr int K = sizeof(results) / sizeof(V);
   const auto missing = [&]() SO_LAMBDA {
@@ -42,9 +43,11 @@ SO_INLINE auto in_enough_precision(Method method, V first, Rest... rest) {
     }
   };
   if constexpr (kIsSingle<V> && Method::template kWidens<V>) {
+    if (effort == Effort::kOwnPrecision) return results;
     const Mask<V> lanes = missing() > 0;
     if (SO_UNLIKELY(any(lanes))) fill_from(lanes, in_float64<K, V>(method, lanes, first, rest...));
   }
+  if (effort != Effort::kAll) return results;
   const V bits = missing();
   const auto patched = patch(bits > 0, results, LastResort<Method>{method}, bits, first, rest...);
   if constexpr (!Method::kOutputsAreApart) return patched;

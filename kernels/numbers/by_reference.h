@@ -1,10 +1,9 @@
-// Arithmetic on dual and complex numbers of hundreds of bytes, by reference and out of line. The
+// Arithmetic on dual and complex numbers that are costly to copy, by reference and out of line. The
 // usual operators are inlined and copy their operands, which here would be most of the code.
 #pragma once
 
 #include "numbers/complex.h"
 #include "numbers/doubled.h"
-#include "numbers/long_float.h"
 
 namespace specialops {
 
@@ -15,7 +14,9 @@ template <class T, int kLanes>
 constexpr bool kIsWide<Pack<T, kLanes>> = false;
 
 template <class D>
-constexpr bool kIsPassedByReference = kIsWide<Plain<D>> && sizeof(D) > 2 * sizeof(Doubled);
+constexpr bool kIsPassedByReference =
+    kIsWide<Plain<D>> &&
+    (sizeof(D) > 2 * sizeof(Doubled) * Plain<D>::kLanes || !__is_trivially_copyable(D));
 
 template <bool kCondition, class Result>
 struct Provided {};

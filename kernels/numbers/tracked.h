@@ -57,7 +57,7 @@ SO_INLINE auto widened_to(Complex<F> z, int digits) {
 // A pack as an operand beside an N, for which a plain double is cheaper than another N.
 template <class N, class V>
 SO_INLINE auto beside(V x) {
-  if constexpr (kIsWide<N>) {
+  if constexpr (kIsWide<N> && V::kLanes == 1) {
     return scalar(x);
   } else {
     return x;

@@ -1,5 +1,7 @@
 #include "runtime/bindings.h"
 
+#include <array>
+
 #include "methods/partials.h"
 #include "runtime/targets.h"
 #include "runtime/use.h"
@@ -31,6 +33,7 @@ nb::dict describe(const char* name) {
   result["is_costly"] = row.cost >= Cost::kCostly;
   result["is_seldom"] = row.cost == Cost::kSeldom;
   result["is_sequence"] = signature.is_sequence;
+  result["is_uneven"] = signature.is_uneven;
   result["is_counted"] = row.is_counted;
   result["order"] = row.order;
   result["lowest_order"] = row.lowest_order;
@@ -69,13 +72,22 @@ nb::list describe_uses() {
   return all;
 }
 
+std::array<double, kMaxOptions> in_order(const Signature& signature, nb::dict options) {
+  std::array<double, kMaxOptions> values{};
+  for (int i = 0; i < signature.option_count(); ++i)
+    values[i] = nb::cast<double>(options[signature.options[i]]);
+  return values;
+}
+
+int highest_order(const char* name, nb::dict options) {
+  const Description& row = descriptions()[find_row(name)];
+  return row.highest_order(in_order(row.signature, options).data());
+}
+
 nb::bytes functor_bytes(const char* name, bool is_float64, nb::dict options) {
   const Description& row = descriptions()[find_row(name)];
-  double values[kMaxOptions];
-  for (int i = 0; i < row.signature.option_count(); ++i) {
-    values[i] = nb::cast<double>(options[row.signature.options[i]]);
-  }
-  const std::string bytes = (is_float64 ? row.float64 : row.narrow)(values);
+  const std::string bytes =
+      (is_float64 ? row.float64 : row.narrow)(in_order(row.signature, options).data());
   return nb::bytes(bytes.data(), bytes.size());
 }
 
@@ -87,6 +99,7 @@ void define_bindings(nb::module_& module) {
   module.def("rows", rows, "Every row's name, in the order of the tables.");
   module.def("uses", describe_uses, "How functions use ladders: see runtime/use.h.");
   module.def("functor_bytes", functor_bytes, "A row's functor, made from these options.");
+  module.def("highest_order", highest_order, "What a row's CUDA kernel needs, with these options.");
   module.attr("highest_derivative") = kHighestDerivative;
   module.attr("most_groups") = kMaxGroups;
 }

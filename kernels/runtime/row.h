@@ -70,9 +70,21 @@ struct Protocol<Orders<Wanted>> : Protocol<Wanted> {
 };
 
 template <class Wanted>
+struct Protocol<Uneven<Wanted>> : Protocol<Wanted> {
+  SO_INLINE Uneven<Wanted> make(const double* counts, int moving) {
+    return {Protocol<Wanted>::make(counts, moving)};
+  }
+};
+
+template <class Wanted>
 constexpr bool kIsSequence = false;
 template <class Wanted>
 constexpr bool kIsSequence<Orders<Wanted>> = true;
+
+template <class Wanted>
+constexpr bool kIsUneven = false;
+template <class Wanted>
+constexpr bool kIsUneven<Uneven<Wanted>> = true;
 
 template <class Wanted, class... Names>
 constexpr Signature make_signature(const char* name, const char* letters, Names... options) {
@@ -80,7 +92,7 @@ constexpr Signature make_signature(const char* name, const char* letters, Names.
   const Kinds operands = kinds_until(letters, '-');
   const int partials = Protocol<Wanted>::partials(operands.differentiable());
   const Kinds results = kinds_until(letters + operands.count + 2, 0);
-  return {name, operands, results, partials, {options...}, kIsSequence<Wanted>};
+  return {name, operands, results, partials, {options...}, kIsSequence<Wanted>, kIsUneven<Wanted>};
 }
 
 // A function and what is wanted of it. It takes operands, and gives real columns.

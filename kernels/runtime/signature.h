@@ -50,6 +50,7 @@ struct Signature {
   int partials;  // The outputs are the results, this many times over.
   const char* options[kMaxOptions];
   bool is_sequence;  // Then the outputs are those at each order. See Sequence in call.h.
+  bool is_uneven;    // See Uneven in methods/partials.h.
 
   constexpr int outputs() const { return partials * results.count; }
   constexpr int buffers_out() const { return is_sequence ? 1 : outputs(); }

@@ -1,5 +1,7 @@
 #include "runtime/targets.h"
 
+#include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 #include "runtime/use.h"
@@ -24,6 +26,15 @@ const std::vector<Use>& uses() { return gathered_uses(); }
 
 UsesOfTable::UsesOfTable(const char* table, std::initializer_list<Use> listed) {
   for (const Use& use : listed) gathered_uses().emplace_back(use).table = table;
+}
+
+int Description::highest_order(const double* options) const {
+  constexpr int kLow = 4;
+  if (!is_counted) return 2;
+  const int end = signature.option_count();
+  const int first = std::max(0, end - signature.operands.differentiable());
+  const bool is_low = std::accumulate(options + first, options + end, 0.0) <= kLow;
+  return cost == Cost::kSeldom && is_low ? kLow : kHighestDerivative;
 }
 
 int find_row(const std::string& name) {

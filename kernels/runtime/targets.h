@@ -46,6 +46,9 @@ struct Description {
   bool is_counted;  // Whether it gives one derivative, chosen by its last options.
   int order, lowest_order, parameter_order, variables;
   FunctorBytes narrow, float64;
+
+  // A bound on the order of its outputs, out of few, since each makes another CUDA kernel.
+  int highest_order(const double* options) const;
 };
 
 // Of every row, in the order of the back ends' kernels.

@@ -1,4 +1,4 @@
-"""The cheaper ways to a result: closed forms, Hessians on packs, and negative orders on packs."""
+"""The cheaper ways to a result: closed forms and negative orders on packs."""
 
 from functools import partial
 
@@ -7,32 +7,17 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 from support.catalog import ENTRY, WIDE_DTYPES
-from support.checks import assert_within
-from support.contract import HIGHER_TOLERANCE, PARTIAL_EPSILONS, excess
 from support.errors import assert_float64_meets_the_contract, assert_meets_the_contract
 from support.hlo import our_calls
-from support.hostile import special_values, widened
-from support.regions import is_bounded
+from support.hostile import special_values
 
 import jax_specialops as so
-from jax_specialops._core import plan, registry
 
 SIZE = 2**12
 CLOSED = {
     **dict.fromkeys(["matern", "matern_sqdist"], (0.5, 1.5, 2.5, 3.5)),
     **dict.fromkeys(["spherical_jn", "spherical_yn"], (0, 1, 2, 3)),
 }
-
-
-def has_row(function, suffix):
-    return any(getattr(source, "name", "").endswith(suffix) for source in function.sources)
-
-
-WITH_HESSIANS = [
-    ENTRY[name]
-    for name, function in registry.FUNCTIONS.items()
-    if has_row(function, "_hessian") and len(function.arguments) > 1
-]
 
 
 def mixed(rng, *kinds):
@@ -75,46 +60,3 @@ def test_negative_orders_in_float32(name):
     rng = np.random.default_rng(0)
     v = -mixed(rng, positive(rng, 5), rng.uniform(0, 1, SIZE), rng.integers(1, 40, SIZE) / 2)
     assert_meets_the_contract(ENTRY[name], list(np.float32([v, positive(rng, 30)])), SIZE // 4)
-
-
-@pytest.mark.parametrize("entry", WITH_HESSIANS)
-def test_a_hessian_on_packs_agrees_with_one_partial_at_a_time(entry):
-    function, rng = registry.FUNCTIONS[entry.name], np.random.default_rng(0)
-    signature, count = function.signature, len(entry.ranges)
-    second = [p for p in signature.up_to(2, range(count)) if p.order == 2]
-    lower = [signature.values[0], signature.values[0].raised(count - 1)]
-
-    def partials(wanted, left_out="_closed"):
-        sources = [
-            s for s in function.sources if "_closed" not in s.name and left_out not in s.name
-        ]
-        program = jax.jit(lambda *a: jnp.stack(plan.evaluate(signature, sources, wanted, a, {})))
-        return lambda arguments: np.asarray(program(*arguments), np.float64)
-
-    drawn = (mixed(rng, positive(rng, 6), rng.uniform(*bounds, SIZE)) for bounds in entry.ranges)
-    narrow = list(map(np.float32, drawn))
-    if count == 3:
-        narrow[-1] = np.float32(mixed(rng, narrow[-1] / (1 + narrow[-1]), 1 / (1 + narrow[-1])))
-    wide = widened(narrow)
-    careful = partials(second, "_hessian")
-    true, (value, slope) = careful(wide), partials(lower)(wide)
-    with np.errstate(all="ignore"):
-        moved = ([*wide[:i], wide[i] * (1 - 2.0**-30), *wide[i + 1 :]] for i in range(count))
-        sizes = np.nan_to_num(sum(abs(careful(point) - true) for point in moved) * 2.0**30)
-        if entry.leeway.has_higher_floor:
-            sizes[:2] += abs(np.array([value, slope]))
-        for dtype, arguments in zip(WIDE_DTYPES, (narrow, wide), strict=True):
-            info = np.finfo(dtype)
-            allowed = HIGHER_TOLERANCE[dtype] * abs(true) + float(info.tiny)
-            allowed += PARTIAL_EPSILONS[dtype] * float(info.eps) * sizes
-            shares = excess(partials(second)(arguments), true, allowed, dtype)
-            counts = is_bounded(entry, arguments) & (abs(value) >= info.tiny)
-            assert counts.mean() > 1 / 4
-            for partial_, share in zip(second, shares, strict=True):
-                is_checked = counts & entry.higher_bounded(partial_.counts, *wide)
-                assert_within(np.where(is_checked, share, 0), *arguments)
-
-
-def test_a_hessian_is_one_launch():
-    hessian = jax.vmap(jax.hessian(so.betainc, (0, 1, 2)))
-    assert our_calls(hessian, *np.full((3, 4), 0.5)) == ["beta_cdf_hessian"]

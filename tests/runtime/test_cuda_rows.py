@@ -39,7 +39,7 @@ def test_tiles_fill_their_result_and_nothing_else_at_any_alignment(beta_shape, s
     rng = np.random.default_rng(0)
     x, beta = (np.array(rng.uniform(1, 3, shape), "f4") for shape in [(71, 72), beta_shape])
     layout = find_layout(x.shape, [x.shape, beta_shape])
-    kernel = rows.write_kernel("softplus", launch.describe("softplus"), ["float32"] * 3, layout)
+    kernel = rows.write_kernel("softplus", launch.describe("softplus"), ["float32"] * 3, layout, 2)
     memory = np.full(x.size + 2 * GUARD, np.float32(-7))
     result = memory[GUARD + shift :][: x.size]
     functor = backends.cpu.functor_bytes("softplus", False, {"threshold": np.inf})
@@ -68,7 +68,7 @@ def test_the_handler_asks_for_the_kernel_that_lowering_started(requested):
     lower_for_cuda(so.softplus, jnp.ones((90, 70), jnp.bfloat16), jnp.ones(70, jnp.bfloat16))
     with mock.patch.object(compiling, "image", lambda *given: given):
         (source, architecture), *_ = launch._compile(
-            "softplus", ["bfloat16"] * 3, [3, 2], [90, 70], 90, (0, 0, False, False, False), b""
+            "softplus", ["bfloat16"] * 3, [3, 2], [90, 70], 90, (0, 0, False, False, False), b"", 2
         )
     assert [source, architecture] == [*requested, "sm_90"]
 

@@ -47,7 +47,7 @@ def test_a_function_has_its_own_ladder_and_those_that_it_uses():
 def test_a_stem_belongs_to_its_family():
     """The incomplete family has a row named beta_derivative."""
     names = [row.name for row in find_rows("gamma", "beta", {})]
-    assert names == ["beta", "beta_with_partials", "gamma_quotient_derivative"]
+    assert names == ["beta", "beta_with_partials", "beta_hessian", "gamma_quotient_derivative"]
 
 
 def test_a_function_that_no_table_serves_names_the_cure():

@@ -93,7 +93,8 @@ class Writer:
     """
 
     def __init__(self, uses: Counter[Value], is_long: bool = False) -> None:
-        self.tables: dict[str, None] = {}
+        # Each table that it uses, with the highest order that it takes from that.
+        self.tables: dict[str, int] = {}
         self.segments: dict[str, str] = {}
         self.lines: list[str] = []
         self.names: dict[Value, str] = {}
@@ -118,7 +119,6 @@ class Writer:
         self.lines, self._defined = outer, defined
 
     def write(self, steps: Sequence[Step]) -> None:
-        self.tables.update(dict.fromkeys(row.table for row in rows_of(steps)))
         if self.is_long:
             for start in range(0, len(steps), _SEGMENT):
                 self._write_segment(tuple(steps[start : start + _SEGMENT]))
@@ -201,6 +201,8 @@ class Writer:
     def _write_launch(self, step: Step) -> None:
         name, options = step.params["row"], dict(step.params["options"])
         row, storages = describe(name), list(map(type_name, step.outputs))
+        highest = backends.cpu.highest_order(name, options)
+        self.tables[row.table] = max(highest, self.tables.get(row.table, 0))
         real, functor = row_functor(name, row.is_streaming, row.is_seldom, storages)
         made = from_bytes(functor, backends.cpu.functor_bytes(name, real == "double", options))
         call = "call_outlined" if row.is_costly and not self.inlines else "call"

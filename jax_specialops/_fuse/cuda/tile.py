@@ -39,7 +39,8 @@ def _shape(graph: Graph, layout: Layout, writer: Writer) -> tuple[int, int, int]
 
 
 def whole_file(header: str, writer: Writer, is_small: bool, members: str, kernel: str) -> str:
-    includes = f'#include "fuse/{header}"\n' + "".join(map(include_table, writer.tables))
+    includes = source.order_limit(max(writer.tables.values(), default=2))
+    includes += f'#include "fuse/{header}"\n' + "".join(map(include_table, writer.tables))
     return source.whole_file(includes, writer.functions(), is_small, members, kernel)
 
 

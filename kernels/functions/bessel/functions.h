@@ -96,8 +96,8 @@ struct CylinderFunction {
   }
 
   template <class V>
-  SO_MEMBER Outputs<V, 3> operator()(Hessian, V order, V x) const {
-    return hessian(CylinderHessian<CylinderFunction>{*this}, order, x);
+  SO_MEMBER Outputs<V, 3> operator()(Uneven<Hessian> wanted, V order, V x) const {
+    return hessian(wanted, CylinderHessian<CylinderFunction>{{*this}}, order, x);
   }
 
   template <class Wanted, class V>

@@ -110,8 +110,10 @@ struct IntegerOrder {
     if (kKind == Bessel::J && any(signed_x < 0))
       flips = select(signed_x < 0, flips + n + Scalar<V>(k), flips);
     // A slope can be in range where the value that it comes from has underflowed.
-    const Mask<V> is_safe =
-        k == 0 ? (n >= 2) & (x >= 0x1p-60) : x >= (k == 1 ? 0.5f : equation_holds_from(k));
+    Mask<V> is_safe =
+        k == 0 ? (n >= 2) & (x >= 0x1p-60) : x >= (k <= 2 ? 0.5f : equation_holds_from(k));
+    // Only J_1's second derivative cancels in the equation.
+    if (k == 2) is_safe = is_safe | ((n != 1) & (n <= 8) & (x >= 0x1p-8));
     const Mask<V> low = is_safe & (n <= (kIsSingle<V> ? 16 : 128)) &
                         (x < (kIsSingle<V> ? 0x1p17 : kCodyWaiteLimit));
     V result = not_a_number();

@@ -23,6 +23,13 @@ struct Jinc {
     const Mask<V> vanishes = abs(x) > (kIsSingle<V> ? 0x1p100 : 0x1p1000);
     return {value, select(abs(x) < 3, x * jinc_slope(x * x), select(vanishes, V(0), far))};
   }
+
+  // x f'' + 3 f' + x f = 0
+  template <class V>
+  SO_MEMBER V operator()(Hessian, V x) const {
+    const auto [value, slope] = (*this)(WithSlope(), x).at;
+    return fma(select(abs(x) < 3, jinc_slope(x * x), slope / x), -3, -value);
+  }
 };
 
 }  // namespace specialops

@@ -55,4 +55,11 @@ SO_INLINE SplitOrder<D> split_order(D order) {
   return {whole, order - whole};
 }
 
+// The second derivative of I_1 over x at t = x^2, or of -J_1 at t = -x^2, for |x| <= 1/2, where
+// Bessel's equation cancels (DLMF 10.25.2).
+template <class V>
+SO_INLINE V order_one_curvature(V t) {
+  return polynomial(t, 3.0 / 8, 5.0 / 96, 7.0 / 3072, 1.0 / 20480, 11.0 / 17694720);
+}
+
 }  // namespace specialops

@@ -132,6 +132,16 @@ struct FixedOrder {
       return {first, select(first < -kLargest<V>, -first, zeroth - first / x)};
     }
   }
+
+  template <class V>
+  SO_MEMBER V operator()(Hessian, V x) const {
+    const auto [first, slope] = FixedOrder<kKind, 1>()(WithSlope(), x).at;
+    if constexpr (kOrder == 0) return -slope;
+    const V sum = (first / x - slope) / x - first;
+    if constexpr (kKind == Bessel::J)
+      return select(abs(x) < 0.5, -x * order_one_curvature(-x * x), sum);
+    return select(first < -kLargest<V>, first, sum);
+  }
 };
 
 using J0 = FixedOrder<Bessel::J, 0>;

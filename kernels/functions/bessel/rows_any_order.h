@@ -14,7 +14,7 @@
   ROW(yv, Yv, Value, kCostly, "px->x")                                                             \
   ROW(cylinder_with_slope, CylinderFunction<false>, WithSlope, kCostly, "px->x", "function")       \
   ROW(cylinder_with_partials, CylinderFunction<false>, WithPartials, kCostly, "px->x", "function") \
-  ROW(cylinder_hessian, CylinderFunction<false>, Hessian, kCostly, "px->x", "function")            \
+  SO_HESSIAN(ROW, cylinder, CylinderFunction<false>, "px->x", "function")                          \
   SO_HIGHER_DERIVATIVES(ROW, cylinder, CylinderFunction<false>, Derivative, "px->x", "function",   \
                         "in_order", "in_x")                                                        \
   ROW(spherical_jn, SphericalJ, Value, kCostly, "nx->x")                                           \

@@ -9,6 +9,7 @@
 
 #define SPECIALOPS_ROWS(ROW)                                                                   \
   SO_UP_TO_PARTIALS(ROW, complex_bessel, ComplexBesselFunction, "pz->z", "function", "form")   \
+  SO_HESSIAN(ROW, complex_bessel, ComplexBesselFunction, "pz->z", "function", "form")          \
   ROW(complex_bessel_derivative, ComplexBesselFunction, Derivative<0>, kSeldom, "pz->z",       \
       "function", "form", "in_order", "in_z")                                                  \
   ROW(complex_bessel_third_derivative, ComplexBesselFunction, Derivative<3>, kSeldom, "pz->z", \

@@ -92,4 +92,24 @@ struct JvZero {
   }
 };
 
+// Along a zero, J's second derivative vanishes too. The zero's rounding costs its square in ulps.
+struct JvZeroHessian : SecondOrder<JvZero, Derivative<0>, 1> {
+  static constexpr bool kNeedsFloat64 = true;
+
+  template <class V>
+  SO_MEMBER Mask<V> suits(V v, V k) const {
+    return (v >= 0) & (v <= 256) & (k >= 1) & (k <= 128);
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 1> fast(V v, V k) const {
+    const V x = JvZero()(Value(), v, greater(k, V(1)));
+    const auto j =
+        cylinder_in_range({Bessel::J, false, true}, variable<Jet<V, 2>>(v), x).multiplied_out();
+    const V per_slope = reciprocal(plain(j.slope)), rate = -j.value.value.slope[0] * per_slope;
+    return {sum_unless_cancelled(-j.value.slope[0].slope[0] * per_slope,
+                                 j.slope.value.slope[0] * per_slope * rate * -2, rate * rate / x)};
+  }
+};
+
 }  // namespace specialops

@@ -1,10 +1,12 @@
 // The kernels of Carlson's R_C, R_F, R_D, R_G and R_J. Values and first partials come from
 // duplication.h: on packs for moderate positive arguments, and else one at a time in float64.
-// Higher partials come from quadrature.h, or for a principal value from duplication on jets. Error:
-// within 16 ulps + eps sum |x_i df/dx_i| in float32, and twice that in float64.
+// Second partials come from hessians.h. Higher ones come from quadrature.h, or for a principal
+// value from duplication on jets. Error: within 16 ulps + eps sum |x_i df/dx_i| in float32, and
+// twice that in float64.
 #pragma once
 
 #include "functions/elliptic/duplication.h"
+#include "functions/elliptic/hessians.h"
 #include "functions/elliptic/quadrature.h"
 #include "methods/limits.h"
 
@@ -267,6 +269,16 @@ struct Carlson {
       if constexpr (kSlopes && !kIsRg<Form>) f.at[1] = select(first == 0, V(-infinity()), f.at[1]);
       return patch(!fine, f, carefully, first, rest...);
     }
+  }
+
+  template <class V, class... Rest>
+  SO_MEMBER auto operator()(Uneven<Hessian> wanted, V first, Rest... rest) const {
+    auto partials = hessian(wanted, CarlsonHessian<Form, Carlson>{}, first, rest...);
+    const Mask<V> is_complete = (first == 0) & suits_trapezoids(first, rest...);
+    SO_UNROLL
+    for (int k = 0; k < (kIsRg<Form> ? 1 : Form::kCount); ++k)
+      partials.at[k] = select(is_complete, V(Form::kConstant * infinity()), partials.at[k]);
+    return partials;
   }
 
   template <int kLevels, class... Operands>

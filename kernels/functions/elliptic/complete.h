@@ -47,6 +47,23 @@ class EllipticAt {
     return with_limits(over_root(d_at_t) * 0.5, infinity(), 0);
   }
 
+  // K'' or E'', from the differential equation (DLMF 19.4.8-9), or where that cancels the series.
+  template <bool kSecondKind>
+  SO_MEMBER V curvature(V m) const {
+    const V sum = kSecondKind ? fma(complement_, half_d(), e() * -0.25)
+                              : fma(m / complement_ - 1, half_b(), k() * 0.25);
+    V value = sum / m / complement_;
+    if (const Mask<V> near = abs(m) < 0.0625; any(near)) {
+      constexpr double a = kSecondKind ? -0.5 : 0.5;
+      V series = 1;
+      SO_UNROLL
+      for (int n = kIsSingle<V> ? 4 : 9; n > 0; --n)
+        series = fma(series * m, (a + n + 1) * (n + 1.5) / ((n + 2) * n), 1);
+      value = select(near, series * (a * (a + 1) * kPi<V> * 3 / 16), value);
+    }
+    return with_limits(value, kSecondKind ? -infinity() : infinity(), 0);
+  }
+
  private:
   SO_MEMBER V singular(V at_zero, V rest, V log_factor) const {
     return fma(log_, 0.5, fma(log_ * t_, log_factor, (1 - t_) * rest) + at_zero);
@@ -92,6 +109,11 @@ struct Ellipk {
     const EllipticAt<V> at(m);
     return {at.k(), at.half_b() / (1 - m)};
   }
+
+  template <class V>
+  SO_MEMBER V operator()(Hessian, V m) const {
+    return EllipticAt<V>(m).template curvature<false>(m);
+  }
 };
 
 // K(1 - p).
@@ -111,6 +133,11 @@ struct Ellipkm1 {
     const EllipticAt<V> at(1 - p, flushed(p));
     return {at.k(), -at.half_b() / flushed(p)};
   }
+
+  template <class V>
+  SO_MEMBER V operator()(Hessian, V p) const {
+    return EllipticAt<V>(1 - p, flushed(p)).template curvature<false>(1 - p);
+  }
 };
 
 struct Ellipe {
@@ -123,6 +150,11 @@ struct Ellipe {
   SO_MEMBER Outputs<V, 2> operator()(WithSlope, V m) const {
     const EllipticAt<V> at(m);
     return {at.e(), -at.half_d()};
+  }
+
+  template <class V>
+  SO_MEMBER V operator()(Hessian, V m) const {
+    return EllipticAt<V>(m).template curvature<true>(m);
   }
 };
 

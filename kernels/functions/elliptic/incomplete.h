@@ -5,9 +5,8 @@
 // Error: within 16 ulps + eps (|phi df/dphi| + |m df/dm|) in float32, and twice that in float64.
 #pragma once
 
+#include "functions/elliptic/carlson.h"
 #include "functions/elliptic/complete.h"
-#include "functions/elliptic/duplication.h"
-#include "functions/elliptic/quadrature.h"
 #include "methods/taylor.h"
 
 namespace specialops {
@@ -58,6 +57,30 @@ SO_OUTLINE double integrand_derivative(const Amplitude<Double>& at, double m, in
   for (int i = 0; i < j; ++i) series.multiply(sine);
   return series.at(0, k) * factorial(k);
 }
+
+// Twice in m, each is sin^5 times a second partial of R_F.
+template <bool kSecondKind, class Function>
+struct IncompleteHessian : SecondOrder<Function, Derivative<kHighestDerivative>> {
+  template <class V>
+  SO_MEMBER Mask<V> suits(V phi, V m) const {
+    return (abs(phi) <= 0x1p20) & (abs(m) <= 0x1p20) &
+           ((abs(phi) >= 0x1p-12) | everywhere<V>(!kIsSingle<V>));
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 3> fast(V phi, V m) const {
+    const Amplitude<V> at(phi, m);
+    const V s = at.sine, c = at.cosine, square = s * s;
+    const Mask<V> fine = at.is_real & suits_trapezoids(c * c, at.square);
+    const V delta_squared = select(fine, at.square, V(1)), root = rsqrt_normal(delta_squared);
+    const auto of_rf = by_trapezoids<Rf, V>({{select(fine, c * c, V(1)), delta_squared, 1}});
+    V in_m = (kSecondKind ? -of_rf.at[4] : of_rf.at[3]) * s * square * square;
+    if (any(at.half_turns != 0))
+      in_m = at.with_periods(EllipticAt<V>(m).template curvature<kSecondKind>(m), in_m);
+    const V power = select(fine, kSecondKind ? -root : root * root * root, V(not_a_number()));
+    return {m * power * s * c, power * s * s * 0.5, in_m};
+  }
+};
 
 template <bool kSecondKind>
 struct IncompleteElliptic {
@@ -117,6 +140,11 @@ struct IncompleteElliptic {
     } else {
       return Outputs<V, 3>{value, in_phi, in_m * drop};
     }
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 3> operator()(Uneven<Hessian> wanted, V phi, V m) const {
+    return hessian(wanted, IncompleteHessian<kSecondKind, IncompleteElliptic>{}, phi, m);
   }
 
   // The integrand's j-th derivative in m is a constant times sin^2j / (1 - m sin^2)^(j +- 1/2).

@@ -8,6 +8,7 @@
 
 #include "elementary/complex.h"
 #include "functions/elliptic/complete.h"
+#include "methods/hessian.h"
 #include "methods/limits.h"
 #include "methods/one_result.h"
 #include "methods/taylor.h"
@@ -136,7 +137,7 @@ SO_SHARED Jacobi<D> jacobi(V u, D m) {
 // The k-th derivatives in u, from Taylor's series.
 template <class D>
 SO_OUTLINE Jacobi<D> jacobi_derivative(Double u, D m, int k) {
-  Jacobi<D> series[kHighestDerivative + 1];
+  Jacobi<D> series[kHighestInKernel + 1];
   series[0] = jacobi(u, m);
   SO_NO_UNROLL
   for (int n = 0; n < k; ++n) {
@@ -203,5 +204,32 @@ struct Ellipj {
 
 template <int kIndex>
 using EllipjPart = OneResult<Ellipj, kIndex>;
+
+struct JacobiHessian : SecondOrder<Ellipj> {
+  // Near 0 the slopes in m are far below their terms.
+  template <class V>
+  SO_MEMBER Mask<V> suits(V u, V) const {
+    return kIsSingle<V> ? (abs(u) >= 0.5) & (abs(u) <= 16) : abs(u) <= kFurthestJacobi;
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 12> fast(V u, V m) const {
+    const Jacobi<Jet<V, 2>> f = jacobi(u, variable<Jet<V, 2>>(m));
+    const Dual<V> sn = f.sn.value, cn = f.cn.value, dn = f.dn.value;
+    const V s = sn.value, c = cn.value, d = dn.value, sc = s * c;
+    return {-s * fma(m * c, c, d * d),
+            c * fma(m * s, s, -d * d),
+            m * d * (s - c) * (s + c),
+            -m * sc,
+            (cn * dn).slope[0],
+            -(sn * dn).slope[0],
+            -fma(m, (sn * cn).slope[0], sc),
+            dn.slope[0],
+            f.sn.slope[0].slope[0],
+            f.cn.slope[0].slope[0],
+            f.dn.slope[0].slope[0],
+            f.amplitude.slope[0].slope[0]};
+  }
+};
 
 }  // namespace specialops

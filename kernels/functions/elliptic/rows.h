@@ -4,10 +4,10 @@
 #include "functions/elliptic/derivatives.h"
 #include "methods/ladders.h"
 
-#define SPECIALOPS_ROWS(ROW)                              \
-  SO_UP_TO_SLOPE(ROW, ellipk, Ellipk, kCheap, "x->x")     \
-  SO_UP_TO_SLOPE(ROW, ellipkm1, Ellipkm1, kCheap, "x->x") \
-  SO_UP_TO_SLOPE(ROW, ellipe, Ellipe, kCheap, "x->x")     \
+#define SPECIALOPS_ROWS(ROW)                                \
+  SO_UP_TO_HESSIAN(ROW, ellipk, Ellipk, kCheap, "x->x")     \
+  SO_UP_TO_HESSIAN(ROW, ellipkm1, Ellipkm1, kCheap, "x->x") \
+  SO_UP_TO_HESSIAN(ROW, ellipe, Ellipe, kCheap, "x->x")     \
   ROW(elliptic_derivative, CompleteElliptic, Derivative<0>, kSeldom, "x->x", "kind", "derivative")
 
 SO_USES(Use("ellipk", "elliptic").with(1).from(2).up_to(kAnyOrder),

@@ -10,9 +10,11 @@
 
 #define SPECIALOPS_ROWS(ROW)                                                                    \
   SO_VALUE_AND_PARTIALS(ROW, ellipkinc, IncompleteElliptic<false>, "xp->x")                     \
+  SO_HESSIAN(ROW, ellipkinc, IncompleteElliptic<false>, "xp->x")                                \
   ROW(ellipkinc_derivative, IncompleteElliptic<false>, Derivative<kHighestDerivative>, kSeldom, \
       "xp->x", "in_phi", "in_m")                                                                \
   SO_VALUE_AND_PARTIALS(ROW, ellipeinc, IncompleteElliptic<true>, "xp->x")                      \
+  SO_HESSIAN(ROW, ellipeinc, IncompleteElliptic<true>, "xp->x")                                 \
   ROW(ellipeinc_derivative, IncompleteElliptic<true>, Derivative<kHighestDerivative>, kSeldom,  \
       "xp->x", "in_phi", "in_m")                                                                \
   ROW(ellipj, Ellipj, Value, kCostly, "xp->xxxx")                                               \
@@ -22,6 +24,7 @@
   ROW(ellipj_ph, EllipjPart<3>, Value, kCostly, "xp->x")                                        \
   ROW(ellipj_in_float64, Ellipj, Value, kSeldom, "xp->xxxx")                                    \
   ROW(ellipj_with_partials, Ellipj, WithPartials, kCostly, "xp->xxxx")                          \
+  SO_HESSIAN(ROW, ellipj, HessianBy<JacobiHessian>, "xp->xxxx")                                 \
   ROW(ellipj_derivative, Ellipj, Derivative<kHighestDerivative>, kSeldom, "xp->xxxx", "in_u",   \
       "in_m")
 

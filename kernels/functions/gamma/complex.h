@@ -19,9 +19,10 @@ enum class GammaFunction { kLogarithm = 0, kDigamma = 1, kGamma = 2, kReciprocal
 template <int kOrder, class Number>
 SO_INLINE Number stirling_sum(Number square) {
   using T = Scalar<Number>;
-  constexpr int kTerms = (sizeof(T) == 4 ? 5 : 10) + kOrder;
+  constexpr int kTerms = (sizeof(T) == 4 ? 5 : 10) + (kOrder < 2 ? kOrder : 2);
   const auto coefficient = [](int j) SO_LAMBDA {
-    return T(stirling_coefficient(j) * (kOrder > 0 ? 2 * j + 1 : 1) * (kOrder > 1 ? 2 * j + 2 : 1));
+    return T(stirling_coefficient(j) * (kOrder > 0 ? 2 * j + 1 : 1) * (kOrder > 1 ? 2 * j + 2 : 1) *
+             (kOrder > 2 ? 2 * j + 3 : 1));
   };
   Number sum = coefficient(kTerms - 1);
   SO_UNROLL_IF(true)
@@ -121,14 +122,19 @@ class AnchoredGamma {
                         select(near_, V(kDigammaOfTwo<V>), V(kDigammaOfAnchor<V>)));
   }
 
-  SO_MEMBER Complex<V> trigamma() const {
+  // Of the order 1 or 2.
+  template <int kOrder>
+  SO_MEMBER Complex<V> polygamma() const {
     const Complex<V> square = inverse_ * inverse_;
-    Complex<V> sum = fma(square, fma(inverse_, stirling_sum<2>(square), 0.5), inverse_);
+    Complex<V> sum =
+        fma(square, fma(inverse_, stirling_sum<kOrder + 1>(square), 0.5 * kOrder), inverse_);
+    if (kOrder == 2) sum = -inverse_ * sum;
     if (!any(near_)) return sum;
     SO_UNROLL
     for (int k = int(N) - 1; k > 0; --k) {
       const Complex<V> at = t_ + Scalar<V>(k), inverse = conjugate(at) * reciprocal(norm(at));
-      sum = select(k > 1 ? near_ : from_one_, fma(inverse, inverse, sum), sum);
+      sum = select(k > 1 ? near_ : from_one_,
+                   fma(kOrder == 2 ? inverse * inverse * -2 : inverse, inverse, sum), sum);
     }
     return sum;
   }
@@ -202,11 +208,16 @@ struct ComplexGamma {
     return select(is_reflected, fma(sine.cosine * reciprocal(sine.sine), -kPi<V>, value), value);
   }
 
-  SO_MEMBER Complex<V> trigamma() const {
-    const Complex<V> value = right.trigamma();
+  template <int kOrder>
+  SO_MEMBER Complex<V> polygamma() const {
+    const Complex<V> value = right.template polygamma<kOrder>();
     if (!any(is_reflected)) return value;
     const Complex<V> root = reciprocal(sine.sine) * (exp(z.imaginary * -kPi<V>) * (2 * kPi<V>));
-    return select(is_reflected, root * root - conjugate(value), value);
+    const Complex<V> rate = sine.cosine * reciprocal(sine.sine) * (-2 * kPi<V>);
+    return select(
+        is_reflected,
+        kOrder == 2 ? fma(root * root, rate, conjugate(value)) : root * root - conjugate(value),
+        value);
   }
 
   // gamma(z) or its reciprocal, but for the reflection's `sine.sine`.
@@ -251,7 +262,7 @@ SO_INLINE ValueAndSlope<Complex<V>> gamma_function_above(GammaFunction function,
     return f;
   }
   if (kOrder > 0 || function == GammaFunction::kDigamma) f.value = f.slope = at.digamma();
-  if (kOrder > 0 && function == GammaFunction::kDigamma) f.slope = at.trigamma();
+  if (kOrder > 0 && function == GammaFunction::kDigamma) f.slope = at.template polygamma<1>();
   if (function == GammaFunction::kLogarithm) f.value = at.logarithm();
   if (function == GammaFunction::kGamma) {
     const ScaledComplex<V> power = at.power(false);

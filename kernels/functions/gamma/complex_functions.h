@@ -4,6 +4,7 @@
 #pragma once
 
 #include "functions/gamma/complex.h"
+#include "methods/hessian.h"
 #include "methods/taylor.h"
 
 namespace specialops {
@@ -119,6 +120,32 @@ SO_OUTLINE Complex<Double> gamma_function_derivative(GammaFunction function, int
   return at.power(false).times(factor * series.exponential().at[n] * factorial(n));
 }
 
+template <class Function>
+struct ComplexGammaHessian : SecondOrder<OnAxes<Function>, Derivative<0>, 1> {
+  template <class V>
+  SO_MEMBER Mask<V> suits(V x, V y) const {
+    const V from_pole = greater(select(x > 0.5, V(1), abs(offset_from_integer(x))), abs(y));
+    return (larger_part(Complex<V>{x, y}) <= 0x1p20) & (from_pole >= 0x1p-20);
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 2> fast(V x, V y) const {
+    const GammaFunction function = this->function.function.function;
+    const ComplexGamma<V> at({x, abs(y)});
+    Complex<V> f = function == GammaFunction::kDigamma ? at.template polygamma<2>()
+                                                       : at.template polygamma<1>();
+    if (function >= GammaFunction::kGamma) {
+      const bool is_reciprocal = function == GammaFunction::kReciprocal;
+      const Complex<V> digamma = at.digamma(), sum = fma(digamma, digamma, is_reciprocal ? -f : f);
+      const Mask<V> cancels = is_nan(unless_cancelled(larger_part(sum), larger_part(f)));
+      const Complex<V> factor =
+          select(at.is_reflected, is_reciprocal ? at.sine.sine : reciprocal(at.sine.sine), 1);
+      f = select(cancels, complex_nan<V>(), at.power(is_reciprocal).times(factor * sum));
+    }
+    return outputs(conjugate_if(has_sign_bit(y), f));
+  }
+};
+
 struct ComplexGammaFunction {
   GammaFunction function;
 
@@ -133,6 +160,11 @@ struct ComplexGammaFunction {
       f = select(infinite, at_infinity(conjugate_if(below, z)), f);
     }
     return complex_results(wanted, z, {conjugate_if(below, f.value), conjugate_if(below, f.slope)});
+  }
+
+  template <class V, class Self = ComplexGammaFunction>
+  SO_MEMBER Outputs<V, 2> operator()(Uneven<Hessian> wanted, Complex<V> z) const {
+    return hessian(wanted, ComplexGammaHessian<Self>{{{*this}}}, z.real, z.imaginary);
   }
 
   SO_MEMBER Complex<Double> operator()(Derivative<0> wanted, Complex<Double> z) const {

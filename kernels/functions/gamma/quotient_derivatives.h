@@ -35,7 +35,7 @@ SO_INLINE double log_gamma_derivative_rise(int k, GammaStep s) {
 
 // Beside the pole at 0, beta's mixed derivatives are found without it, from this many more orders.
 constexpr int kSpareOrders = 6;
-using QuotientSeries = Taylor<(4 + kSpareOrders) * (kHighestDerivative + 1 + kSpareOrders)>;
+using QuotientSeries = Taylor<(4 + kSpareOrders) * (kRoomForOrders + 1 + kSpareOrders)>;
 
 // gamma(u + h + v + k) / gamma(u + h) to the power 1 or -1, times gamma(v + k) to the power -1, 0
 // or 1, with only the regular parts and over its value. `work` is left with its logarithm.
@@ -131,13 +131,13 @@ struct QuotientDerivative {
 
   SO_MEMBER Double operator()(Derivative<0> wanted, Double x) const {
     const int n = wanted.in_variable;
-    if (n < 1 || n > kHighestDerivative || any(is_nan(x))) return not_a_number();
+    if (n < 1 || n > kRoomForOrders || any(is_nan(x))) return not_a_number();
     return gamma_derivative(form == kGamma ? 1 : -1, scalar(x), n);
   }
 
   SO_MEMBER Double operator()(Derivative<3> wanted, Double first, Double second) const {
     const int i = wanted.in_parameters, j = wanted.in_variable;
-    const bool is_known = i + j > 0 && i <= 3 && j >= 0 && j <= kHighestDerivative;
+    const bool is_known = i + j > 0 && i <= 3 && j >= 0 && j <= kRoomForOrders;
     if (!is_known || any(is_nan(first) | is_nan(second))) return not_a_number();
     const double a = flushed(scalar(first)), b = flushed(scalar(second));
     return form < kPoch ? beta_derivative(form == kBetaln, a, b, i, j)

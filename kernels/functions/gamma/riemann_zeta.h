@@ -43,8 +43,10 @@ SO_INLINE D riemann_zeta(D s) {
   const D direct = select(s < 2, near, far);
   if (!any(reflects)) return direct;
 
-  const D product = times_exp(sin_cos_pi(s * 0.5).sine * far,
-                              tangent_of(w) * (digamma_positive(1 - plain(s)) - kLogTwoPi<V>));
+  const V curvature = kDepth<D> > 1 ? polygamma_fitted<1>(plain(w)) : V(0);
+  const D of_gamma =
+      with_derivatives(w, 0, digamma_positive(1 - plain(s)) - kLogTwoPi<V>, curvature, 0);
+  const D product = times_exp(sin_cos_pi(s * 0.5).sine * far, of_gamma);
   const Scaled<V> scale = scaled_exp(log_reflection(plain(bounded)));
   const auto scaled = [&](V part, V)
                           SO_LAMBDA { return select(part == 0, V(0), scale.times(part)); };
@@ -119,6 +121,20 @@ struct RiemannZeta {
   SO_MEMBER Double operator()(Derivative<0> wanted, Double s) const {
     const int n = wanted.in_variable;
     return n < 0 || n > kHighestDerivative ? not_a_number() : riemann_zeta_derivative(n, scalar(s));
+  }
+};
+
+struct RiemannZetaHessian : SecondOrder<RiemannZeta, Derivative<0>> {
+  // In float32 the polynomial's curvature is too rough.
+  template <class V>
+  SO_MEMBER Mask<V> suits(V s) const {
+    return (s != 1) & (abs(s) < kZetaIsOne<V>)&(s > kZetaOverflows<V>)&(
+                          everywhere<V>(!kIsSingle<V>) | (s > 0.5));
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 1> fast(V s) const {
+    return {riemann_zeta(variable<Jet<V, 2>>(s)).slope[0].slope[0]};
   }
 };
 

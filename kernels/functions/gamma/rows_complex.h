@@ -8,6 +8,7 @@
   ROW(complex_loggamma, ComplexLoggamma, Value, kCostly, "z->z")                                  \
   ROW(complex_digamma, ComplexDigamma, Value, kCostly, "z->z")                                    \
   SO_UP_TO_SLOPE(ROW, complex_gamma, ComplexGammaFunction, kCostly, "z->z", "function")           \
+  SO_HESSIAN(ROW, complex_gamma, ComplexGammaFunction, "z->z", "function")                        \
   ROW(complex_gamma_derivative, ComplexGammaFunction, Derivative<0>, kSeldom, "z->z", "function", \
       "in_z")
 

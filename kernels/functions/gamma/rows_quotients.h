@@ -1,8 +1,7 @@
 // The gamma function and its quotients; runtime/row.h explains the columns.
 #pragma once
 
-#include "functions/gamma/gamma_function.h"
-#include "functions/gamma/quotient_derivatives.h"
+#include "functions/gamma/hessians.h"
 #include "methods/ladders.h"
 
 #define SPECIALOPS_ROWS(ROW)                                                                      \
@@ -10,9 +9,15 @@
   ROW(gamma_with_slope, Gamma, WithSlope, kCostly, "x->x")                                        \
   ROW(rgamma, Rgamma, Value, kCheap, "x->x")                                                      \
   ROW(rgamma_with_slope, Rgamma, WithSlope, kCostly, "x->x")                                      \
+  SO_HESSIAN(ROW, gamma, HessianBy<QuotientHessian<kGamma>>, "x->x")                              \
+  SO_HESSIAN(ROW, rgamma, HessianBy<QuotientHessian<kRgamma>>, "x->x")                            \
   ROW(gamma_power_derivative, QuotientDerivative, Derivative<0>, kSeldom, "x->x", "form", "in_x") \
   SO_VALUE_AND_PARTIALS(ROW, poch, Poch, "xx->x")                                                 \
   SO_VALUE_AND_PARTIALS(ROW, log_poch, LogPoch, "xx->x")                                          \
+  SO_HESSIAN(ROW, poch, HessianBy<QuotientHessian<kPoch>>, "xx->x")                               \
+  SO_HESSIAN(ROW, log_poch, HessianBy<QuotientHessian<kLogPoch>>, "xx->x")                        \
+  SO_HESSIAN(ROW, beta, HessianBy<QuotientHessian<kBeta>>, "xx->x")                               \
+  SO_HESSIAN(ROW, betaln, HessianBy<QuotientHessian<kBetaln>>, "xx->x")                           \
   ROW(gamma_quotient_derivative, QuotientDerivative, Derivative<3>, kSeldom, "xx->x", "form",     \
       "in_first", "in_second")
 

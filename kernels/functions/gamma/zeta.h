@@ -8,8 +8,8 @@
 #include "elementary/extended_log.h"
 #include "elementary/scaled_exp.h"
 #include "functions/gamma/generated/polygamma.h"
+#include "methods/hessian.h"
 #include "methods/limits.h"
-#include "methods/partials.h"
 #include "methods/tangent.h"
 
 namespace specialops {
@@ -163,6 +163,24 @@ struct Zeta {
     if (any(s == 1) && wanted.in_variable == 0 && any(q == q))
       return wanted.in_parameters % 2 ? -infinity() : infinity();
     return wanted.pick(zeta_anywhere(wanted.seed(0, s), q, wanted.in_variable));
+  }
+};
+
+// A derivative in q is -s zeta(s + 1, q).
+struct ZetaHessian : SecondOrder<Zeta, Derivative<3>> {
+  template <class V>
+  SO_MEMBER Mask<V> suits(V s, V q) const {
+    return is_moderate<20, 50>(s - 1) & is_moderate<30, 60>(q);
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 3> fast(V s, V q) const {
+    const auto own = zeta_parts(variable<Jet<V, 2>>(s), q);
+    const Dual<V> order = variable<Dual<V>>(s);
+    const auto next = zeta_parts(order + 1, q);
+    return {own.power.times(own.scale, own.sum.slope[0].slope[0]),
+            -next.power.times(next.scale, (next.sum * order).slope[0]),
+            next.power.times(next.scale / q, next.next * s)};
   }
 };
 

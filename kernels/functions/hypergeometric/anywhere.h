@@ -3,6 +3,7 @@
 #pragma once
 
 #include "functions/hypergeometric/series.h"
+#include "numbers/long_float.h"
 
 namespace specialops {
 
@@ -23,20 +24,23 @@ SO_OUTLINE Attempt<F, Z> attempt_in(Mask<F> wanted, const Parameters<F, K>& para
 }
 
 template <int kLevels, class F>
-SO_INLINE Double picked(Derivative<kLevels> wanted, F x) {
+SO_INLINE Plain<F> picked(Derivative<kLevels> wanted, F x) {
   return wanted.pick(x);
 }
 
 template <int kLevels, class F>
-SO_INLINE Complex<Double> picked(Derivative<kLevels> wanted, Complex<F> z) {
+SO_INLINE Complex<Plain<F>> picked(Derivative<kLevels> wanted, Complex<F> z) {
   return {wanted.pick(z.real), wanted.pick(z.imaginary)};
 }
 
-// Weight times one derivative in the parameters. Deep jets of LongFloats would not fit a GPU's
-// stack.
+// The epsilons of a Doubled. Most sums need few of its bits, and so fewer terms.
+constexpr double kRoughDoubled = 0x1p-73, kFineDoubled = 0x1p-103;
+
+// Weight times one derivative in the parameters. With `was_tried`, packs have made the attempts up
+// to a rough Doubled.
 template <class Method, int kLevels, class F, int K, class Z>
 SO_INLINE Z by_rising_precision(Derivative<kLevels> wanted, const Parameters<F, K>& parameters, Z z,
-                                Weight<F> weight, bool is_for_float32, bool skips_float64) {
+                                Weight<F> weight, bool is_for_float32, bool was_tried) {
   Z result = Z(1) * not_a_number();
   bool goes_on = true;
   const auto try_in = [&](auto number, double epsilon, int digits = 0) SO_LAMBDA {
@@ -46,27 +50,59 @@ SO_INLINE Z by_rising_precision(Derivative<kLevels> wanted, const Parameters<F, 
     goes_on = any(attempt.has_estimate & is_nan(larger_size(result)));
   };
   if constexpr (kLevels % 2 == 0) {
-    if (!skips_float64) try_in(Double(), 0x1p-52);
+    if (!was_tried) try_in(Double(), 0x1p-52);
   }
+  // A second derivative seldom needs it, and its jets would take most of a GPU's stack.
   if constexpr (kLevels != 2) {
-    // Most need few of its bits, and so fewer terms.
-    for (double epsilon = 0x1p-73; epsilon >= 0x1p-103 && goes_on; epsilon *= 0x1p-30)
+    double epsilon = was_tried ? kFineDoubled : kRoughDoubled;
+    for (; epsilon >= kFineDoubled && goes_on; epsilon *= kFineDoubled / kRoughDoubled)
       try_in(Doubled(), epsilon);
   }
   if constexpr (kLevels < 3) {
-    constexpr int kMost = kLevels < 2 ? Method::kMostDigits : 8;
+    constexpr int kMost = Method::kMostDigits;
+    // The value of hyp2f1 needs the most: 2.8 kB, or 3.7 if it is complex.
+    constexpr int kBytes = ScratchPool::kPageBytes << (kLevels + kIsComplex<Z>);
     for (const Extended<F>& p : parameters.at)
       goes_on &= any(abs(plain(p.high)) <= Method::kLargestInLongFloats);
-    for (int digits = 8; digits <= kMost && goes_on; digits += 8)
-      try_in(LongFloat<kMost>(), ::ldexp(1.0, (1 - digits) * kDigitBits + 2), digits);
+    const auto in_long_floats = [&]() SO_LAMBDA {
+      for (int digits = 8; digits <= kMost && goes_on; digits += 8)
+        try_in(LongFloat<kMost>(), ::ldexp(1.0, (1 - digits) * kDigitBits + 2), digits);
+    };
+    if (goes_on && !with_long_floats<kMost, kBytes>(in_long_floats)) return Z(1) * not_a_number();
   }
   return result;
 }
 
+// z^n times the n-th derivative in z is (a)_n times the n-th difference in a (DLMF 16.3.2). This
+// keeps the lower parameter's pole inside the sums, where a zero of the function may cancel it.
+template <class Method, int kLevels, class F, int K, class Z>
+SO_INLINE Z by_differences(Derivative<kLevels> wanted, Parameters<F, K> parameters, Z z,
+                           Extended<Double> exponent, bool is_for_float32) {
+  const int n = wanted.in_variable;
+  Weight<F> weight{n % 2 ? -1.0 : 1.0, exponent};
+  Z sum = 0, scale = 1;
+  Double size = 0;
+  SO_NO_UNROLL
+  for (int k = 0; k < n; ++k)
+    weight.factor = weight.factor * (parameters.at[0].high + double(k)),
+    scale = scale * inverse_of(z);
+  SO_NO_UNROLL
+  for (int k = 0; k <= n; ++k) {
+    const Z term =
+        by_rising_precision<Method>(wanted, parameters, z, weight, is_for_float32, false);
+    if (any(is_nan(larger_size(term)))) return term;
+    sum = sum + term, size = size + sizes(term);
+    weight.factor = weight.factor * ((k - n) / (k + 1.0));
+    parameters.at[0] = difference_of(parameters.at[0], parameter(F(-1)));
+  }
+  const Double least = lesser(size, sizes(scale)), most = greater(size, sizes(scale));
+  const bool is_kept = any((sizes(sum) >= size * 0.25) & (least > 0x1p-1000) & (most < 0x1p1000));
+  return sum * scale * (is_kept ? 1 : not_a_number());
+}
+
 // A parameter that moves on the levels that follow it, and on no others.
-template <int kLevel, int kLevels>
-SO_INLINE Jet<Double, kLevel> moving(Derivative<kLevels> wanted, int p, Double value,
-                                     Double speed) {
+template <int kLevel, int kLevels, class V>
+SO_INLINE Jet<V, kLevel> moving(Derivative<kLevels> wanted, int p, V value, V speed) {
   for (int level = wanted.in_parameters; level < kLevels; ++level) wanted.followed[level] = -1;
   return wanted.seed(p, value, speed);
 }
@@ -75,7 +111,7 @@ SO_INLINE Jet<Double, kLevel> moving(Derivative<kLevels> wanted, int p, Double v
 // raised by 1 (DLMF 16.3.1).
 template <class Method, int kLevels, int K, class Z>
 SO_OUTLINE Z hypergeometric_anywhere(Derivative<kLevels> wanted, Outputs<Double, K> given, Z z,
-                                     bool is_for_float32, bool skips_float64) {
+                                     bool is_for_float32, bool was_tried) {
   using F = Jet<Double, kLevels>;
   using V = Double;
   const Z nan = on_each_axis(z, [](V) SO_LAMBDA { return V(not_a_number()); });
@@ -106,18 +142,17 @@ SO_OUTLINE Z hypergeometric_anywhere(Derivative<kLevels> wanted, Outputs<Double,
   if (any(degree < order)) return 0;
 
   Weight<F> weight{1, {0, 0}};
-  const auto normalise = [&]() SO_LAMBDA {
-    const V unit = unit_scale(greater(total_of(sizes(weight.factor)), V(kSmallest<V>)));
-    weight = {weight.factor * unit, weight.exponent + -log_of_power(unit)};
-  };
+  for (int level = 0; level < wanted.in_parameters; ++level) {
+    if (wanted.followed[level] == K - 1) weight.exponent = weight.exponent + -log_of_power(c_speed);
+  }
+  const Parameters<F, K> unraised = parameters;
+  const Extended<V> log_of_speeds = weight.exponent;
   SO_NO_UNROLL
   for (int k = 0; k < order * K; ++k) {
     const F factor = parameters.at[k % K].high + double(k / K);
     weight.factor = k % K == K - 1 ? weight.factor / factor : weight.factor * factor;
-    normalise();
-  }
-  for (int level = 0; level < wanted.in_parameters; ++level) {
-    if (wanted.followed[level] == K - 1) weight.exponent = weight.exponent + -log_of_power(c_speed);
+    const V unit = unit_scale(greater(total_of(sizes(weight.factor)), V(kSmallest<V>)));
+    weight = {weight.factor * unit, weight.exponent + -log_of_power(unit)};
   }
   Parameters<V, K> raised;
   for (int i = 0; i < K; ++i) {
@@ -158,7 +193,15 @@ SO_OUTLINE Z hypergeometric_anywhere(Derivative<kLevels> wanted, Outputs<Double,
   }
   weight.exponent = weight.exponent + log_share;
   Z result = by_rising_precision<Method>(wanted, parameters, z, weight, is_for_float32,
-                                         skips_float64 && !has_stand_in);
+                                         was_tried && !has_stand_in);
+  if (!has_stand_in && edge.kind == DomainEnd::Kind::kNone) {
+    if (any(is_nan(larger_size(result))))
+      result = picked(wanted, Method::last_resort(parameters, z, weight));
+    if constexpr (K > 1 && kLevels > 0) {
+      if (order > 0 && any(is_nan(larger_size(result))))
+        result = by_differences<Method>(wanted, unraised, z, log_of_speeds, is_for_float32);
+    }
+  }
   if (is_value && has_stand_in) result = result + (1 - exp(log_share.rounded()));
   if (!is_endless || any(is_nan(larger_size(result)))) return result;
   if (edge.number < 0 || wanted.in_parameters) return 0;

@@ -123,9 +123,9 @@ SO_SHARED Attempt<F, Z> judged(const Estimate<F, Z>& f, Weight<F> weight, V reac
   const Mask<V> has_estimate = plain(f.value.size) <= kLargest<V>;
   if constexpr (kDepth<F> > 0) {
     // A higher derivative may err more beside itself, but not beside the value.
-    constexpr double kLeeway = kDepth<F> > 1 ? 0x1p8 : 1;
-    const V floor = sizes(plain(value.value)) * (1 / kLeeway);
-    return {if_accurate(value, scale.power, floor, precision.of_partial() * kLeeway), 0,
+    const double leeway = kDepth<F> == 1 ? 1 : precision.is_for_float32 ? 2 : 0x1p8;
+    const V floor = sizes(plain(value.value)) * (1 / leeway);
+    return {if_accurate(value, scale.power, floor, precision.of_partial() * leeway), 0,
             has_estimate};
   } else {
     const Tracked<Z> slope = f.slope * tracked(factor);

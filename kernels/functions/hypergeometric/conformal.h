@@ -215,7 +215,7 @@ class ConformalSummation {
     if (!any(active)) return;
     const V whole = select(active, series.m, V(0)), first = select(active, V(1), V(0));
     const D excess = -series.c + beside<N>(1 - whole);
-    Terms other{{beside<N>(first), first}, {0, 0}};
+    Terms other{{D(beside<N>(first)), first}, {0, 0}};
     add(sums.second, other.last, whole);
     V j = 1;
     for (int count = 0; count < kMost && any(active); ++count, j = j + 1) {
@@ -244,7 +244,7 @@ class ConformalSummation {
         epsilon(epsilon),
         recurrence(series, radius) {
     const V first = select(series.m > 0, series.first_term, V(0));
-    own = {{beside<N>(first), first}, {0, 0}};
+    own = {{D(beside<N>(first)), first}, {0, 0}};
   }
 
   SO_MEMBER void sum(Mask<V> wanted, Sums& sums) {

@@ -68,8 +68,8 @@ struct ConfluentLimit {
                                   Precision precision) {
     const F b = p.at[0].high;
     const V size = plain(b);
-    // A float32 call can afford more cancellation, on packs of float64.
-    const Scalar<V> room = precision.is_for_float32 && !kIsSingle<V> ? 8 : 1;
+    // A float32 call can afford more cancellation, on packs of float64 or in a Doubled.
+    const Scalar<V> room = precision.is_for_float32 && !kIsSingle<V> && kDepth<F> < 2 ? 8 : 1;
     const Mask<V> oscillates =
         -x > greater(V(8 * room), select(size > 0, size * (2 * room), size * size / 4));
     if constexpr (V::kLanes == 1 && !kIsSingle<V>) {
@@ -95,6 +95,11 @@ struct ConfluentLimit {
       }
     }
     return judged(f, weight, abs(x), precision);
+  }
+
+  template <class F>
+  SO_INLINE F last_resort(const Parameters<F, 1>&, Double, Weight<F>) {
+    return undefined<F>();
   }
 };
 

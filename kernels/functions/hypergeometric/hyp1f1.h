@@ -40,7 +40,7 @@ struct Kummer {
     const Extended<F> rest = select(is_mirrored, a, difference_of(b, a));
     Estimate<F, V> f = no_estimate<F, V>();
     // What a Doubled cannot do with it is left to the power series.
-    if constexpr (sizeof(N) <= sizeof(Doubled) || !kIsWide<N>) {
+    if constexpr (!kIsLongFloat<N>) {
       const Mask<V> far = wanted & (last == infinity()) & is_far(upper, rest, size, precision);
       if (any(far)) f = asymptotic<N>(far, upper, rest, b, size, is_mirrored, precision);
       wanted = wanted & !far;
@@ -56,6 +56,11 @@ struct Kummer {
       f = select(wanted, near, f);
     }
     return judged(f, weight, abs(x), precision);
+  }
+
+  template <class F>
+  SO_INLINE F last_resort(const Parameters<F, 2>&, Double, Weight<F>) {
+    return undefined<F>();
   }
 
  private:

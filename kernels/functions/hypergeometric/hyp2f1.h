@@ -1,12 +1,15 @@
 // Gauss's function F(a, b; c; z) (DLMF 15.2.1), of a real or a complex z.
 //   a polynomial, or one times (1 - z)^s   its own terms (15.2.4, 15.8.1)
-//   |z| <= 1/8, or c far above a and b     the power series
+//   |z| <= 1/8, or c far above a and b     the power series, which past |z| = 1 is asymptotic
+//                                          in c (15.12.3)
 //   about 0, out to -3.5 and 0.78          conformal.h
 //   nearer to 1 or to infinity             connection.h
+//   where all of those fail                large_parameters.h
 // Error: see precisions.h.
 #pragma once
 
 #include "functions/hypergeometric/connection.h"
+#include "functions/hypergeometric/large_parameters.h"
 #include "functions/hypergeometric/precisions.h"
 
 namespace specialops {
@@ -52,8 +55,13 @@ struct Gauss {
     const Mask<V> by_euler = (euler_degree < own_degree) & has_euler & (modulus_of(z) > 0x1p-8);
     const V last = select(by_euler, euler_degree, own_degree);
     const V largest = greater(abs(plain(a.high)), abs(plain(b.high))), size = modulus_of(z);
-    const Mask<V> by_series = wanted & ((last < infinity()) | (size <= 0.125) |
-                                        ((plain(c.high) > fma(largest, 4, 30)) & (size < 0.9)));
+    const Mask<V> is_far_above = plain(c.high) > fma(largest, 4, 30);
+    Mask<V> is_asymptotic = is_far_above & (size >= 0.9) & (last == infinity()) & is_off_the_cut(z);
+    if (SO_UNLIKELY(any(is_asymptotic)))
+      is_asymptotic =
+          is_asymptotic & (ratio_at(fma(largest, 2, 64), largest, plain(c.high)) * size < 0.75);
+    const Mask<V> by_series = wanted & ((last < infinity()) | (size <= 0.125) | is_asymptotic |
+                                        (is_far_above & (size < 0.9)));
     const Z distance = -z + 1;
     const Extended<F> excess = difference_of(c_less_a, b);
     Estimate<F, Z> f = no_estimate<F, Z>();
@@ -62,7 +70,8 @@ struct Gauss {
           {select(by_euler, c_less_a, a), select(by_euler, c_less_b, b)},
           c,
           last,
-          everywhere<V>(false)};
+          everywhere<V>(false),
+          is_asymptotic};
       f = series.template sum<N>(by_series, z, precision);
       if (any(by_series & by_euler)) f = select(by_euler, times_power(f, z, excess), f);
     }
@@ -70,6 +79,13 @@ struct Gauss {
     const Mask<V> rest = wanted & (!by_series) & is_off_the_cut(z) & !is_pole;
     if (any(rest)) f = select(rest, by_conformal_series<N>(rest, p, excess.high, z, precision), f);
     return judged(f, weight, lesser(sizes(z), greater(sizes(distance), V(0x1p-8))), precision);
+  }
+
+  template <class F, class Z>
+  SO_INLINE LikeVariable<Z, F> last_resort(const Parameters<F, 3>& p, Z z, Weight<F> weight) {
+    const Double x = real_part(z);
+    const bool is_real = any((x <= 1) & (larger_size(z + -x) == 0));
+    return Z(1) * (is_real ? gauss_at_large_parameters(p, x, weight) : undefined<F>());
   }
 
  private:

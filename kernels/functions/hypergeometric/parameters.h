@@ -24,7 +24,7 @@ SO_INLINE Extended<F> difference_of(Extended<F> a, Extended<F> b) {
 template <class N, class F>
 SO_INLINE auto widened_to(Extended<F> x, int digits) {
   if constexpr (kIsWide<N>) {
-    return widened_to<N>(x.high, digits) + scalar(x.low);
+    return widened_to<N>(x.high, digits) + beside<N>(x.low);
   } else {
     return x.high;
   }

@@ -13,10 +13,11 @@
 //   degree(parameters)   that of the polynomial, or infinity
 //   edge(parameters, z, whether a derivative moves that degree)
 //   attempt<N>(wanted, parameters, z, weight, precision): see attempt.h
+//   last_resort(parameters, z, weight), for where no precision was enough
 #pragma once
 
 #include "functions/hypergeometric/anywhere.h"
-#include "methods/raising_precision.h"
+#include "methods/hessian.h"
 
 namespace specialops {
 
@@ -46,11 +47,13 @@ struct HypergeometricOutputs {
   static constexpr bool kOutputsAreApart = true;
   template <class V>
   static constexpr bool kWidens = true;
-  bool is_for_float32;
+  static constexpr bool kTriesDoubled = !kInParameters && !Method::kHasScalarMethod;
+  bool is_for_float32, has_all_effort;
 
   template <class V, class... Rest>
-  SO_INLINE Outputs<V, kColumns> of(V first, Rest... rest) {
-    return in_enough_precision(HypergeometricOutputs{kIsSingle<V>}, first, rest...);
+  SO_INLINE Outputs<V, kColumns> of(Effort effort, V first, Rest... rest) {
+    return in_enough_precision(HypergeometricOutputs{kIsSingle<V>, effort == Effort::kAll}, effort,
+                               first, rest...);
   }
 
   // In the precision of V.
@@ -64,8 +67,19 @@ struct HypergeometricOutputs {
     SO_UNROLL
     for (const V& column : columns) wanted = wanted & (abs(column) <= kLargest<V>);
     const auto z = variable_in<K>(columns);
-    const auto f = attempt_in<Method, V>(wanted, parameters, z, Weight<F>{1, {0, 0}},
-                                         {is_for_float32, kEpsilon<V>});
+    const Weight<F> one{1, {0, 0}};
+    auto f = attempt_in<Method, V>(wanted, parameters, z, one, {is_for_float32, kEpsilon<V>});
+    if constexpr (!kIsSingle<V> && kTriesDoubled) {
+      const Mask<V> lacks_value = is_nan(larger_size(f.value)),
+                    lacks_slope = is_nan(larger_size(f.slope));
+      wanted = wanted & f.has_estimate & (kCount > 1 ? lacks_value | lacks_slope : lacks_value);
+      if (has_all_effort && any(wanted)) {
+        const auto better = attempt_in<Method, DoubledPack<V>>(wanted, parameters, z, one,
+                                                               {is_for_float32, kRoughDoubled});
+        f.value = select(wanted & lacks_value, better.value, f.value);
+        f.slope = select(wanted & lacks_slope, better.slope, f.slope);
+      }
+    }
     Outputs<V, kColumns> results;
     SO_UNROLL
     for (int k = 0; k < kCount; ++k) {
@@ -88,7 +102,7 @@ struct HypergeometricOutputs {
       counts[kInParameters ? k : K] = kInParameters ? 1 : k;
       const auto parts = outputs(hypergeometric_anywhere<Method>(
           Derivative<kInParameters>(counts, K), given, variable_in<K>(columns), is_for_float32,
-          k == 0 && !Method::kHasScalarMethod));
+          k == 0 && kTriesDoubled));
       for (int axis = 0; axis < kAxes; ++axis) results.at[k * kAxes + axis] = parts.at[axis];
     }
     return results;
@@ -107,32 +121,95 @@ struct HypergeometricOutputs {
   }
 };
 
+// One derivative, from float64 up. One in the variable is the function at parameters that are
+// raised by 1 (DLMF 16.3.1).
+template <class Method, int kLevels, int kAxes>
+struct HypergeometricDerivative {
+  static constexpr int K = Method::kParameters;
+  static constexpr bool kOutputsAreApart = false;
+  template <class V>
+  static constexpr bool kWidens = false;
+  Derivative<kLevels> counts;
+  bool is_for_float32;
+
+  template <class M, class V, class... Rest>
+  SO_MEMBER Outputs<V, kAxes> operator()(M wanted, V first, Rest... rest) const {
+    if constexpr (kIsSingle<V>) {
+      return in_float64<kAxes, V>(*this, wanted, first, rest...);
+    } else {
+      using F = Jet<V, kLevels>;
+      const V columns[] = {first, rest...};
+      const int order = counts.in_variable;
+      wanted = wanted & everywhere<V>(order >= 0 && order <= 2);
+      Parameters<F, K> parameters;
+      F factor = 1;
+      SO_UNROLL
+      for (int i = 0; i < K; ++i) {
+        const F given = moving<kLevels>(counts, i, columns[i], V(1));
+        // The edges and the extremes are anywhere.h's.
+        wanted = wanted & is_moderate<60, 60>(abs(columns[i]));
+        if (order > 0) {
+          const F rising = order > 1 ? given * (given + 1) : given;
+          factor = i < K - 1 ? factor * rising : factor / rising;
+        }
+        const Extended<V> raised = exact_sum(columns[i], V(order));
+        parameters.at[i] = {with_plain(given, raised.high), raised.low};
+      }
+      const auto z = variable_in<K>(columns);
+      wanted = wanted & is_moderate<60, 60>(larger_size(z)) & (larger_size(z + -1) > 0) &
+               !is_pole_of_gamma(columns[K - 1]);
+      const auto f = attempt_in<Method, V>(wanted, parameters, z, Weight<F>{factor, {0, 0}},
+                                           {is_for_float32, kEpsilon<V>});
+      auto results = outputs(picked(counts, f.value));
+      results.at[0] =
+          select(wanted & !is_nan(results.at[kAxes - 1]), results.at[0], V(not_a_number()));
+      return results;
+    }
+  }
+
+  template <class... Numbers>
+  SO_MEMBER Outputs<Double, kAxes> carefully(int, Numbers... numbers) const {
+    const Double columns[] = {numbers...};
+    Outputs<Double, K> given;
+    for (int i = 0; i < K; ++i) given.at[i] = columns[i];
+    return outputs(hypergeometric_anywhere<Method>(counts, given, variable_in<K>(columns),
+                                                   is_for_float32, false));
+  }
+};
+
 template <class Method>
 struct Hypergeometric {
   static constexpr int K = Method::kParameters;
 
   template <int kOrder, bool kInParameters, class V, class... Rest>
-  SO_MEMBER auto operator()(UpTo<kOrder, kInParameters>, V first, Rest... rest) const {
+  SO_MEMBER auto operator()(Uneven<UpTo<kOrder, kInParameters>> wanted, V first,
+                            Rest... rest) const {
     constexpr int kAxes = 1 + sizeof...(Rest) - K;
-    const auto own = HypergeometricOutputs<Method, false, 1 + kOrder, kAxes>::of(first, rest...);
+    const auto own =
+        HypergeometricOutputs<Method, false, 1 + kOrder, kAxes>::of(wanted.effort, first, rest...);
     if constexpr (kInParameters) {
       Outputs<V, kAxes> value, slope;
       for (int axis = 0; axis < kAxes; ++axis)
         value.at[axis] = own.at[axis], slope.at[axis] = own.at[kAxes + axis];
-      return outputs(value, HypergeometricOutputs<Method, true, K, kAxes>::of(first, rest...),
-                     slope);
+      return outputs(
+          value, HypergeometricOutputs<Method, true, K, kAxes>::of(wanted.effort, first, rest...),
+          slope);
     } else {
       return own;
     }
   }
 
-  template <int kLevels, class... Operands>
-  SO_MEMBER auto operator()(Derivative<kLevels> wanted, Operands... operands) const {
-    const Double columns[] = {operands...};
-    Outputs<Double, K> given;
-    for (int i = 0; i < K; ++i) given.at[i] = columns[i];
-    return outputs(
-        hypergeometric_anywhere<Method>(wanted, given, variable_in<K>(columns), false, false));
+  template <int kLevels, class V, class... Rest>
+  SO_MEMBER auto operator()(Uneven<Derivative<kLevels>> wanted, V first, Rest... rest) const {
+    const HypergeometricDerivative<Method, kLevels, 1 + sizeof...(Rest) - K> method{wanted,
+                                                                                    kIsSingle<V>};
+    return in_enough_precision(method, wanted.effort, first, rest...);
+  }
+
+  template <class... Operands>
+  SO_MEMBER auto operator()(Derivative<3> wanted, Operands... operands) const {
+    return HypergeometricDerivative<Method, 3, sizeof...(Operands) - K>{wanted, false}.carefully(
+        1, operands...);
   }
 };
 

@@ -19,6 +19,12 @@ SO_INLINE V later_ratios(V k, V c, Upper... upper) {
   return select(lower > 0, top / most / least, V(infinity()));
 }
 
+// The same for the k-th ratio alone, with two upper parameters of at most this size.
+template <class V>
+SO_INLINE V ratio_at(V k, V largest, V c) {
+  return (largest + k) / (c + k) * ((largest + k) / (k + 1));
+}
+
 // The first term. It is small where the second would be too large.
 template <class V>
 SO_INLINE V first_term_for(V c) {
@@ -68,6 +74,8 @@ struct HypergeometricSeries {
   V degree;
   // Lanes in which `slope` is to be the sum of the terms, each over lower + k.
   Mask<V> wants_quotients;
+  // Lanes in which the terms rise again, but only long after they have become negligible.
+  Mask<V> is_asymptotic;
 
   // Whether no term past the k-th can be larger than it, while the series is of any use.
   SO_MEMBER Mask<V> has_settled(V k, V size) const {
@@ -80,7 +88,9 @@ struct HypergeometricSeries {
     } else if constexpr (kUpper == 1) {
       return later_ratios(k, c, at(0, k)) * size < 0.96;
     } else {
-      return later_ratios(k, c, at(0, k), at(1, k)) * size < 0.96;
+      const Mask<V> settles = later_ratios(k, c, at(0, k), at(1, k)) * size < 0.96;
+      if (!SO_UNLIKELY(any(is_asymptotic))) return settles;
+      return settles | (is_asymptotic & (ratio_at(k, greater(at(0, 0), at(1, 0)), c) * size < 0.9));
     }
   }
 
@@ -88,7 +98,7 @@ struct HypergeometricSeries {
   template <class N, class Z>
   SO_MEMBER Estimate<F, Z> sum(Mask<V> wanted, Z x, Precision precision) const {
     constexpr Scalar<V> kMost = kMostHypergeometricTerms<V>;
-    wanted = wanted & ((degree < kMost) | has_settled(kMost, modulus_of(x)));
+    wanted = wanted & ((degree < kMost) | is_asymptotic | has_settled(kMost, modulus_of(x)));
     if (!any(wanted)) return no_estimate<F, Z>();
     const V first = first_term_for(plain(lower.high));
     const auto term = tracked(Z(1) * F(first));
@@ -165,6 +175,7 @@ struct HypergeometricSeries {
     Mask<V> active = has_ended & (k < degree);
     for (int count = 0; count < kMostHypergeometricTerms<V> && any(active); ++count) {
       const auto step = beside<N>(k);
+      const Tracked<X> previous = term;
       k = k + 1;
       const Tracked<X> quotient =
           term / (kHasLower ? (c + step) * beside<N>(k) : widened_to<N>(F(k), digits));
@@ -192,6 +203,9 @@ struct HypergeometricSeries {
       term.size = fma(term.size, size, unless_ended<V>(active, floor, V(0)));
       value = value + term;
       moment = fma(plain(term.size), k, moment);
+      // A lane's sum goes on in float64 from where it ended here.
+      if constexpr (kIsWide<N> && V::kLanes > 1)
+        term = select(active, term, previous), k = select(active, k, step);
       active = active & (k < degree);
       // On packs, a test costs as much as a term.
       if (!kIsWide<N> && count % 4 != 3) continue;

@@ -20,6 +20,7 @@ using StudentQuantile = Member<Quantile<StudentDistribution>, kForm>;
   ROW(log_stdtr_with_slopes, SymmetricLogCdf<StudentDistribution>, WithSlope, kCostly, "xx->x")    \
   ROW(log_stdtr_with_partials, SymmetricLogCdf<StudentDistribution>, WithPartials, kCostly,        \
       "xx->x")                                                                                     \
+  SO_HESSIAN(ROW, log_stdtr, SymmetricLogCdf<StudentDistribution>, "xx->x")                        \
   SO_HIGHER_DERIVATIVES(ROW, log_stdtr, SymmetricLogCdf<StudentDistribution>, Derivative, "xx->x", \
                         "in_df", "in_t")                                                           \
   SO_INTERVAL_ROWS(ROW, log_stdtr_diff, StudentDistribution, "xxx->x", "in_df", "in_lo", "in_hi")

@@ -13,7 +13,7 @@
   ROW(sici_ci, Ci, Value, kMiddling, "x->x")                             \
   ROW(fresnel_s, FresnelS, Value, kMiddling, "x->x")                     \
   ROW(fresnel_c, FresnelC, Value, kMiddling, "x->x")                     \
-  SO_UP_TO_SLOPE(ROW, spence, Spence, kCheap, "x->x")                    \
+  SO_UP_TO_HESSIAN(ROW, spence, Spence, kCheap, "x->x")                  \
   ROW(spence_derivative, Spence, Derivative<0>, kSeldom, "x->x", "in_x") \
   ROW(expn, Expn, Derivative<0>, kCostly, "nx->x", "in_x")
 

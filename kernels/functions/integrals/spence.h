@@ -30,6 +30,18 @@ struct Spence {
     }
   }
 
+  // The sum below, at n = 2.
+  template <class V>
+  SO_MEMBER V operator()(Hessian, V x) const {
+    const V gap = x - 1, y = gap / x;
+    V series = 0;
+    SO_UNROLL
+    for (int j = kIsSingle<V> ? 5 : 11; j >= 0; --j)
+      series = fma(series, y, Scalar<V>(1) / (2 + j));
+    const V value = select(abs(y) < 0.125, series / x, (log(x) / y - 1) / gap) / x;
+    return select(abs(x) < kSmallest<V>, V(infinity()), select(x > kLargest<V>, V(0), value));
+  }
+
   // With y = 1 - 1 / x, the n-th is (-1)^n (n - 1)! / x^n times the sum of y^j / (n + j).
   SO_MEMBER Double operator()(Derivative<0> wanted, Double operand) const {
     const int n = wanted.in_variable;

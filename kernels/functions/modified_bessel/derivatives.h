@@ -76,7 +76,7 @@ SO_OUTLINE D scaled_modified_derivative(Bessel kind, Form form, D v, double x, i
                                         double scale) {
   const Modified function{kind, form, k == 1};
   const bool is_logarithm = is_log_form(form);
-  if (form != Form::kPlain && k > kHighestDerivative) return undefined<D>();
+  if (form != Form::kPlain && k > kRoomForOrders) return undefined<D>();
   const ValueAndSlope<D> own = modified_anywhere(function, v, 0, x, scale);
   const int direct = x < kSteepBelow && !is_logarithm ? 0 : 1;
   if (k <= direct || any(is_nan(plain(own.value)))) return k == 1 ? own.slope : own.value;
@@ -90,7 +90,7 @@ SO_OUTLINE D scaled_modified_derivative(Bessel kind, Form form, D v, double x, i
     return sum_over_neighbours(kind, form == Form::kScaled, v, k,
                                ModifiedNeighbour<D>{function, v, x, scale});
   }
-  D g[4 * kHighestDerivative];
+  D g[32 + 2 * kRoomForOrders];
   if (kind == Bessel::I && x < 0.5 && order > -0.5 && order < infinity())
     return log_i_derivative_near_zero(g, v, x, k);
   const ValueAndSlope<D> start = modified_anywhere({kind, Form::kLogarithm, true}, v, 0, x);
@@ -105,7 +105,7 @@ SO_OUTLINE D scaled_modified_derivative(Bessel kind, Form form, D v, double x, i
   for (int i = 1; i < k; ++i) g[i] = g[i] - g[i - 1];  // Now the coefficients of d log(f) / dt.
   D result = g[k - 1] / double(k);
   if (!is_logarithm) {
-    D* const f = g + kHighestDerivative;
+    D* const f = g + kRoomForOrders;
     SO_NO_UNROLL
     for (int i = 0; i < k; ++i) {
       result = g[i];

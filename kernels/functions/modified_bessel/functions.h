@@ -104,8 +104,8 @@ struct ModifiedFunction {
   }
 
   template <class V>
-  SO_MEMBER Outputs<V, 3> operator()(Hessian, V v, V x) const {
-    return hessian(ModifiedHessian<ModifiedFunction>{*this}, v, x);
+  SO_MEMBER Outputs<V, 3> operator()(Uneven<Hessian> wanted, V v, V x) const {
+    return hessian(wanted, ModifiedHessian<ModifiedFunction>{{*this}}, v, x);
   }
 
   template <int kLevels>

@@ -1,6 +1,5 @@
 // The second partials of I, K and the Matern correlation on packs (methods/hessian.h). Those in the
 // order come from a jet, and the one in the variable from Bessel's equation (DLMF 10.25.1).
-// Error: within 1e-4 in float32 and 1e-9 in float64, beyond what rounding the inputs costs.
 #pragma once
 
 #include "functions/modified_bessel/matern.h"
@@ -9,24 +8,29 @@
 namespace specialops {
 
 template <class Function>
-struct ModifiedHessian {
-  Function function;
-
+struct ModifiedHessian : SecondOrder<Function> {
   // The slope of a scaled function or a logarithm loses too much in float32.
   template <class V>
   SO_MEMBER Mask<V> suits(V v, V x) const {
-    const V order = function.kind == Bessel::K ? abs(v) : v;
-    return everywhere<V>(!kIsSingle<V> || function.form == Form::kPlain) & (order >= 0) &
-           (order <= 0x1p20) & is_moderate<20, 40>(x);
+    const V order = this->function.kind == Bessel::K ? abs(v) : v;
+    const Mask<V> in_range = kIsSingle<V>
+                                 ? everywhere<V>(this->function.form == Form::kPlain) & (order >= 0)
+                                 : order >= -0x1p10;
+    return in_range & (order <= 0x1p20) & is_moderate<20, 40>(x);
   }
 
   template <class V>
   SO_MEMBER Outputs<V, 3> fast(V v, V x) const {
     using J = Jet<V, 2>;
     // Both logarithms have the same second partials, and the scaled one's cancel less.
-    const bool is_logarithm = is_log_form(function.form);
-    const Modified own{function.kind, is_logarithm ? Form::kScaledLogarithm : function.form, true};
-    const Pending<J> f = modified_in_range(own, abs(variable<J>(v)), x);
+    const bool is_logarithm = is_log_form(this->function.form);
+    const Modified own{this->function.kind,
+                       is_logarithm ? Form::kScaledLogarithm : this->function.form, true};
+    Pending<J> f = modified_in_range(own, abs(variable<J>(v)), x);
+    if constexpr (!kIsSingle<V>) {
+      const Mask<V> reflects = everywhere<V>(own.kind == Bessel::I) & feels_reflection(v, x);
+      if (SO_UNLIKELY(any(reflects))) f = select(reflects, reflected(own.form, v, x), f);
+    }
     const Scalar<V> shift = is_scaled_form(own.form) ? own.sign() : 0;
     const V g = plain(f.slope), inverse = reciprocal(x), square = v * inverse * (v * inverse);
     V second_order = fma(g, -2 * shift, fma(g + shift, -inverse, square + (1 - shift * shift)));
@@ -40,6 +44,17 @@ struct ModifiedHessian {
     const V curvature = plain(scale.times(plain(f.value) * second_order));
     return second_partials<V>({scale.times(f.value), scale.times(f.value * f.slope)},
                               select(is_nan(second_order), second_order, curvature));
+  }
+
+ private:
+  // I at v < 0. Beside a zero, the slopes of its logarithmic derivative would cancel later.
+  template <class V, class J = Jet<V, 2>>
+  SO_INLINE Pending<J> reflected(Form form, V v, V x) {
+    const Modified sum{Bessel::I, form == Form::kPlain ? form : Form::kScaled, true};
+    const auto [value, slope] = i_of_negative_order(sum, -variable<J>(v), x);
+    const V size = is_log_form(form) ? plain(value) : abs(plain(value));
+    const Mask<V> is_apart = size * 0x1p14 > abs(value.value.slope[0]);
+    return {select(is_apart, unless_extreme(value), undefined<J>()), slope / value, {0, 0}};
   }
 };
 
@@ -67,15 +82,13 @@ SO_INLINE ValueAndSlope<J> matern_by_climbing(J nu, V r) {
 
 // With `kIsSquared` the variable is r^2.
 template <class Function, bool kIsSquared>
-struct MaternHessian {
-  Function function;
-
+struct MaternHessian : SecondOrder<Function> {
   // The equation cancels by a factor 2 nu. Near 0 the slopes in nu are far below their terms.
   template <class V>
   SO_MEMBER Mask<V> suits(V nu, V variable) const {
     const V square = kIsSquared ? variable : variable * variable;
     const Mask<V> is_apart = kIsSingle<V> ? nu * square >= 0x1p-4 : square >= 0x1p-16;
-    return is_moderate<4, 12>(nu) & is_apart & (variable > 0) & (variable <= 0x1p20);
+    return is_moderate<4, 10>(nu) & is_apart & (variable > 0) & (variable <= 0x1p20);
   }
 
   template <class V>

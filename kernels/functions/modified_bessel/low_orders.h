@@ -89,6 +89,28 @@ class Modified01At {
     return select(near_, order<1>() - order<0>(), select(x_ > kVast, V(0), fma(far, newton_, far)));
   }
 
+  // I1 - I2 / x, or K1 + K2 / x, given the two orders.
+  SO_MEMBER V curvature_of_first(V zeroth, V first) const {
+    const V t = kIsI ? -t_ : t_, square = t * t * 2;
+    const V excess = fma(far_excess<1>(), square + 1, square) + fma(t, far_excess<0>(), t);
+    V near = first + (first / x_ * 2 + (kIsI ? -zeroth : zeroth)) / x_;
+    if (kIsI) {
+      const V series = x_ * order_one_curvature(x_ * x_);
+      near = select(x_ < 0.5, kScaled ? series * power_.times(1 + growth_) : series, near);
+    }
+    return select(near_, near, multiplied_out({lead_, excess}));
+  }
+
+  // That of the scaled function, by its fit. Here the terms of its equation cancel.
+  template <int kOrder>
+  SO_MEMBER V far_curvature() const {
+    using J = Jet<V, 2>;
+    const J t = variable<J>(t_), series = t * modified01_series<kKind, kOrder>(t);
+    const V slopes = fma(series.slope[0].slope[0], t_, series.value.slope[0] * 3);
+    return select(x_ > kVast, V(0),
+                  lead_ * t_ * t_ * fma(slopes, t_, fma(plain(series), 0.75, 0.75)));
+  }
+
  private:
   // The side on which the exponential may be out of range where the result is not.
   static constexpr int kReach = kScaled ? 0 : kIsI ? 1 : -1;
@@ -148,6 +170,24 @@ struct Modified01 {
       if constexpr (kIsI) return {times_sign_of(first, signed_x), slope};
       return {first, select(x < kSmallest<V>, -first, slope)};
     }
+  }
+
+  template <class V>
+  SO_MEMBER V operator()(Hessian, V signed_x) const {
+    constexpr bool kIsI = kKind == Bessel::I;
+    const V x = kIsI ? abs(signed_x) : signed_x;
+    const Modified01At<kKind, kScaled, V> at(x);
+    const V zeroth = at.template order<0>(), first = at.template order<1>();
+    const V of_first =
+        at.slope_of_first(zeroth, kIsI ? select(x < 0x1p-60, V(0.5), first / x) : first / x);
+    V curvature = kOrder ? at.curvature_of_first(zeroth, first) : of_first;
+    if constexpr (kScaled) {
+      const V near = kOrder ? (curvature + first) - of_first * 2 : (curvature + zeroth) - first * 2;
+      curvature =
+          select(x < (kIsSingle<V> ? 5 : 16), select(curvature > kLargest<V>, curvature, near),
+                 at.template far_curvature<kOrder>());
+    }
+    return kIsI && kOrder == 1 ? select(signed_x < 0, -curvature, curvature) : curvature;
   }
 };
 

@@ -57,7 +57,7 @@ SO_OUTLINE D matern_series(D nu, double r, int k, D lead, D power, D shift, D su
 
 // The k-th derivative in r, by the chain rule through s.
 template <class D>
-SO_INLINE D matern_derivative(D nu, double r, int k) {
+SO_OUTLINE D matern_by_chain_rule(D nu, double r, int k) {
   // Below nu = 26 + k the recurrence is used, which would overflow at much higher orders.
   if (k > kHighestDerivative) return undefined<D>();
   if (k == 0 || !(any(nu >= kLowestSmoothness) && r >= 0 && r < infinity())) {
@@ -87,6 +87,40 @@ SO_INLINE D matern_derivative(D nu, double r, int k) {
     weight *= -0.5 * (k - 2 * j) * (k - 2 * j - 1) / (j + 1);
   }
   return sum;
+}
+
+// Whether M is so near 1 that its slopes in nu need matern_less_one.
+SO_INLINE bool is_matern_flat(Double nu, Double r) {
+  return any((nu >= 0.25) & (nu < 0x1p100) & (r >= 0x1p-400) & (r < 0.5));
+}
+
+// By the power series, if that ends before its terms meet their poles in nu. Otherwise it is the
+// integral of the slope, by a double exponential rule in -log of the share of r.
+template <class D>
+SO_OUTLINE D matern_less_one(D nu, double r) {
+  D term = 1, sum = 0;
+  const double last = scalar(plain(nu)) - 1;
+  SO_NO_UNROLL
+  for (double m = 1; m < last; ++m) {
+    term = term * (1 + m / (nu - m)) * (r * r / (-2 * m));
+    sum = sum + term;
+    if (any(abs(term) < abs(plain(sum)) * 0x1p-60)) return sum;
+  }
+  constexpr double kStep = 0.1875;
+  const Double rate = lesser(plain(nu), Double(1)) * 2;
+  sum = 0;
+  SO_NO_UNROLL
+  for (double u = -3.75; u < 4.2; u += kStep) {
+    const Double bend = exp(Double(-u)), depth = exp(u - bend) / rate, at = exp(-depth) * r;
+    sum = fma(matern_by_chain_rule(nu, scalar(at), 1), at * depth * (bend + 1) * kStep, sum);
+  }
+  return sum;
+}
+
+template <class D>
+SO_INLINE D matern_derivative(D nu, double r, int k) {
+  if (k == 0 && is_matern_flat(plain(nu), r)) return matern_less_one(nu, r) + 1;
+  return matern_by_chain_rule(nu, r, k);
 }
 
 }  // namespace specialops

@@ -42,8 +42,8 @@ struct Matern {
   }
 
   template <class V>
-  SO_MEMBER Outputs<V, 3> operator()(Hessian, V nu, V r) const {
-    return hessian(MaternHessian<Matern, false>{}, nu, r);
+  SO_MEMBER Outputs<V, 3> operator()(Uneven<Hessian> wanted, V nu, V r) const {
+    return hessian(wanted, MaternHessian<Matern, false>{}, nu, r);
   }
 
   template <int kLevels>

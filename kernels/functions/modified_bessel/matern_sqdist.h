@@ -46,6 +46,7 @@ template <class D>
 SO_INLINE D matern_sqdist_derivative(D nu, double r2, int k) {
   const Double r = sqrt(Double(r2));
   if (k > kHighestDerivative || !any((nu >= kLowestSmoothness) & (r >= 0))) return undefined<D>();
+  if (k == 0 && is_matern_flat(plain(nu), r)) return matern_less_one(nu, scalar(r)) + 1;
   // Beside 0, as in matern_anywhere, the slopes in nu would lose more than the limit does.
   if (any((r == 0) | ((r < 0x1p-64) & (nu >= k + 0.5)))) return matern_sqdist_at_zero(nu, k);
   if (k == 0 && is_matern_near_zero(scalar(plain(nu)), scalar(r)))
@@ -96,8 +97,8 @@ struct MaternSqdist {
   }
 
   template <class V>
-  SO_MEMBER Outputs<V, 3> operator()(Hessian, V nu, V r2) const {
-    return hessian(MaternHessian<MaternSqdist, true>{}, nu, r2);
+  SO_MEMBER Outputs<V, 3> operator()(Uneven<Hessian> wanted, V nu, V r2) const {
+    return hessian(wanted, MaternHessian<MaternSqdist, true>{}, nu, r2);
   }
 
   template <int kLevels>

@@ -70,7 +70,7 @@ SO_INLINE D quotient_by_fraction(bool in_y, D b, double x, double at, int k) {
   const double y = in_y ? at / size / size : half_x * half_x;
   const double distance = scalar(plain(b)) / size + y, step = in_y ? distance : ::sqrt(distance);
   const double y_series[] = {y, in_y ? step : 2 * half_x * step, in_y ? 0 : distance};
-  D g[kHighestDerivative + 1], denominator[kHighestDerivative + 1];
+  D g[kRoomForOrders + 1], denominator[kRoomForOrders + 1];
   for (int i = 0; i <= k; ++i) g[i] = 0;
   SO_NO_UNROLL
   for (int level = fraction_depth(scalar(plain(b)), x, k); level >= 0; --level) {
@@ -101,7 +101,7 @@ SO_INLINE D quotient_by_fraction(bool in_y, D b, double x, double at, int k) {
 // has lost.
 template <class D>
 SO_OUTLINE D quotient_derivative(BesselQuotient quotient, D v, D b, double at, int k) {
-  if (k > kHighestDerivative) return undefined<D>();
+  if (k > kRoomForOrders) return undefined<D>();
   const bool in_y = quotient == BesselQuotient::kHyp0f1Slope;
   const double x = in_y ? 2 * ::sqrt(at) : at;
   if (x >= 48 && any(v <= x / 6)) return quotient_by_inverse_powers(quotient, v, x, at, k);

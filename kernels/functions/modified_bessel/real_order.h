@@ -121,13 +121,13 @@ SO_OUTLINE Pending<D> modified_once(Modified function, D v, Plain<D> x) {
   return modified_in_range(function, v, x);
 }
 
-// Whether I at the order v differs in float32 from that at |v|.
+// Whether I at the order v differs from that at |v|.
 template <class V>
 SO_INLINE Mask<V> feels_reflection(V v, V x) {
-  return (v < 0) & (x < fma(v, -2, 16));
+  return (v < 0) & (x < fma(v, -2, kIsSingle<V> ? 16 : 32));
 }
 
-// Float32 I at the order -v, where no slope's terms overflow. A logarithm is that of the plain sum.
+// I at the order -v, where no slope's terms overflow. A logarithm is that of the plain sum.
 template <class D, class V>
 SO_OUTLINE ValueAndSlope<D> i_of_negative_order(Modified function, D v, V x) {
   const bool is_scaled = function.form == Form::kScaled;

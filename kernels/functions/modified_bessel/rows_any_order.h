@@ -13,7 +13,7 @@
   ROW(kve, Kve, Value, kCostly, "px->x")                                                  \
   ROW(log_kv, LogKv, Value, kCostly, "px->x")                                             \
   ROW(modified_with_slope, ModifiedFunction, WithSlope, kCostly, "px->x", "function")     \
-  ROW(modified_hessian, ModifiedFunction, Hessian, kCostly, "px->x", "function")          \
+  SO_HESSIAN(ROW, modified, ModifiedFunction, "px->x", "function")                        \
   SO_HIGHER_DERIVATIVES(ROW, modified, ModifiedFunction, Derivative, "px->x", "function", \
                         "in_order", "in_x")
 

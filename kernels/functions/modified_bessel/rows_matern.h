@@ -10,8 +10,8 @@
 
 #define SPECIALOPS_ROWS(ROW)                                                          \
   SO_UP_TO_PARTIALS(ROW, matern, Matern, "px->x")                                     \
-  ROW(matern_hessian, Matern, Hessian, kCostly, "px->x")                              \
+  SO_HESSIAN(ROW, matern, Matern, "px->x")                                            \
   SO_HIGHER_DERIVATIVES(ROW, matern, Matern, Derivative, "px->x", "in_order", "in_x") \
   SO_UP_TO_PARTIALS(ROW, matern_sqdist, MaternSqdist, "px->x")                        \
-  ROW(matern_sqdist_hessian, MaternSqdist, Hessian, kCostly, "px->x")                 \
+  SO_HESSIAN(ROW, matern_sqdist, MaternSqdist, "px->x")                               \
   SO_HIGHER_DERIVATIVES(ROW, matern_sqdist, MaternSqdist, Derivative, "px->x", "in_order", "in_x")

@@ -8,6 +8,7 @@
   ROW(spherical_in, SphericalI, Value, kCostly, "nx->x")                                         \
   ROW(spherical_kn, SphericalK, Value, kCostly, "nx->x")                                         \
   ROW(modified_spherical_with_slope, ModifiedSpherical, WithSlope, kCostly, "nx->x", "function") \
+  SO_HESSIAN(ROW, modified_spherical, ModifiedSpherical, "nx->x", "function")                    \
   ROW(modified_spherical_derivative, ModifiedSpherical, Derivative<0>, kSeldom, "nx->x",         \
       "function", "in_x")
 

@@ -6,6 +6,7 @@
 
 #include "functions/modified_bessel/real_order.h"
 #include "methods/fast_or_careful.h"
+#include "methods/hessian.h"
 
 namespace specialops {
 
@@ -87,6 +88,24 @@ struct ModifiedSphericalMethod {
   }
 };
 
+// From the differential equation (DLMF 10.47.2).
+template <class Function>
+struct ModifiedSphericalHessian : SecondOrder<Function, Derivative<0>, 1> {
+  template <class V>
+  SO_MEMBER Mask<V> suits(V n, V x) const {
+    return (n >= 0) & (n <= kHighestSphericalOrder) & is_moderate<20, 39>(x);
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 1> fast(V n, V x) const {
+    const auto [value, slope] = ModifiedSphericalMethod{this->function.kind, true}.fast(n, x);
+    const V inverse = reciprocal(x), factor = fma(n * inverse, (n + 1) * inverse, 1);
+    // It may be in range where the value is not.
+    return {select(value < kSmallest<V> / kEpsilon<V>, V(not_a_number()),
+                   sum_unless_cancelled(factor * value, slope * inverse * -2))};
+  }
+};
+
 // The option says whether it is I or K.
 struct ModifiedSpherical {
   Bessel kind;
@@ -96,6 +115,11 @@ struct ModifiedSpherical {
   template <int kOrder, class V>
   SO_MEMBER auto operator()(UpTo<kOrder, false>, V n, V x) const {
     return evaluate<UpTo<kOrder, false>>(ModifiedSphericalMethod{kind, kOrder > 0}, n, x);
+  }
+
+  template <class V, class Self = ModifiedSpherical>
+  SO_MEMBER Outputs<V, 1> operator()(Uneven<Hessian> wanted, V n, V x) const {
+    return hessian(wanted, ModifiedSphericalHessian<Self>{{*this}}, n, x);
   }
 
   SO_MEMBER Double operator()(Derivative<0> wanted, Double order, Double x) const {

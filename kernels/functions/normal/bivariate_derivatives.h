@@ -53,7 +53,7 @@ SO_OUTLINE Double corner_derivative(const CornerDerivatives& f, int i, int j, in
 
 // With f in units of the function itself. Euler's operator on f = exp(g) gives g's Taylor series.
 SO_OUTLINE Double log_corner_derivative(const CornerDerivatives& f, int i, int j, int n) {
-  constexpr int kMostTerms = 6 * (kHighestDerivative + 1);
+  constexpr int kMostTerms = 6 * (kRoomForOrders + 1);
   Double series[kMostTerms], logarithm[kMostTerms], factorials = 1;
   const int per_k = n + 1, per_h = (j + 1) * per_k, last = (i + 1) * per_h - 1;
   for (int at = 1; at <= last; ++at) {
@@ -133,7 +133,7 @@ struct BivariateDerivative {
     int j = 0;
     for (int p = 0; p < wanted.in_parameters; ++p) j += wanted.followed[p];
     const int i = wanted.in_parameters - j, n = wanted.in_variable;
-    if (i + j > 3 || n < 0 || n > kHighestDerivative || i + j + n < 1) return not_a_number();
+    if (i + j > 3 || n < 0 || n > kRoomForOrders || i + j + n < 1) return not_a_number();
 
     const auto first =
         is_log ? bivariate_ndtr<true>(any_h, any_k, rho) : bivariate_ndtr<false>(any_h, any_k, rho);

@@ -7,6 +7,7 @@
 #include "functions/normal/faddeeva.h"
 #include "functions/normal/generated/erfcx.h"
 #include "methods/complex_function.h"
+#include "methods/hessian.h"
 
 namespace specialops {
 
@@ -123,6 +124,35 @@ SO_OUTLINE Complex<Double> error_function_derivative(ErrorFunction function, int
   return times_i(g - w) * (is_below ? -kHalfRootPi<V> : kHalfRootPi<V>);
 }
 
+template <class Function>
+struct ErrorFunctionHessian : SecondOrder<OnAxes<Function>, Derivative<0>, 1> {
+  // Near 0, the two parts of dawsn cancel.
+  template <class V>
+  SO_MEMBER Mask<V> suits(V x, V y) const {
+    const V size = larger_part(Complex<V>{x, y});
+    const bool is_dawsn = this->function.function.function == ErrorFunction::kDawsn;
+    return (size <= 0x1p12) & (size >= (is_dawsn ? 0.25 : 0));
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 2> fast(V x, V y) const {
+    const ErrorFunction function = this->function.function.function;
+    const int turns = function == ErrorFunction::kErfcx;
+    const Complex<V> z = times_i_to(Complex<V>{x, y}, turns);
+    if (function >= ErrorFunction::kErfc) {
+      const V peak = function == ErrorFunction::kErf ? kTwoOverSqrtPi<V> : -kTwoOverSqrtPi<V>;
+      return outputs(gaussian(z, -1).times(gaussian_factor(1, z) * peak));
+    }
+    const bool is_dawsn = function == ErrorFunction::kDawsn;
+    const V side = select(z.imaginary < 0, V(-1), V(1)), sign = is_dawsn ? V(-1) : side;
+    const FaddeevaParts<V> parts = faddeeva_in_range<2>(z * side, V(1), abs(z.imaginary));
+    const Complex<V> weight = parts.pole * sign + (is_dawsn ? V(1) : 1 - side);
+    const ScaledComplex<V> g = gaussian(select(larger_part(weight) > 0, z, 0), -1);
+    const Complex<V> f = parts.sum[2] * sign + g.times(weight * gaussian_factor(2, z));
+    return outputs(is_dawsn ? times_i(f) * (side * kHalfRootPi<V>) : times_i_to(f, 2 * turns));
+  }
+};
+
 struct ComplexErrorFunction {
   ErrorFunction function;
 
@@ -135,6 +165,11 @@ struct ComplexErrorFunction {
     // The others have parts that are set on the axes, where a NaN could be lost.
     return function <= ErrorFunction::kErfcx ? value_with_slope(wanted, f)
                                              : complex_results(wanted, z, f);
+  }
+
+  template <class V, class Self = ComplexErrorFunction>
+  SO_MEMBER Outputs<V, 2> operator()(Uneven<Hessian> wanted, Complex<V> z) const {
+    return hessian(wanted, ErrorFunctionHessian<Self>{{{*this}}}, z.real, z.imaginary);
   }
 
   SO_MEMBER Complex<Double> operator()(Derivative<0> wanted, Complex<Double> z) const {

@@ -41,6 +41,17 @@ struct Dawsn {
     const auto [value, slope] = dawsn(x);
     return {value, slope};
   }
+
+  // Far out the differential equation cancels, and the fit is differentiated.
+  template <class V>
+  SO_MEMBER V operator()(Hessian, V x) const {
+    const auto [value, slope] = dawsn(x);
+    const V inverse = 1 / x, t = inverse * inverse;
+    const Jet<V, 2> jet = variable<Jet<V, 2>>(t), excess = jet * dawsn_far(jet);
+    const V slopes = fma(excess.slope[0].slope[0], t + t, excess.value.slope[0] * 5);
+    return select(abs(x) > kDawsnSeam<V>, fma(slopes, t, plain(excess) + 1) * t * inverse,
+                  fma(x, slope, value) * -2);
+  }
 };
 
 }  // namespace specialops

@@ -125,6 +125,16 @@ SO_INLINE Double ndtri_exp_derivative(int n, Double y) {
   return g.at[0] * mills;
 }
 
+// M M', where M' = 1 + x M cancels below 0.
+struct NdtriExpCurvature {
+  template <class V>
+  SO_MEMBER V operator()(Hessian, V y) const {
+    const auto [x, mills] = ndtri_exp(y);
+    const V below = erfcx(abs(x) * kInverseRootTwo<V>).slope / -kTwoOverSqrtPi<V>;
+    return mills * select(x < 0, below, fma(x, mills, 1));
+  }
+};
+
 struct NormalDerivative {
   enum Function { kDawsn, kLogNdtr, kNdtriExp };
   int function;

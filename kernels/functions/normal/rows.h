@@ -19,6 +19,7 @@
   SO_UP_TO_SLOPE(ROW, log_ndtr, LogNdtr, kCheap, "x->x")               \
   ROW(log_ndtr_with_hessian, LogNdtr, WithHessian, kCostly, "x->x")    \
   ROW(dawsn, Dawsn, Value, kCheap, "x->x")                             \
+  ROW(dawsn_hessian, Dawsn, Hessian, kCostly, "x->x")                  \
   ROW(dawsn_with_slope, Dawsn, WithSlope, kCostly, "x->x")
 
 SO_USES(Use("erfcx").from(1))

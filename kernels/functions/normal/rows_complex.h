@@ -7,9 +7,11 @@
 
 #define SPECIALOPS_ROWS(ROW)                                                                     \
   SO_UP_TO_SLOPE(ROW, complex_erf, ComplexErrorFunction, kCostly, "z->z", "function")            \
+  SO_HESSIAN(ROW, complex_erf, ComplexErrorFunction, "z->z", "function")                         \
   ROW(complex_erf_derivative, ComplexErrorFunction, Derivative<0>, kSeldom, "z->z", "function",  \
       "in_z")                                                                                    \
   SO_VALUE_AND_PARTIALS(ROW, voigt_profile, VoigtProfile, "xpp->x")                              \
+  SO_HESSIAN(ROW, voigt_profile, HessianBy<VoigtHessian>, "xpp->x")                              \
   ROW(voigt_profile_derivative, VoigtProfile, Derivative<kHighestDerivative>, kSeldom, "xpp->x", \
       "in_x", "in_sigma", "in_gamma")
 

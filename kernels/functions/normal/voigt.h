@@ -6,7 +6,7 @@
 
 #include "functions/normal/faddeeva.h"
 #include "functions/normal/generated/erf.h"
-#include "methods/partials.h"
+#include "methods/hessian.h"
 
 namespace specialops {
 
@@ -112,6 +112,51 @@ struct VoigtProfile {
     sum = sum * at.height();
     for (int k = 0; k <= order; ++k) sum = sum * at.unit;
     return at.with_edges(sum, not_a_number());
+  }
+};
+
+// The third and fourth derivatives of w come from its recurrence (DLMF 7.10.3), which cancels by
+// |z|^2 at each step, or far out from its asymptotic series (7.12.1).
+struct VoigtHessian : SecondOrder<VoigtProfile, Derivative<kHighestDerivative>> {
+  static constexpr bool kNeedsFloat64 = true;
+
+  template <class V>
+  SO_MEMBER Mask<V> suits(V x, V sigma, V gamma) const {
+    return is_moderate<60, 60>(greater(abs(x), greater(sigma, gamma))) & (x == x) & (sigma >= 0) &
+           (gamma >= 0);
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 6> fast(V x, V sigma, V gamma) const {
+    const VoigtPoint<V> at(x, sigma, gamma);
+    const Complex<V> z = at.z;
+    const FaddeevaParts<V> parts = faddeeva_in_range<2>(z, V(1), z.imaginary);
+    Complex<V> w[3] = {parts.sum[2], fma(z, parts.sum[2], parts.sum[1] * 2) * -2};
+    w[2] = fma(z, w[1], w[0] * 3) * -2;
+    if (const Mask<V> far = norm(z) > 49; any(far)) {
+      const Complex<V> inverse = reciprocal(z), square = inverse * inverse;
+      Complex<V> third = 1, fourth = 1;
+      SO_UNROLL_IF(true)
+      for (int k = 20; k > 0; --k) {
+        third = third * square * Scalar<V>((2.0 * k + 2) * (2 * k + 3) / (4 * k)) + 1;
+        fourth = fourth * square * Scalar<V>((2.0 * k + 3) * (2 * k + 4) / (4 * k)) + 1;
+      }
+      const Complex<V> lead = times_i(square * square) * (-3 / kHalfRootPi<V>);
+      w[1] = select(far, lead * third, w[1]),
+      w[2] = select(far, lead * inverse * fourth * -4, w[2]);
+    }
+    const ScaledComplex<V> g = gaussian(select(larger_part(parts.pole) > 0, z, 0), -1);
+    const V rate = at.rate * at.unit, scale = at.height() * at.unit * rate * rate;
+    SO_UNROLL
+    for (int n = 0; n < 3; ++n)
+      w[n] = w[n] * scale + g.times(parts.pole * gaussian_factor(n + 2, z) * scale);
+    const V width = at.sigma * at.rate;
+    return {w[0].real,
+            w[1].real * width,
+            -w[0].imaginary,
+            fma(w[2].real * width, width, w[0].real),
+            -w[1].imaginary * width,
+            -w[0].real};
   }
 };
 

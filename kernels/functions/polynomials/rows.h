@@ -8,7 +8,7 @@
   SO_UP_TO_SLOPE(ROW, stem, Function, kMiddling, letters)                               \
   ROW(stem##_with_partials, Function, WithPartials, kCostly, letters)                   \
   ROW(stem##_derivative, Function, Derivative<0>, kCostly, letters, __VA_ARGS__)        \
-  ROW(stem##_second_derivative, Function, Derivative<2>, kSeldom, letters, __VA_ARGS__) \
+  ROW(stem##_second_derivative, Function, Derivative<2>, kCostly, letters, __VA_ARGS__) \
   ROW(stem##_third_derivative, Function, Derivative<3>, kSeldom, letters, __VA_ARGS__)
 
 #define SO_OF_X_ALONE(ROW, stem, Function)                \

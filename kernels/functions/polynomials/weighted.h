@@ -168,27 +168,26 @@ SO_INLINE void visit_weighted(UpTo<kOrder, kInParameters> wanted, const Kind& ki
 }
 
 // On jets that follow the variable too, so that kLevels bounds the whole order.
-template <int kLevels, class Kind, class Entries>
-SO_INLINE void visit_weighted(Derivative<kLevels> wanted, const Kind& kind, Entries& entries,
-                              Double n) {
-  using X = Jet<Double, kLevels>;
+template <int kLevels, class Kind, class Entries, class V>
+SO_INLINE void visit_weighted(Derivative<kLevels> wanted, const Kind& kind, Entries& entries, V n) {
+  using X = Jet<V, kLevels>;
   const int d = wanted.in_variable;
   Derivative<kLevels> all = wanted;
   for (int i = 0; i < d && all.in_parameters <= kLevels; ++i)
     all.followed[all.in_parameters++] = Kind::kParameters;
-  const Seeds<Derivative<kLevels>, Kind::kParameters, Double> seeds{all};
-  const X h = all.seed(Kind::kParameters, Double(0));
+  const Seeds<Derivative<kLevels>, Kind::kParameters, V> seeds{all};
+  const X h = all.seed(Kind::kParameters, V(0));
   const auto weight = kind.weight(seeds, h, d, wanted.in_parameters == 0);
   recur_weighted(kind, kind.recurrence(seeds, h, d), X(kind.first_term(seeds)), n, entries.count,
-                 [&](int i, Double, const TwoTerms<X>& at, auto finish) SO_LAMBDA {
+                 [&](int i, V, const TwoTerms<X>& at, auto finish) SO_LAMBDA {
                    entries(i, outputs(finish(all.pick(at.value * weight.factor), weight.twos, d)));
                  });
 }
 
 template <class Kind, class Entries>
 SO_INLINE void visit_weighted(Derivative<0> wanted, const Kind& kind, Entries& entries, Double n) {
-  using X = Series<kHighestDerivative + 1>;
-  const int d = wanted.in_variable < kHighestDerivative ? wanted.in_variable : kHighestDerivative;
+  using X = Series<kHighestInKernel + 1>;
+  const int d = wanted.in_variable < kHighestInKernel ? wanted.in_variable : kHighestInKernel;
   const Seeds<Value, 0, Double> seeds{};
   const X h = X::step(d);
   const auto weight = kind.weight(seeds, h, d);

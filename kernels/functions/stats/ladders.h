@@ -10,10 +10,9 @@
 
 // The last arguments are a Derivative's options, in parentheses, and then those of every row.
 #define SO_UNWRAPPED(...) __VA_ARGS__
-#define SO_FUNCTION_ROWS(ROW, stem, Function, cost, counts, ...)                             \
-  ROW(stem, FunctionRows<Function>, Value, cost, __VA_ARGS__)                                \
-  ROW(stem##_with_partials, FunctionRows<Function>, WithPartials, cost, __VA_ARGS__)         \
-  ROW(stem##_second_derivative, FunctionRows<Function>, Derivative<2>, kSeldom, __VA_ARGS__, \
-      SO_UNWRAPPED counts)                                                                   \
-  ROW(stem##_third_derivative, FunctionRows<Function>, Derivative<3>, kSeldom, __VA_ARGS__,  \
+#define SO_FUNCTION_ROWS(ROW, stem, Function, cost, counts, ...)                            \
+  ROW(stem, FunctionRows<Function>, Value, cost, __VA_ARGS__)                               \
+  ROW(stem##_with_partials, FunctionRows<Function>, WithPartials, cost, __VA_ARGS__)        \
+  ROW(stem##_hessian, FunctionRows<Function>, Hessian, cost, __VA_ARGS__)                   \
+  ROW(stem##_third_derivative, FunctionRows<Function>, Derivative<3>, kSeldom, __VA_ARGS__, \
       SO_UNWRAPPED counts)

@@ -125,10 +125,10 @@ SO_OUTLINE LogMass<D> student_by_quadrature(D df, D nc, StudentAngle<D> angle, b
   Extended<D> result =
       log_poisson_term(Extended<D>{b, 0}, Extended<V>{near, 0}, gap) + Extended<D>{rest, 0};
   if constexpr (kDepth<D> > 1) {
-    if (any((b > kLargeShape) & (size == near))) {
+    if (const Mask<V> is_large = (b > kLargeShape) & (size == near); any(is_large)) {
       const D moving_gap = with_plain(reach * start * -0.5, gap);
-      result.high =
-          with_plain(poisson_term_tangent(b, size, moving_gap, change), plain(result.high));
+      const D tangent = poisson_term_tangent(b, size, moving_gap, change);
+      result.high = select(is_large, with_plain(tangent, plain(result.high)), result.high);
     }
   }
   result = result + log_in_two_parts(df * integral) + Extended<D>{start * (start * -0.5), 0};

@@ -108,11 +108,14 @@ SO_INLINE Extended<D> log_central_step(const PoissonMixture<Central, D>& law, Ex
     const V left_out = select(is_per_odds, V(1), V(0));
     const D change = log_tangent(law.growth);
     D power = p.high - left_out, decay = tangent_of(law.growth) * at.x;
-    if (Central::kIsBounded && any(at.x > at.y))
-      power = -(law.b + left_out), decay = tangent_of(1 / law.growth) * at.y;
+    if (const Mask<V> is_high = at.x > at.y; Central::kIsBounded && any(is_high)) {
+      power = select(is_high, -(law.b + left_out), power);
+      decay = select(is_high, tangent_of(1 / law.growth) * at.y, decay);
+    }
     if constexpr (Central::kIsBounded) decay = (p.high + law.b) * log_tangent(decay + 1);
     step.high = step.high + (power * change - decay);
-    if (Central::kIsBounded && any((p.high > kLargeShape) | (law.b > kLargeShape))) {
+    const Mask<V> is_large = (p.high > kLargeShape) | (law.b > kLargeShape);
+    if (Central::kIsBounded && any(is_large)) {
       const auto [x, y] = law.moving_place(at).at;
       const D n = p.high + law.b, of_total = log_tangent(n);
       const D gap = with_plain(law.b * x - p.high * y,
@@ -122,8 +125,8 @@ SO_INLINE Extended<D> log_central_step(const PoissonMixture<Central, D>& law, Ex
       const D tangent = poisson_term_tangent(p.high, plain(n) * at.x, gap, of_total + of_x) +
                         poisson_term_tangent(law.b, plain(n) * at.y, -gap, of_total + of_y) -
                         poisson_term_tangent(n, plain(n), D(0), of_total);
-      step.high =
-          with_plain(tangent + log_tangent(law.b) - of_total - change * left_out, plain(step.high));
+      const D whole = tangent + log_tangent(law.b) - of_total - change * left_out;
+      step.high = select(is_large, with_plain(whole, plain(step.high)), step.high);
     }
   }
   return step;
@@ -253,7 +256,7 @@ struct MixtureTerms {
   V log_scale;
   // Where neighbouring central terms are nearly equal, the weights' derivatives cancel. A jet then
   // takes those in the mean from the terms' differences, and this is the mean's tangent.
-  bool is_by_differences = false;
+  Mask<V> is_by_differences = everywhere<V>(false);
   X shift = 0;
 
   SO_MEMBER MixtureTerms(PoissonMixture<Central, D> law, Place<V> at, Mask<V> is_upper, V centre,
@@ -275,8 +278,9 @@ struct MixtureTerms {
   SO_MEMBER void choose_differences(V base, V centre) {
     const V rise = mean_shape() / (plain(law.a) + centre) - at.y;
     const Mask<V> is_flat = (rise * rise * (centre + 1) < 1) & (plain(law.a) + base > 1);
-    is_by_differences = !law.has_halves && !any(!is_flat);
-    if (is_by_differences) shift = tangent_of(law.mean), law.mean = plain(law.mean);
+    is_by_differences = is_flat & everywhere<V>(!law.has_halves);
+    shift = tangent_of(law.mean);
+    law.mean = select(is_by_differences, X(plain(law.mean)), law.mean);
   }
 
   // What the shift adds to a term: of a density over the term, and of a tail over its step.
@@ -345,7 +349,7 @@ struct MixtureTerms {
         sum.rates = fma(plain(step), plain(shape) * unit, sum.rates);
       }
       if constexpr (kDepth<D> > 1) {
-        if (is_by_differences)
+        if (any(is_by_differences))
           moved = fma(law.is_density ? step * (shape * unit) : step, shifted(shape), moved);
       }
       if (!any(goes_on)) break;
@@ -371,7 +375,8 @@ struct MixtureTerms {
       step = next, sum.steps = sum.steps + plain(next);
     }
     if (!law.is_density) sum.terms = fma(part, last, sum.terms);
-    if constexpr (kDepth<D> > 1) sum.terms = sum.terms + moved;
+    if constexpr (kDepth<D> > 1)
+      sum.terms = select(is_by_differences, sum.terms + moved, sum.terms);
     return sum;
   }
 

@@ -4,10 +4,10 @@
 #include "functions/stats/noncentral_t.h"
 #include "methods/ladders.h"
 
-// Their sums are long, so one jet serves the second derivatives and the third.
 #define SO_NONCENTRAL_ROWS(ROW, stem, Function, letters, ...)                                   \
   ROW(stem, FunctionRows<Function>, Value, kCostly, letters, "quantity")                        \
   ROW(stem##_with_partials, FunctionRows<Function>, WithPartials, kCostly, letters, "quantity") \
+  ROW(stem##_hessian, FunctionRows<Function>, Hessian, kCostly, letters, "quantity")            \
   ROW(stem##_third_derivative, FunctionRows<Function>, Derivative<3>, kSeldom, letters,         \
       "quantity", __VA_ARGS__)
 

@@ -70,16 +70,16 @@ SO_INLINE Double distribution_derivative(Derivative<kLevels> wanted, Operands<Do
   const int n = wanted.in_variable;
   Root<Double, K> root{};
   if (of_inverse) root = find_root<Distribution>(operands, form);
-  if (any(of_inverse ? root.invalid : call.invalid) || n < 0 || n > kHighestDerivative)
+  if (any(of_inverse ? root.invalid : call.invalid) || n < 0 || n > kRoomForOrders)
     return not_a_number();
   const Shapes<Double, K> values = of_inverse ? root.shapes : call.shapes;
   Shapes<J, K> shapes;
   for (int k = 0; k < K; ++k)
     shapes.at[k] = wanted.seed(k, values.at[k], slope_scale(values.at[k]));
-  const J jet = form >= kLowerInverseExp
-                    ? quantile_derivative_in_log<Distribution>(root, shapes, form, n)
-                : of_inverse ? quantile_derivative<Distribution>(root, shapes, form, n)
-                             : cdf_derivative(call, shapes, form, n);
+  const J jet = form >= kLowerInverseExp ? quantile_derivative_in_log<Distribution>(
+                                               root, shapes, form, n, operands.variable)
+                : of_inverse             ? quantile_derivative<Distribution>(root, shapes, form, n)
+                                         : cdf_derivative(call, shapes, form, n);
   Double result = wanted.pick(jet);
   for (int level = 0; level < wanted.in_parameters; ++level) {
     const int k = wanted.followed[level];

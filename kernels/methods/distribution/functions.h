@@ -4,6 +4,8 @@
 #include "methods/distribution/cdf_hessian.h"
 #include "methods/distribution/derivatives.h"
 #include "methods/distribution/interval_derivatives.h"
+#include "methods/distribution/interval_hessian.h"
+#include "methods/distribution/quantile_hessian.h"
 
 namespace specialops {
 
@@ -39,9 +41,9 @@ struct Cdf : DistributionFunction<Distribution> {
   }
 
   template <class... V>
-  SO_MEMBER auto operator()(Hessian, V... operands) const {
+  SO_MEMBER auto operator()(Uneven<Hessian> wanted, V... operands) const {
     using Method = CdfHessian<Distribution, DistributionFunction<Distribution>>;
-    return hessian(Method{*this}, operands...);
+    return hessian(wanted, Method{{*this}}, operands...);
   }
 };
 
@@ -55,6 +57,12 @@ struct Quantile : DistributionFunction<Distribution> {
     return uncapped<Distribution, Wanted>(quantile<Distribution>(wanted, gathered, this->form),
                                           operands...);
   }
+
+  template <class... V>
+  SO_MEMBER auto operator()(Uneven<Hessian> wanted, V... operands) const {
+    using Method = QuantileHessian<Distribution, DistributionFunction<Distribution>>;
+    return hessian(wanted, Method{{*this}}, operands...);
+  }
 };
 
 // The logarithm of the mass between two bounds.
@@ -64,6 +72,11 @@ struct LogInterval {
   SO_MEMBER auto operator()(UpTo<kOrder, kInShapes, kLast> wanted, V... operands) const {
     const auto bounds = gather_bounds<Distribution>(operands...);
     return uncapped<Distribution, decltype(wanted)>(log_interval(wanted, bounds), operands...);
+  }
+
+  template <class... V>
+  SO_MEMBER auto operator()(Uneven<Hessian> wanted, V... operands) const {
+    return hessian(wanted, IntervalHessian<Distribution, LogInterval>{}, operands...);
   }
 
   template <int kLevels, class... V>
@@ -80,6 +93,11 @@ struct SymmetricLogCdf {
   SO_MEMBER auto operator()(UpTo<kOrder, kInShapes> wanted, V shape, V t) const {
     const auto results = symmetric_log_cdf<Distribution>(wanted, gather<Distribution>(shape, t));
     return uncapped<Distribution, decltype(wanted)>(results, shape);
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 3> operator()(Uneven<Hessian> wanted, V shape, V t) const {
+    return hessian(wanted, SymmetricLogCdfHessian<Distribution, SymmetricLogCdf>{}, shape, t);
   }
 
   template <int kLevels>

@@ -12,7 +12,7 @@ namespace specialops {
 
 // Taylor coefficients, of which the constant one is not used.
 template <class J>
-using Moments = Outputs<J, kHighestDerivative + 1>;
+using Moments = Outputs<J, kRoomForOrders + 1>;
 
 // Replaces a series by the coefficient number n of each of its powers from the first to the n-th.
 template <class J>
@@ -124,7 +124,7 @@ SO_OUTLINE Double log_interval_derivative(Derivative<kLevels> wanted, int in_low
   using J = Jet<Double, kLevels>;
   constexpr int K = Distribution::kShapes;
   const int in_high = wanted.in_variable;
-  if (any(bounds.invalid) || in_low < 0 || in_high < 0 || in_low + in_high > kHighestDerivative) {
+  if (any(bounds.invalid) || in_low < 0 || in_high < 0 || in_low + in_high > kRoomForOrders) {
     return not_a_number();
   }
   const Shapes<Double, K> values = bounds.low.shapes;

@@ -67,7 +67,7 @@ template <class J>
 SO_OUTLINE J derivative_from_density(const LocalDensity<J>& local, int n, bool of_inverse, J move) {
   const Pearson<J>& e = local.equation;
   // N <- N' q + (k l - m q') N, where k is the power of the density so far and m that of 1 / q.
-  J coefficients[kHighestDerivative + 1];
+  J coefficients[kRoomForOrders + 1];
   SO_NO_UNROLL
   for (int j = 0; j <= n; ++j) coefficients[j] = j == 0 ? 1 : 0;
   SO_NO_UNROLL

@@ -15,7 +15,7 @@ namespace specialops {
 // h' = h (g' / g - h), and the tail knows that difference, which would otherwise cancel.
 template <class J>
 SO_OUTLINE J log_tail_by_equation(const Pearson<J>& e, const Tail<J>& tail, int n) {
-  J h[kHighestDerivative], log_rate_slopes[kHighestDerivative];
+  J h[kRoomForOrders], log_rate_slopes[kRoomForOrders];
   h[0] = any(tail.is_upper) ? -tail.rate : tail.rate;
   log_rate_slopes[0] = tail.log_rate_slope;
   J taylor = e.l0, earlier = 0;  // Of l / q.
@@ -59,7 +59,7 @@ SO_OUTLINE J add_log_derivative(J total, J weight, Double z, double direction, i
 // unit.
 template <class J>
 SO_OUTLINE J add_log_of_series(J total, const J* f, Double unit, int n) {
-  J slopes[kHighestDerivative + 1];  // k times the logarithm's coefficients.
+  J slopes[kRoomForOrders + 1];  // k times the logarithm's coefficients.
   SO_NO_UNROLL
   for (int k = 1; k <= n; ++k) {
     J sum = f[k] * double(k);
@@ -77,8 +77,8 @@ SO_OUTLINE J log_tail_by_series(const TailAt<J>& at, int n) {
   const J p = at.own(), q = at.other();
   const double size = at.is_bounded ? scalar(plain(q)) : 0, unit = 1 / (size + 1);
   const double z = scalar(at.distance()) / unit, direction = at.is_upper ? -1 : 1;
-  J f[kHighestDerivative + 1], coefficient = 1;
-  double powers[kHighestDerivative + 1], bound = 1;  // The Taylor coefficients of z^k.
+  J f[kRoomForOrders + 1], coefficient = 1;
+  double powers[kRoomForOrders + 1], bound = 1;  // The Taylor coefficients of z^k.
   for (int j = 0; j <= n; ++j) f[j] = powers[j] = j == 0;
   SO_NO_UNROLL
   for (int k = 1; k < 64 + 8 * n; ++k) {
@@ -128,7 +128,7 @@ SO_OUTLINE J log_tail_by_ratios(const TailAt<J>& at, int n, int depth) {
   const J a = at.is_upper ? outlined_product(at.a, scale) : J(1);
   const J b = !at.is_bounded ? scale : at.is_upper ? J(1) : outlined_product(at.b, scale);
   const J score = with_plain(a * y - b * x, at.score * plain(scale));
-  J f[kHighestDerivative + 1], ratio = 0;
+  J f[kRoomForOrders + 1], ratio = 0;
   SO_NO_UNROLL
   for (int k = depth; k >= 1; --k) {
     const J top = at.is_bounded ? fma(scale, k - 1.0, a + b) : scale;
@@ -176,7 +176,7 @@ SO_OUTLINE J log_symmetric_tail(const Pearson<J>& e, Double place, Tail<J> tail,
     tail.log_rate_slope = e.l0 + tail.rate;
     return log_tail_by_equation(e, tail, n);
   }
-  J f[kHighestDerivative + 1], ratio = 0;
+  J f[kRoomForOrders + 1], ratio = 0;
   SO_NO_UNROLL
   for (int k = depth + kSpare; k >= 1; --k) {
     const J bottom = fma(ratio, k + 1.0, fma(e.q2, 2 * k + 1.0, -c) * x);
@@ -232,7 +232,7 @@ SO_INLINE J log_tail_derivative(Shapes<J, K> shapes, Place<Double> place, const 
 // Derivative number n >= 1 of log(mass), where mass is 1 minus the computed tail.
 template <class J>
 SO_OUTLINE J log_complement_derivative(const LocalDensity<J>& local, J signed_mass, int n, J move) {
-  J moments[kHighestDerivative + 1], cumulants[kHighestDerivative + 1];
+  J moments[kRoomForOrders + 1], cumulants[kRoomForOrders + 1];
   SO_NO_UNROLL
   for (int k = 1; k <= n; ++k) {
     cumulants[k] = moments[k] =

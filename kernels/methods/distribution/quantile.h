@@ -272,14 +272,12 @@ SO_INLINE Outputs<V, K + 2> quantile(WithPartials, Operands<V, K> operands, int 
   const auto root = find_root<Distribution>(operands, form);
   const auto dual = shared_tail<Distribution>(as_variables<Dual<V, K>>(root.shapes), root.place,
                                               everywhere<V>(false));
-  const Tail<V> tail{dual.is_upper,     dual.exponent,   0, dual.weight.value,
-                     dual.factor.value, dual.rate.value, 0, 0};
   const Dual<V, K> slopes = quantile_tangent<Distribution>(root, dual);
   Outputs<V, K + 2> results;
   results.at[0] = quantile_value<Distribution>(root);
   SO_UNROLL
   for (int k = 0; k < K; ++k) results.at[k + 1] = slopes.slope[k];
-  results.at[K + 1] = quantile_slope<Distribution>(root, tail, form);
+  results.at[K + 1] = quantile_slope<Distribution>(root, dual.without_slopes(), form);
   return undefined_where(root.invalid, results);
 }
 

@@ -14,33 +14,33 @@
 namespace specialops {
 
 // The tangent of a quantile, over x y. In u, log(tail) has the slope h, and h' = h (score - h).
-template <class Distribution, class J, int K>
-SO_INLINE J relative_tangent(const Root<Double, K>& root, Shapes<J, K> shapes,
-                             const Tail<J>& tail) {
-  const Double spread = root.place.x * root.place.y;
-  const Double log_jacobian_slope =
-      Distribution::kIsBounded ? root.place.y - root.place.x : Double(1);
-  const Score<Double> score = Distribution::score(root.shapes, root.place);
-  const J slope = any(tail.is_upper) ? -tail.rate : tail.rate;
+template <class Distribution, class J, class V, int K>
+SO_INLINE J relative_tangent(const Root<V, K>& root, Shapes<J, K> shapes, const Tail<J>& tail) {
+  const V spread = root.place.x * root.place.y;
+  const V log_jacobian_slope = Distribution::kIsBounded ? root.place.y - root.place.x : V(1);
+  const Score<V> score = Distribution::score(root.shapes, root.place);
+  const J slope = select(tail.is_upper, -tail.rate, tail.rate);
   const J newton = outlined_quotient(-tail.tangent_of_log(), slope);
-  const Double log_rate_slope = score.slope - plain(slope);
+  const V log_rate_slope = score.slope - plain(slope);
   J second = (log_jacobian_slope - log_rate_slope) * 0.5;
   if constexpr (kDepth<J> > 2) {
     const Pearson<J> equation = Distribution::pearson(shapes, root.place);
     const J log_rate_slope_tangent = tangent_of(equation.l0 * (spread / equation.unit) - slope);
-    const Double in_u =
+    const V in_u =
         (2 * log_rate_slope * log_rate_slope - (score.curvature - plain(slope) * log_rate_slope)) /
         6;
-    const Double in_x = (Distribution::kIsBounded ? 1 - 6 * spread : Double(1)) / 6;
+    const V in_x = (Distribution::kIsBounded ? 1 - 6 * spread : V(1)) / 6;
     second = fma(newton, in_u + in_x - log_jacobian_slope * log_rate_slope * 0.5,
                  second - log_rate_slope_tangent * 0.5);
   }
   return newton + outlined_product(newton, outlined_product(newton, second));
 }
 
+// Derivative number n, in the mass over exp(log_unit).
 template <class Distribution, class J>
 SO_OUTLINE J quantile_derivative(const Root<Double, Distribution::kShapes>& root,
-                                 Shapes<J, Distribution::kShapes> shapes, int form, int n) {
+                                 Shapes<J, Distribution::kShapes> shapes, int form, int n,
+                                 Double log_unit = 0) {
   const Double mirror = any(root.negative) ? -1 : 1;
   const bool at_end = any(root.at_end());
   // Each derivative in the given mass brings this factor.
@@ -59,7 +59,8 @@ SO_OUTLINE J quantile_derivative(const Root<Double, Distribution::kShapes>& root
   const Double spread = place.x * place.y;
   if (n == 0) return relative * (spread * mirror);
 
-  const LocalDensity<J> local = local_density<Distribution>(shapes, place, tail);
+  LocalDensity<J> local = local_density<Distribution>(shapes, place, tail);
+  if (any(log_unit != 0)) local.log_density = local.log_density + Extended<Double>{-log_unit, 0};
   J move = relative * (spread / local.unit * local.direction);
   if (local.is_at_end) move = log_tangent(move + 1);
   if (at_end) {
@@ -71,13 +72,13 @@ SO_OUTLINE J quantile_derivative(const Root<Double, Distribution::kShapes>& root
 }
 
 // Three more orders of the tail's logarithm move it with the shapes.
-constexpr int kHighestInLog = kHighestDerivative - 3;
+constexpr int kHighestInLog = kRoomForOrders - 3;
 
 // Derivative number n, in log(tail), of x at a fixed tail.
 template <class Distribution, class J, int K>
 SO_OUTLINE J by_reversion(Shapes<J, K> shapes, Place<Double> place, const Tail<J>& tail, int n) {
   const int last = n + kDepth<J>;
-  J logs[kHighestDerivative + 1], series[kHighestDerivative];
+  J logs[kRoomForOrders + 1], series[kRoomForOrders];
   logs[0] = tail.tangent_of_log();
   SO_NO_UNROLL
   for (int k = 1; k <= last; ++k) {
@@ -114,7 +115,7 @@ SO_OUTLINE J by_reversion(Shapes<J, K> shapes, Place<Double> place, const Tail<J
 
 template <class Distribution, class J, int K>
 SO_INLINE J quantile_derivative_in_log(const Root<Double, K>& root, Shapes<J, K> shapes, int form,
-                                       int n) {
+                                       int n, Double given) {
   if (n > kHighestInLog) return undefined<J>();
   const Place<Double> place = root.place;
   const bool is_upper = Distribution::kIsSymmetric || is_upper_form(form);
@@ -143,7 +144,7 @@ SO_INLINE J quantile_derivative_in_log(const Root<Double, K>& root, Shapes<J, K>
   // Beside the pole of a shape below 1, the logarithm's derivatives in x would overflow.
   const Double far_end = is_upper ? place.x : place.y * (root.shapes.at[0] + 1);
   const bool is_by_a_pole =
-      !Distribution::kIsSymmetric && (is_upper || Distribution::kIsBounded) && any(far_end < 1);
+      !Distribution::kIsSymmetric && (is_upper || Distribution::kIsBounded) && any(far_end <= 1);
   if (is_own && !is_by_a_pole && !any(root.at_end())) {
     return by_reversion<Distribution>(shapes, place, tail, n) * mirror;
   }
@@ -153,11 +154,14 @@ SO_INLINE J quantile_derivative_in_log(const Root<Double, K>& root, Shapes<J, K>
   for (int row = 1; row <= n; ++row) {
     for (int k = row; k >= 0; --k) stirling[k] = k * stirling[k] + (k ? stirling[k - 1] : 0);
   }
+  // In units of the mass itself, the derivatives in it do not overflow.
+  const Double log_unit = select(root.at_end(), Double(0), given);
+  const Extended<Double> log_rest = outlined_log(select(root.at_end(), root.per_given, Double(1)));
   J sum = 0;
   SO_NO_UNROLL
   for (int k = n; k > 0; --k) {
-    const J term = quantile_derivative<Distribution>(root, shapes, form, k) * stirling[k];
-    sum = add_scaled(sum, term, Double(k) * outlined_log(root.per_given));
+    const J term = quantile_derivative<Distribution>(root, shapes, form, k, log_unit) * stirling[k];
+    sum = add_scaled(sum, term, Double(k) * log_rest);
   }
   return sum;
 }

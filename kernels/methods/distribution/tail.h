@@ -87,6 +87,10 @@ struct Tail {
     return tangent + (kDepth<D> > 1 ? weight_tangent : log_tangent(weight)) + log_tangent(factor);
   }
 
+  SO_MEMBER Tail<V> without_slopes() const {
+    return {is_upper, exponent, 0, plain(weight), plain(factor), plain(rate), 0, 0};
+  }
+
   SO_MEMBER void take(Mask<V> mask, const Tail& other) {
     is_upper = (mask & other.is_upper) | ((!mask) & is_upper);
     exponent = select(mask, other.exponent, exponent);

@@ -3,6 +3,7 @@
 #include "runtime/cpu/driver.h"
 
 #include "runtime/cpu/columns.h"
+#include "runtime/cpu/gathering.h"
 #include "runtime/cpu/sequences.h"
 #include "runtime/cpu/subnormals.h"
 #include "runtime/targets.h"
@@ -13,9 +14,9 @@ namespace {
 template <class T>
 class Runner {
  public:
-  Runner(Loop<T> loop, int lanes, const Signature& signature, const Call& call,
+  Runner(const Kernel& kernel, const Signature& signature, const Call& call,
          const Conversions& conversions)
-      : loop_(loop), lanes_(lanes), call_(call), columns_(call, conversions) {
+      : kernel_(kernel), call_(call), columns_(call, conversions) {
     operand_count_ = list_columns(signature.operands, signature.operands.count, operands_);
     output_count_ = list_columns(signature.results, signature.outputs(), outputs_);
     block_ =
@@ -23,7 +24,7 @@ class Runner {
   }
 
   void run(int64_t begin, int64_t end) {
-    bool in_place = true;
+    bool in_place = !kernel_.is_uneven;
     for (int c = 0; c < operand_count_; ++c) {
       steps_[c] = !call_.is_scalar(operands_[c].array);
       if (steps_[c] == 0) columns_.gather(operands_[c], 0, kMostLanes, buffer(c));
@@ -32,7 +33,7 @@ class Runner {
     for (int c = 0; c < output_count_; ++c) in_place = in_place && writes_in_place(c);
     while (begin < end) {
       auto count = static_cast<int>(std::min<int64_t>(end - begin, in_place ? 1 << 20 : block_));
-      if (count > lanes_) count -= count % lanes_;
+      if (count > kernel_.lanes) count -= count % kernel_.lanes;
       run_block(begin, count);
       begin += count;
     }
@@ -54,7 +55,7 @@ class Runner {
 
   // `count` is a multiple of the lanes, or less than them.
   void run_block(int64_t begin, int count) {
-    const int padded = std::max(count, lanes_);
+    const int padded = std::max(count, kernel_.lanes);
     const T* from[2 * kMaxOperands];
     for (int c = 0; c < operand_count_; ++c) {
       from[c] = buffer(c);
@@ -72,14 +73,13 @@ class Runner {
       to[c] = is_direct(c) ? static_cast<T*>(call_.outputs[outputs_[c].array].data) + begin
                            : buffer(operand_count_ + c);
     }
-    loop_(from, steps_, to, padded, call_.options);
+    run_loop<T>(kernel_, call_.options, {from, steps_, operand_count_, to, output_count_, padded});
     for (int c = 0; c < output_count_; ++c) {
       if (!is_direct(c)) columns_.scatter(outputs_[c], begin, count, to[c]);
     }
   }
 
-  const Loop<T> loop_;
-  const int lanes_;
+  const Kernel& kernel_;
   const Call& call_;
   const Columns<T> columns_;
   Column operands_[2 * kMaxOperands], outputs_[2 * kMaxOutputs];
@@ -97,9 +97,9 @@ void run(const InstructionSet& set, int row, const Call& call, int64_t begin, in
   if (signature.is_sequence) {
     run_sequence(set, kernel, signature, call, begin, end);
   } else if (call.is_float64 || !kernel.float32) {
-    Runner<double>(kernel.float64, kernel.lanes, signature, call, set.conversions).run(begin, end);
+    Runner<double>(kernel, signature, call, set.conversions).run(begin, end);
   } else {
-    Runner<float>(kernel.float32, kernel.lanes, signature, call, set.conversions).run(begin, end);
+    Runner<float>(kernel, signature, call, set.conversions).run(begin, end);
   }
 }
 

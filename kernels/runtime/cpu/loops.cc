@@ -21,10 +21,13 @@ SO_INLINE auto operand(const Scalar<V>* const* columns, int at) {
 
 template <class Row, class T, size_t... I, size_t... C>
 SO_INLINE void apply(const T* const* operands, const int* steps, T* const* outputs, int count,
-                     const double* options, std::index_sequence<I...>, std::index_sequence<C...>) {
+                     const double* options, bool defers, std::index_sequence<I...>,
+                     std::index_sequence<C...>) {
   using V = Pack<T, lanes<T>(Row::kCost)>;
   static_assert(kMostLanes % V::kLanes == 0);
-  const auto functor = make_functor<Row, FunctorOf<Row, T>>(options);
+  auto functor = make_functor<Row, FunctorOf<Row, T>>(options);
+  if constexpr (Row::kSignature.is_uneven)
+    functor.effort = defers ? Effort::kOwnPrecision : Effort::kAll;
   // Local copies, which the compiler knows that no store changes.
   const T* const from[] = {operands[C]...};
   const int step[] = {steps[C]...};
@@ -40,8 +43,9 @@ SO_INLINE void apply(const T* const* operands, const int* steps, T* const* outpu
 
 template <class Row, class T>
 void loop(const T* const* operands, const int* steps, T* const* outputs, int count,
-          const double* options) {
-  apply<Row>(operands, steps, outputs, count, options, std::make_index_sequence<Row::kOperands>(),
+          const double* options, bool defers) {
+  apply<Row>(operands, steps, outputs, count, options, defers,
+             std::make_index_sequence<Row::kOperands>(),
              std::make_index_sequence<kOperandColumn<Row, Row::kOperands>>());
 }
 
@@ -95,7 +99,9 @@ constexpr Kernel make_kernel() {
             sequence_loop<Row, double>,
             lanes<double>(Row::kCost)};
   } else if constexpr (Row::kCost != Cost::kSeldom) {
-    return {loop<Row, float>, loop<Row, double>, lanes<float>(Row::kCost)};
+    Kernel kernel{loop<Row, float>, loop<Row, double>, lanes<float>(Row::kCost)};
+    kernel.is_uneven = Row::kSignature.is_uneven;
+    return kernel;
   } else if constexpr (hardware::kVectorBytes > 16 && (kIsThird || kBorrowsScalarLoops)) {
     return {};  // Third derivatives are not worth a second copy.
   } else if constexpr (Row::kSignature.is_sequence) {

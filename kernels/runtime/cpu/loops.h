@@ -8,10 +8,11 @@ namespace specialops::cpu {
 // The longest pack.
 constexpr int kMostLanes = 32;
 
-// It works on real columns. One whose step is 0 is kMostLanes copies of a number.
+// It works on real columns. One whose step is 0 is kMostLanes copies of a number. With
+// `defers`, an uneven row leaves NaN for what needs more than the precision of T.
 template <class T>
 using Loop = void (*)(const T* const* operands, const int* steps, T* const* outputs, int count,
-                      const double* options);
+                      const double* options, bool defers);
 
 // Where a sequence's loop leaves a pack's entries. Every so often they go on to the call's arrays,
 // by code that all rows share.
@@ -40,6 +41,7 @@ struct Kernel {
   SequenceLoop<float> sequence32;
   SequenceLoop<double> sequence64;
   int float64_lanes;
+  bool is_uneven;
 };
 
 using FromHalf = void (*)(const uint16_t* from, float* to, int count);

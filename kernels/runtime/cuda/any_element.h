@@ -62,8 +62,9 @@ struct AnyElement {
   }
 };
 
+// It returns whether an output is NaN.
 template <class Program>
-SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor& functor,
+SO_INLINE bool run_element(const AnyCall& given, const typename Program::Functor& functor,
                            Uint32 block, Uint32 thread) {
   using Real = typename Program::Real;
   const auto& [shortcut, call] = given;
@@ -80,7 +81,7 @@ SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor
   };
   Parts<Real> buffers[Program::kBuffers];
   if (shortcut.is_native) {
-    if (near >= shortcut.size) return;
+    if (near >= shortcut.size) return false;
     Uint32 offsets[Program::kOperands];
     shortcut.find_offsets(near, offsets);
     SO_UNROLL
@@ -101,7 +102,7 @@ SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor
       }
     }
   } else {
-    if (far() >= call.size) return;
+    if (far() >= call.size) return false;
     SO_UNROLL
     for (int i = 0; i < Program::kOperands; ++i) {
       buffers[i].real = is_positions(i) ? with_bits<Real>(call.offset(i, far()))
@@ -131,6 +132,13 @@ SO_INLINE void run_element(const AnyCall& given, const typename Program::Functor
       if (is_complex(i)) write(call, i - Program::kOperands, 2 * far() + 1, buffers[i].imaginary);
     }
   }
+  bool has_nan = false;
+  SO_UNROLL
+  for (int i = Program::kOperands; i < Program::kBuffers; ++i) {
+    has_nan |= buffers[i].real != buffers[i].real;
+    if (is_complex(i)) has_nan |= buffers[i].imaginary != buffers[i].imaginary;
+  }
+  return has_nan;
 }
 
 // Without this, a thread would copy the call to its stack to pass it by reference.

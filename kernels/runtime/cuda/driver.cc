@@ -5,6 +5,8 @@
 #include <limits>
 #include <string>
 
+#include "numbers/scratch_pool.h"
+
 namespace specialops::cuda {
 namespace {
 
@@ -13,7 +15,8 @@ using Status = int;
 
 // The values of cuda.h's enumerations, which its ABI fixes.
 constexpr int kCapabilityMajor = 75, kCapabilityMinor = 76, kLocalBytes = 3, kStackLimit = 0;
-constexpr Status kOutOfMemory = 2;
+constexpr int kMultiprocessors = 16;
+constexpr Status kOutOfMemory = 2, kNotFound = 500;
 constexpr char kMemoryCure[] =
     " Leave the driver more memory, with a lower XLA_PYTHON_CLIENT_MEM_FRACTION.";
 
@@ -32,9 +35,14 @@ struct Driver {
   SO_ENTRY(cuGetErrorName, Status, const char**)
   SO_ENTRY(cuLaunchKernel, Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
            unsigned, Stream, void**, void**)
+  SO_ENTRY(cuMemAlloc_v2, void**, size_t)
+  SO_ENTRY(cuMemcpyHtoD_v2, void*, const void*, size_t)
+  SO_ENTRY(cuMemsetD32_v2, void*, unsigned, size_t)
   SO_ENTRY(cuModuleGetFunction, Function*, Module, const char*)
+  SO_ENTRY(cuModuleGetGlobal_v2, void**, size_t*, Module, const char*)
   SO_ENTRY(cuModuleLoadData, Module*, const void*)
   SO_ENTRY(cuStreamGetCtx, Stream, Context*)
+  SO_ENTRY(cuStreamSynchronize, Stream)
 #undef SO_ENTRY
 };
 
@@ -66,6 +74,48 @@ Status reserve_stack(Function function) {
   return static_cast<size_t>(needed) > reserved ? driver().cuCtxSetLimit(kStackLimit, needed) : 0;
 }
 
+Status allocate(ScratchPool& pool) {
+  constexpr int kGroupsOfMultiprocessor = 4;
+  int device, multiprocessors;
+  Status status = driver().cuCtxGetDevice(&device);
+  if (!status) status = driver().cuDeviceGetAttribute(&multiprocessors, kMultiprocessors, device);
+  if (status) return status;
+  pool.groups = kGroupsOfMultiprocessor * multiprocessors;
+  const size_t bytes = size_t{32} * pool.groups * ScratchPool::kPageBytes;
+  void* memory;
+  if ((status = driver().cuMemAlloc_v2(&memory, bytes + sizeof(Uint32) * pool.groups)))
+    return status;
+  pool.pages = static_cast<char*>(memory);
+  pool.taken = reinterpret_cast<Uint32*>(pool.pages + bytes);
+  return driver().cuMemsetD32_v2(pool.taken, 0, pool.groups);
+}
+
+// One pool serves all the kernels of a device that have a use for it (numbers/scratch.h).
+ffi::Error share_scratch(Context context, Module module) {
+  static Loaded<Context, ScratchPool> pools;
+  const auto refusal = [](Status status) {
+    return failure("cannot reserve the kernel's scratch memory", status, kMemoryCure);
+  };
+  void* symbol;
+  Status status = within(context, [&] {
+    return driver().cuModuleGetGlobal_v2(&symbol, nullptr, module, "specialops_scratch");
+  });
+  if (status) return status == kNotFound ? ffi::Error::Success() : refusal(status);
+  const auto pool = pools.find(context, [&]() -> ffi::ErrorOr<ScratchPool> {
+    ScratchPool made{};
+    if ((status = within(context, [&] { return allocate(made); })))
+      return ffi::Unexpected(refusal(status));
+    return made;
+  });
+  if (!pool) return pool.error();
+  status = within(context, [&] {
+    const Status copied = driver().cuMemcpyHtoD_v2(symbol, &*pool, sizeof(ScratchPool));
+    // XLA's streams do not wait for this one.
+    return copied ? copied : driver().cuStreamSynchronize(nullptr);
+  });
+  return status ? refusal(status) : ffi::Error::Success();
+}
+
 }  // namespace
 
 ffi::ErrorOr<Context> context_of(Stream stream) {
@@ -86,11 +136,11 @@ ffi::ErrorOr<int> compute_capability(Context context) {
 
 ffi::ErrorOr<Function> load(Context context, const std::vector<std::string_view>& images,
                             const char* name) {
+  Module module;
   Function function;
   Status status = within(context, [&] {
     constexpr Status kNoBinaryForGpu = 209;
     Status last = kNoBinaryForGpu;
-    Module module;
     for (size_t i = 0; i < images.size() && last; ++i) {
       const std::string image(images[i]);  // Aligned, and ending in a null.
       last = driver().cuModuleLoadData(&module, image.c_str());
@@ -108,6 +158,7 @@ ffi::ErrorOr<Function> load(Context context, const std::vector<std::string_view>
   if ((status = within(context, [&] { return reserve_stack(function); }))) {
     return ffi::Unexpected(failure("cannot reserve the kernel's stack", status, kMemoryCure));
   }
+  if (auto error = share_scratch(context, module); error.failure()) return ffi::Unexpected(error);
   return function;
 }
 

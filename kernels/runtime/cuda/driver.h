@@ -25,8 +25,8 @@ ffi::ErrorOr<Context> context_of(Stream stream);
 ffi::ErrorOr<int> compute_capability(Context context);
 
 // From the first of these cubins or PTX texts that the device takes. It also reserves the kernel's
-// stack. The driver would do both at the first launch, where each can deadlock beside a running
-// collective, so this is called in XLA's stage before the program starts.
+// stack and scratch memory. The driver would load and reserve at the first launch, where each can
+// deadlock beside a running collective, so this is called in XLA's stage before the program starts.
 ffi::ErrorOr<Function> load(Context context, const std::vector<std::string_view>& images,
                             const char* name);
 

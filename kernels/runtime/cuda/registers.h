@@ -17,7 +17,7 @@ constexpr int kTableBlocks[2][2] = {};
 // A Hessian's jets need more registers, though far fewer than its rare paths would claim.
 template <class Row, class T>
 constexpr int kFewestBlocksOf =
-    kIsSame<typename Row::Wanted, Hessian>
+    kIsSame<typename Row::Wanted, Hessian> || kIsSame<typename Row::Wanted, Uneven<Hessian>>
         ? (sizeof(T) == 4 ? 6 : 4)
         : kTableBlocks[sizeof(T) == 8][Protocol<typename Row::Wanted>::kParameterOrder > 0];
 

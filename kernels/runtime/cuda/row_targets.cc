@@ -1,5 +1,6 @@
 // The FFI targets of the rows. A call names only its row, so that exporting one needs no compiler.
 // The first time that a device meets a call's types and shapes, it asks Python for their kernel.
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstring>
@@ -58,7 +59,7 @@ ffi::ErrorOr<Kernel> compile_and_load(Context context, const Description& about,
       const nb::object made =
           compiler(row.name, dtypes, spans, extents, *capability,
                    nb::make_tuple(count, chosen, contracts, has_factors, is_leading),
-                   nb::bytes(functor.data(), functor.size()));
+                   nb::bytes(functor.data(), functor.size()), about.highest_order(call.options));
       const auto bytes = nb::cast<nb::bytes>(made[0]);
       image.assign(bytes.c_str(), bytes.size());
       kernel = {nullptr, nb::cast<unsigned>(made[1]), nb::cast<uint64_t>(made[2])};
@@ -88,8 +89,9 @@ ffi::ErrorOr<Kernel> find_kernel(Stream stream, int row, const Call& call) {
   for (int k = 0; k < signature.buffers_out(); ++k)
     dtypes = dtypes << 2 | static_cast<int>(call.outputs[k].dtype);
   const auto [count, chosen, contracts, has_factors, is_leading] = call.sequence;
-  const uint64_t use = static_cast<uint64_t>(count) << 32 | chosen << 3 | contracts << 2 |
-                       has_factors << 1 | is_leading;
+  const uint64_t use = signature.is_sequence ? static_cast<uint64_t>(count) << 32 | chosen << 3 |
+                                                   contracts << 2 | has_factors << 1 | is_leading
+                                             : descriptions()[row].highest_order(call.options);
   Key key{reinterpret_cast<uintptr_t>(*context), static_cast<uint64_t>(row), dtypes, spans, use};
   for (int g = 0; g < call.groups; ++g) key[5 + g] = call.extents[g].size;
   if (signature.is_sequence) std::memcpy(&key[5 + kMaxGroups], call.options, sizeof(call.options));
@@ -108,8 +110,12 @@ ffi::Error run(const Kernel& kernel, const Description& row, const Call& call, S
     const Dtype real =
         call.is_float64 || row.cost == Cost::kSeldom ? Dtype::kFloat64 : Dtype::kFloat32;
     AnyCall given{make_shortcut(call, signature, real), call};
-    void* parameters[] = {&given, functor.data()};
-    const uint64_t blocks = (call.size + kernel.threads - 1) / kernel.threads;
+    // More rounds gather more, but must leave enough blocks to fill the card.
+    constexpr int kFewestBlocks = 2048;
+    const int most_rounds = signature.is_uneven ? kMostRounds : 1;
+    int rounds = std::clamp<int64_t>(call.size / kernel.threads / kFewestBlocks, 1, most_rounds);
+    void* parameters[] = {&given, functor.data(), &rounds};
+    const uint64_t tile = kernel.threads * rounds, blocks = (call.size + tile - 1) / tile;
     return launch(kernel.function, blocks, kernel.threads, parameters, stream);
   }
   std::vector<uint64_t> extents;
@@ -166,7 +172,8 @@ void define_rows(nb::module_& module) {
   define_targets(module, kCuda, bind);
   module.def(
       "set_compiler", [](nb::object function) { compiler = function.release(); },
-      "From a row's name, dtypes, spans, extents, a compute capability, a Sequence and a functor, "
+      "From a row's name, dtypes, spans, extents, a compute capability, a Sequence, a functor and "
+      "a highest order, "
       "it gives an image, the threads in a block and the elements in a tile.");
   module.def(
       "loads", [] { return loads.load(); },

@@ -67,6 +67,9 @@ static inline Shortcut make_shortcut(const Call& call, const Signature& row, Dty
 }
 #endif
 
+// The most elements that a thread of gathering.h's kernel takes.
+constexpr int kMostRounds = 16;
+
 // The argument of any_element.h's kernel.
 struct AnyCall {
   Shortcut shortcut;

@@ -3,7 +3,7 @@
 import jax
 import numpy as np
 import pytest
-from functions.hypergeometric import verdict
+from functions.hypergeometric import partials_verdict, verdict
 from functions.hypergeometric.references import hypergeometric
 from mpmath import mpf
 from numpy.testing import assert_allclose, assert_array_equal
@@ -31,6 +31,35 @@ def test_right_in_the_promised_range_and_right_or_nan_beyond(name, dtype):
     assert not (inside.is_nan & inside.has_reference).any()
 
 
+@pytest.mark.parametrize("order", [1, 2])
+@pytest.mark.parametrize("name", verdict.NAMES)
+def test_partials_in_the_promised_range_are_right(name, order):
+    found, _ = partials_verdict.judge(name, verdict.draw(name, 80, "float64", 1), order)
+    assert_within(found.shares, *found.arguments)
+    assert found.has_reference.mean() > 2 / 3
+    assert not (found.is_nan & found.has_reference).any()
+
+
+def test_a_mixed_partial_whose_pole_and_zero_cancel():
+    mixed = differentiated(ENTRY["hyp1f1"], [1, 2])
+    for point in (12, -2e-6, -7660), (3, 1e-9, -900), (7, -1e-12, -1e5), (15, -6e-9, -157):
+        assert_allclose(mixed(*np.float64(point)), partials_verdict.exact(point, (1, 2))[0].real)
+
+
+def test_a_large_lower_parameter_and_gausss_sum_at_any_size():
+    far = (1, 1, 500, -5), (2.5, -0.75, 1e4, -300), (40, 300, 900, -2), (0.5, 3, 1e9, 0.999)
+    at_one = (300, 200, 900, 1), (-400.5, 250, 700, 1), (1e3, 2e3, 1e6, 1)
+    arguments = list(np.transpose([*far, (6041, -2495, 6042, 0.1), *at_one]))
+    partials = (partials_verdict.judge("hyp2f1", arguments, 1, seed)[0] for seed in range(3))
+    for found in (verdict.judge("hyp2f1", arguments), *partials):
+        assert_within(found.shares, *arguments)
+        assert not found.is_nan.any()
+        assert found.has_reference[:4].all()
+    (a, b, c, _), (value, in_a, *_) = np.transpose(at_one), results("hyp2f1", *at_one)
+    assert_allclose(in_a, value * (so.digamma(c - a) - so.digamma(c - a - b)), rtol=1e-11)
+    assert_allclose(so.hyp2f1(1, 1, 500, -5.0), 0.99019, rtol=1e-5)
+
+
 def test_the_search_tells_a_wrong_number_from_an_overflow():
     def share(point, got):
         return verdict.share_in_arb(point, complex(got), "float32")
@@ -41,7 +70,7 @@ def test_the_search_tells_a_wrong_number_from_an_overflow():
 
 
 def test_a_sum_that_cancels_past_every_precision_is_nan():
-    assert np.isnan(results("hyp2f1", (10, -900, 10.5, 0.99), (6041, -2495, 6042, 0.1))[0]).all()
+    assert np.isnan(results("hyp2f1", (10, -900, 10.5, 0.99), (6041, -2495, 3000, 0.9))[0]).all()
     assert np.isnan(results("hyp1f1", (-3000.5, 2, 500))).all()
 
 

@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
     has_reference: np.ndarray
 
 
-def _balls(point):
+def balls_of(point):
     *parameters, z = map(complex, point)
     # The sign of a zero picks the side of the cut.
     beside_cut = arb(np.copysign(1, z.imag)) * arb(2) ** -200 * np.iscomplexobj(point[-1])
@@ -44,7 +44,7 @@ def _accurately(function):
 
 
 def _exact(*point):
-    return complex(_accurately(lambda: in_arb(*_balls(point))))
+    return complex(_accurately(lambda: in_arb(*balls_of(point))))
 
 
 def share_in_arb(point, got, dtype):
@@ -52,7 +52,7 @@ def share_in_arb(point, got, dtype):
 
     An infinite part stands for every number past the largest, with its sign.
     """
-    *upper, lower, z = _balls(point)
+    *upper, lower, z = balls_of(point)
     true = _accurately(lambda: in_arb(*upper, lower, z))
     ratio = _accurately(lambda: in_arb(*(p + 1 for p in (*upper, lower)), z) * z / true)
     condition = float(abs(ratio * prod(upper) / lower))

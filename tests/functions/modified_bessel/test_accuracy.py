@@ -4,6 +4,7 @@ import jax
 import numpy as np
 import pytest
 from functions.bessel import checks
+from mpmath import mp
 from support.catalog import ENTRY, WIDE_DTYPES
 from support.checks import differentiated
 from support.errors import assert_float64_meets_the_contract
@@ -52,6 +53,21 @@ def test_higher_and_mixed_derivatives(name):
     if name == "matern":
         v, x = abs(v) + 1.3 * (v == 1e-10), np.where(x > 6, x / 60, x)
     checks.assert_higher_and_mixed_derivatives(ENTRY[name], v, x, name.startswith("log"))
+
+
+@pytest.mark.parametrize("order", [2, 3])
+def test_materns_derivatives_in_the_smoothness_at_a_small_distance(order):
+    def exact(nu, r):
+        z = mp.sqrt(2 * nu) * r
+        return 2 * (z / 2) ** nu * mp.besselk(nu, z) / mp.gamma(nu)
+
+    points = [(2.5, 1e-6), (0.7, 1e-9), (1, 1e-5), (3, 1e-7), (8.3, 1e-4), (40, 1e-6)]
+    with mp.workdps(60):
+        true = [float(mp.diff(exact, (nu, r), (order, 0), h=1e-9)) for nu, r in points]
+    nu, r = np.transpose(points)
+    for function, distance in (so.matern, r), (so.matern_sqdist, r * r):
+        got = jax.vmap(differentiated(function, [0] * order))(nu, distance)
+        np.testing.assert_allclose(got, true, rtol=1e-8)
 
 
 @pytest.mark.parametrize("name", ["iv", "ive"])

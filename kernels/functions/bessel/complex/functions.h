@@ -3,6 +3,7 @@
 #pragma once
 
 #include "functions/bessel/complex/connection.h"
+#include "methods/hessian.h"
 
 namespace specialops {
 
@@ -27,19 +28,24 @@ struct ComplexBesselAtZero {
   }
 };
 
+// d log(scale) / dz, where that is holomorphic.
+template <class V>
+SO_INLINE Complex<V> scale_rate(ComplexBessel f) {
+  if (!f.has_holomorphic_scale()) return 0;
+  return times_i_to<V>(1, f.kind == f.kK ? 0 : f.kind == f.kH1 ? 3 : 1);
+}
+
 // The weights of the orders v - k to v + k in the k-th derivative.
 struct NeighbourWeights {
-  Complex<Double> at[2 * kHighestDerivative + 3];
+  Complex<Double> at[2 * kRoomForOrders + 3];
 
-  SO_MEMBER Complex<Double>& operator[](int shift) { return at[shift + kHighestDerivative + 1]; }
+  SO_MEMBER Complex<Double>& operator[](int shift) { return at[shift + kRoomForOrders + 1]; }
 };
 
 SO_OUTLINE NeighbourWeights neighbour_weights(ComplexBessel f, double v, int k) {
   NeighbourWeights weights{};
   weights[0] = 1;
-  Complex<Double> own = 0;
-  if (f.has_holomorphic_scale())
-    own = times_i_to<Double>(1, f.kind == f.kK ? 0 : f.kind == f.kH1 ? 3 : 1);
+  const Complex<Double> own = scale_rate<Double>(f);
   SO_NO_UNROLL
   for (int done = 0; done < k; ++done) {
     NeighbourWeights next{};
@@ -56,11 +62,21 @@ SO_OUTLINE NeighbourWeights neighbour_weights(ComplexBessel f, double v, int k) 
   return weights;
 }
 
+// On CUDA one copy then serves a Hessian's float64 packs and its last resort.
+template <class J, class V>
+SO_OUTLINE auto complex_bessel_jets(ComplexBessel f, J v, int shift, Complex<V> z) {
+  return complex_bessel_anywhere(f, v, shift, z, true).f;
+}
+
 template <class D>
 SO_OUTLINE Complex<D> complex_neighbour(ComplexBessel f, D v, int shift, Complex<Double> z) {
   if (any((larger_part(z) < kSmallest<Double>)&(abs(v) <= kHighestComplexOrder)))
     return complex_bessel_at_zero(f, v, shift).value;
-  return complex_bessel_anywhere(f, v, shift, z, false).f.value;
+  if constexpr (kDepth<D> == 2) {
+    return complex_bessel_jets(f, v, shift, z).value;
+  } else {
+    return complex_bessel_anywhere(f, v, shift, z, false).f.value;
+  }
 }
 
 struct ComplexBesselInFloat64 {
@@ -68,6 +84,38 @@ struct ComplexBesselInFloat64 {
 
   SO_MEMBER Outputs<Double, 2> operator()(double v, double x, double y) const {
     return outputs(complex_neighbour(function, Double(v), 0, {x, y}));
+  }
+};
+
+// Twice in z it comes from Bessel's equation (DLMF 10.2.1, 10.25.1, 10.47.1).
+template <class Function>
+struct ComplexBesselHessian : SecondOrder<OnAxes<Function>, Derivative<2>, 1> {
+  template <class V>
+  SO_MEMBER Mask<V> suits(V v, V x, V y) const {
+    return (abs(v) <= (kIsSingle<V> ? 1000 : 1e5)) &
+           is_moderate<10, 20>(larger_part(Complex<V>{x, y}));
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 6> fast(V given, V x, V y) const {
+    const ComplexBessel f = this->function.function.function;
+    const V v = this->function.function.real_order(given);
+    const Complex<V> z{x, y}, inverse = reciprocal(z);
+    const auto solution = complex_bessel_jets(f, variable<Jet<V, 2>>(v), 0, z);
+    const Complex<V> value = plain(solution.value), slope = plain(solution.slope);
+    const bool is_spherical = f.form == f.kSpherical;
+    const Complex<V> scale = scale_rate<V>(f), steepness = (slope - scale * value) * inverse;
+    const V sign = f.has_holomorphic_scale() ? 0 : f.kind == f.kI || f.kind == f.kK ? 1 : -1;
+    const V square = is_spherical ? (v - 0.5) * (v + 0.5) : v * v;
+    const Complex<V> sum = fma(inverse * square * inverse + sign, value, scale * slope * 2) -
+                           steepness * (is_spherical ? 2 : 1);
+    // A scaled function's slope errs relative to its value. One that has underflowed may have left
+    // its derivatives behind.
+    const V size = larger_part(steepness) + larger_part(scale * value);
+    const Mask<V> fails = is_nan(unless_cancelled(larger_part(sum), size)) |
+                          (larger_part(value) < kSmallest<V> / kEpsilon<V>);
+    return outputs(slope_of(slope_of(solution.value)), value_of(slope_of(solution.slope)),
+                   select(fails, complex_nan<V>(), sum));
   }
 };
 
@@ -93,12 +141,17 @@ struct ComplexBesselFunction {
     return patch(is_zero, f, ComplexBesselAtZero<Wanted>{function}, v);
   }
 
+  template <class V, class Self = ComplexBesselFunction>
+  SO_MEMBER Outputs<V, 6> operator()(Uneven<Hessian> wanted, V v, Complex<V> z) const {
+    return hessian(wanted, ComplexBesselHessian<Self>{{{*this}}}, v, z.real, z.imaginary);
+  }
+
   template <int kLevels>
   SO_MEMBER Complex<Double> operator()(Derivative<kLevels> wanted, Double given,
                                        Complex<Double> z) const {
     const int k = wanted.in_variable;
     const Double v = real_order(given);
-    if (k < 0 || k > kHighestDerivative || any(is_nan(v))) return complex_nan<Double>();
+    if (k < 0 || k > kRoomForOrders || any(is_nan(v))) return complex_nan<Double>();
     NeighbourWeights weights = neighbour_weights(function, scalar(v), k);
     Complex<Double> sum = 0;
     SO_NO_UNROLL
@@ -114,7 +167,6 @@ struct ComplexBesselFunction {
     return sum;
   }
 
- private:
   template <class V>
   SO_MEMBER V real_order(V given) const {
     if (function.form != function.kSpherical) return given;

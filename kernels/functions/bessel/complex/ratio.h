@@ -10,6 +10,7 @@
 
 #include "functions/bessel/complex/connection.h"
 #include "methods/backward.h"
+#include "methods/hessian.h"
 #include "methods/taylor.h"
 
 namespace specialops {
@@ -123,7 +124,7 @@ SO_INLINE Complex<D> bessel_ratio_derivative(D v, Complex<Double> z, int k) {
     return (is_slight ? sum * z : sum) * (1.0 / kNodes);
   }
   // r' = 1 + r^2 - (2 v + 1) r / z
-  Complex<D> series[kHighestDerivative + 1], over_z = 0;
+  Complex<D> series[kHighestInKernel + 1], over_z = 0;
   series[0] = outlined_ratio(v, z);
   SO_NO_UNROLL
   for (int n = 0; n < k; ++n) {
@@ -135,6 +136,27 @@ SO_INLINE Complex<D> bessel_ratio_derivative(D v, Complex<Double> z, int k) {
   }
   return series[k] * factorial(k);
 }
+
+template <class Function>
+struct RatioHessian : SecondOrder<OnAxes<Function>, Derivative<2>, 1> {
+  template <class V>
+  SO_MEMBER Mask<V> suits(V v, V x, V y) const {
+    return is_moderate<6, 10>(v + 1) & is_moderate<8, 40>(larger_part(Complex<V>{x, y}));
+  }
+
+  template <class V>
+  SO_MEMBER Outputs<V, 6> fast(V v, V x, V y) const {
+    Outputs<V, 6> results;
+    SO_NO_UNROLL
+    for (int in_z = 0; in_z <= 2; ++in_z) {
+      const Complex<Jet<V, 2>> z{moving_on(x, in_z > 1, in_z > 0), y};
+      const Complex<V> partial =
+          slope_of(slope_of(bessel_ratio(moving_on(v, in_z <= 1, in_z == 0), z)));
+      results.at[2 * in_z] = partial.real, results.at[2 * in_z + 1] = partial.imaginary;
+    }
+    return results;
+  }
+};
 
 struct ComplexJvRatio {
   template <class V>
@@ -149,11 +171,16 @@ struct ComplexJvRatio {
     return outputs(value_of(f), slope_of(f, 0), slope_of(f, 1));
   }
 
+  template <class V, class Self = ComplexJvRatio>
+  SO_MEMBER Outputs<V, 6> operator()(Uneven<Hessian> wanted, V v, Complex<V> z) const {
+    return hessian(wanted, RatioHessian<Self>{}, v, z.real, z.imaginary);
+  }
+
   template <int kLevels>
   SO_MEMBER Complex<Double> operator()(Derivative<kLevels> wanted, Double v,
                                        Complex<Double> z) const {
     const int k = wanted.in_variable;
-    if (k < 0 || k > kHighestDerivative) return complex_nan<Double>();
+    if (k < 0 || k > kHighestInKernel) return complex_nan<Double>();
     const auto f = bessel_ratio_derivative(wanted.seed(0, v), z, k);
     return {wanted.pick(f.real), wanted.pick(f.imaginary)};
   }
