@@ -12,7 +12,13 @@ namespace specialops {
 template <class T, int N, class V = Pack<T, N>>
 SO_INLINE V erf(Pack<T, N> x) {
   const V size = size_up_to(kErfSaturates<V>, x);
-  return times_sign_of(abs(expm1_in_range(-fma(size, erf_exponent(size), size))), x);
+  // This is expm1_in_range, less the steps that a result below 1 can spare: a CPU feels each one.
+  constexpr T kBiasedRounder = kRounder<V> + (kIsSingle<V> ? 127 : 1023);
+  const V decay = fma(size, erf_exponent(size), size),
+          rounded = fma(decay, -kLog2E<V>, kBiasedRounder);
+  const V r = fma(rounded - kBiasedRounder, -kLn2<V>, -decay);
+  const V scale = from_bits<V>(to_bits(rounded) << kFractionBits<V>);
+  return times_sign_of(fma(-fma(r * r, exp_tail(r), r), scale, 1 - scale), x);
 }
 
 template <class T, int N, class V = Pack<T, N>>
