@@ -40,12 +40,13 @@ constexpr double kRoughDoubled = 0x1p-73, kFineDoubled = 0x1p-103;
 // to a rough Doubled.
 template <class Method, int kLevels, class F, int K, class Z>
 SO_INLINE Z by_rising_precision(Derivative<kLevels> wanted, const Parameters<F, K>& parameters, Z z,
-                                Weight<F> weight, bool is_for_float32, bool was_tried) {
+                                Weight<F> weight, Precision precision, bool was_tried) {
   Z result = Z(1) * not_a_number();
   bool goes_on = true;
   const auto try_in = [&](auto number, double epsilon, int digits = 0) SO_LAMBDA {
-    const auto attempt = attempt_in<Method, decltype(number)>(
-        everywhere<Double>(true), parameters, z, weight, {is_for_float32, epsilon, digits});
+    precision.epsilon = epsilon, precision.digits = digits;
+    const auto attempt = attempt_in<Method, decltype(number)>(everywhere<Double>(true), parameters,
+                                                              z, weight, precision);
     result = picked(wanted, attempt.value);
     goes_on = any(attempt.has_estimate & is_nan(larger_size(result)));
   };
@@ -77,7 +78,7 @@ SO_INLINE Z by_rising_precision(Derivative<kLevels> wanted, const Parameters<F, 
 // keeps the lower parameter's pole inside the sums, where a zero of the function may cancel it.
 template <class Method, int kLevels, class F, int K, class Z>
 SO_INLINE Z by_differences(Derivative<kLevels> wanted, Parameters<F, K> parameters, Z z,
-                           Extended<Double> exponent, bool is_for_float32) {
+                           Extended<Double> exponent, Precision precision) {
   const int n = wanted.in_variable;
   Weight<F> weight{n % 2 ? -1.0 : 1.0, exponent};
   Z sum = 0, scale = 1;
@@ -88,8 +89,7 @@ SO_INLINE Z by_differences(Derivative<kLevels> wanted, Parameters<F, K> paramete
     scale = scale * inverse_of(z);
   SO_NO_UNROLL
   for (int k = 0; k <= n; ++k) {
-    const Z term =
-        by_rising_precision<Method>(wanted, parameters, z, weight, is_for_float32, false);
+    const Z term = by_rising_precision<Method>(wanted, parameters, z, weight, precision, false);
     if (any(is_nan(larger_size(term)))) return term;
     sum = sum + term, size = size + sizes(term);
     weight.factor = weight.factor * ((k - n) / (k + 1.0));
@@ -147,6 +147,8 @@ SO_OUTLINE Z hypergeometric_anywhere(Derivative<kLevels> wanted, Outputs<Double,
   }
   const Parameters<F, K> unraised = parameters;
   const Extended<V> log_of_speeds = weight.exponent;
+  Precision precision{is_for_float32};
+  precision.has_floor = kLevels < 2 || any(log_of_speeds.high == 0);
   SO_NO_UNROLL
   for (int k = 0; k < order * K; ++k) {
     const F factor = parameters.at[k % K].high + double(k / K);
@@ -192,14 +194,14 @@ SO_OUTLINE Z hypergeometric_anywhere(Derivative<kLevels> wanted, Outputs<Double,
     has_stand_in = true;
   }
   weight.exponent = weight.exponent + log_share;
-  Z result = by_rising_precision<Method>(wanted, parameters, z, weight, is_for_float32,
+  Z result = by_rising_precision<Method>(wanted, parameters, z, weight, precision,
                                          was_tried && !has_stand_in);
   if (!has_stand_in && edge.kind == DomainEnd::Kind::kNone) {
     if (any(is_nan(larger_size(result))))
       result = picked(wanted, Method::last_resort(parameters, z, weight));
     if constexpr (K > 1 && kLevels > 0) {
       if (order > 0 && any(is_nan(larger_size(result))))
-        result = by_differences<Method>(wanted, unraised, z, log_of_speeds, is_for_float32);
+        result = by_differences<Method>(wanted, unraised, z, log_of_speeds, precision);
     }
   }
   if (is_value && has_stand_in) result = result + (1 - exp(log_share.rounded()));

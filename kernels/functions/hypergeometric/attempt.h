@@ -19,6 +19,8 @@ struct Precision {
   bool is_for_float32;
   double epsilon;  // Of N.
   int digits = 0;  // Of a LongFloat.
+  // Whether a partial may err beside the value. Not if it is in other units.
+  bool has_floor = true;
 
   // The relative errors that pass. The contract allows at least a third more.
   SO_MEMBER double of_value() const { return is_for_float32 ? 24 * 0x1p-23 : 320 * 0x1p-52; }
@@ -124,7 +126,7 @@ SO_SHARED Attempt<F, Z> judged(const Estimate<F, Z>& f, Weight<F> weight, V reac
   if constexpr (kDepth<F> > 0) {
     // A higher derivative may err more beside itself, but not beside the value.
     const double leeway = kDepth<F> == 1 ? 1 : precision.is_for_float32 ? 2 : 0x1p8;
-    const V floor = sizes(plain(value.value)) * (1 / leeway);
+    const V floor = sizes(plain(value.value)) * (precision.has_floor / leeway);
     return {if_accurate(value, scale.power, floor, precision.of_partial() * leeway), 0,
             has_estimate};
   } else {

@@ -46,6 +46,12 @@ def test_a_mixed_partial_whose_pole_and_zero_cancel():
         assert_allclose(mixed(*np.float64(point)), partials_verdict.exact(point, (1, 2))[0].real)
 
 
+def test_a_second_partial_in_a_tiny_lower_parameter_is_right_or_nan():
+    point = 1.852189179627687e-08, 5.816295665799068, 1e-30, -1.2e10
+    got = differentiated(ENTRY["hyp2f1"], [1, 2])(*np.float64(point))
+    assert not abs(got / partials_verdict.exact(point, (1, 2))[0].real - 1) > 1e-9
+
+
 def test_a_large_lower_parameter_and_gausss_sum_at_any_size():
     far = (1, 1, 500, -5), (2.5, -0.75, 1e4, -300), (40, 300, 900, -2), (0.5, 3, 1e9, 0.999)
     at_one = (300, 200, 900, 1), (-400.5, 250, 700, 1), (1e3, 2e3, 1e6, 1)
