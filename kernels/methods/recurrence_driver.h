@@ -111,7 +111,14 @@ SO_INLINE Running<D, V> advanced(const R& recurrence, Running<D, V> at, V steps)
   Scalar<V> k = 0;
   SO_UNROLL_IF(false)
   while (any(steps >= k + 1)) {
-    if constexpr (R::kStepsInRange > 1) {
+    if constexpr (R::kStepsInRange > 1 && V::kLanes == 1) {
+      // A lane alone needs no mask, and an integer count spares a GPU's float64 units.
+      int left = static_cast<int>(scalar(lesser(steps - k, V(R::kStepsInRange))));
+      SO_UNROLL_IF(false)
+      do {
+        at.terms = recurrence.step(V(k++), at.terms);
+      } while (--left > 0);
+    } else if constexpr (R::kStepsInRange > 1) {
       const V last = lesser(V(k + R::kStepsInRange), steps) - 1;
       SO_UNROLL_IF(false)
       do {
