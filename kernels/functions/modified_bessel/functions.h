@@ -105,7 +105,7 @@ struct ModifiedFunction {
 
   template <class V>
   SO_MEMBER Outputs<V, 3> operator()(Uneven<Hessian> wanted, V v, V x) const {
-    return hessian(wanted, ModifiedHessian<ModifiedFunction>{{*this}}, v, x);
+    return hessian(wanted, ModifiedHessian<ModifiedFunction>{{*this}, kIsSingle<V>}, v, x);
   }
 
   template <int kLevels>

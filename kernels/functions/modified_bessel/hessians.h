@@ -9,6 +9,8 @@ namespace specialops {
 
 template <class Function>
 struct ModifiedHessian : SecondOrder<Function> {
+  bool is_for_float32;
+
   // The slope of a scaled function or a logarithm loses too much in float32.
   template <class V>
   SO_MEMBER Mask<V> suits(V v, V x) const {
@@ -37,8 +39,10 @@ struct ModifiedHessian : SecondOrder<Function> {
     if (is_logarithm) second_order = fma(-g, g, second_order);
     // Only Debye's expansion gives a scaled function's slope to its own precision.
     const V floor = select(x < 64, V(1), V(1 - shift * shift));
+    const V size = fma(abs(g) + shift * shift, inverse, square + floor);
+    // For a float32 result, packs of float64 have that many more bits to lose.
     second_order =
-        unless_cancelled(second_order, fma(abs(g) + shift * shift, inverse, square + floor));
+        unless_cancelled(second_order, !kIsSingle<V> && is_for_float32 ? size * 0x1p-16 : size);
     if (!kIsSingle<V> && is_logarithm) return second_partials(in_form(own.form, f), second_order);
     const Scaled<J> scale = scaled_exp(f.exponent);
     const V curvature = plain(scale.times(plain(f.value) * second_order));
