@@ -46,6 +46,22 @@ SO_INLINE Jet<V, 2> moving_on(V x, bool on_first, bool on_second) {
   return jet;
 }
 
+template <class Counted, int kCount, class Function, class... Operands>
+SO_OUTLINE auto each_partial(Function function, Operands... operands) {
+  const auto partial = [&](const double* counts) SO_LAMBDA {
+    return outputs(function(Counted(counts, kCount - Counted::kVariables), operands...));
+  };
+  constexpr int kColumns = sizeof(partial(nullptr)) / sizeof(Double);
+  Outputs<Double, kColumns * kCount*(kCount + 1) / 2> results;
+  SO_NO_UNROLL
+  for (int next = 0, i = 0, j = 0; i < kCount; j = j + 1 < kCount ? j + 1 : ++i) {
+    double counts[kCount];
+    for (int k = 0; k < kCount; ++k) counts[k] = (k == i) + (k == j);
+    for (const Double& column : partial(counts).at) results.at[next++] = column;
+  }
+  return results;
+}
+
 // `function` gives one partial as a Counted. kUnmoved of its real columns have no derivative.
 template <class Function, class Counted = Derivative<2>, int kUnmoved = 0>
 struct SecondOrder {
@@ -55,24 +71,7 @@ struct SecondOrder {
 
   template <class... Operands>
   SO_MEMBER auto careful(Operands... operands) const {
-    return each_partial(function, operands...);
-  }
-
- private:
-  template <class... Operands, int kCount = sizeof...(Operands) - kUnmoved>
-  SO_OUTLINE auto each_partial(Function function, Operands... operands) {
-    const auto partial = [&](const double* counts) SO_LAMBDA {
-      return outputs(function(Counted(counts, kCount - Counted::kVariables), operands...));
-    };
-    constexpr int kColumns = sizeof(partial(nullptr)) / sizeof(Double);
-    Outputs<Double, kColumns * kCount*(kCount + 1) / 2> results;
-    SO_NO_UNROLL
-    for (int next = 0, i = 0, j = 0; i < kCount; j = j + 1 < kCount ? j + 1 : ++i) {
-      double counts[kCount];
-      for (int k = 0; k < kCount; ++k) counts[k] = (k == i) + (k == j);
-      for (const Double& column : partial(counts).at) results.at[next++] = column;
-    }
-    return results;
+    return each_partial<Counted, sizeof...(Operands) - kUnmoved>(function, operands...);
   }
 };
 
@@ -92,6 +91,25 @@ struct OnAxes {
   }
 };
 
+template <class V, class Method, class... Operands>
+SO_INLINE auto hessian_on_packs(Method method, Mask<V> wanted, Operands... operands) {
+  decltype(method.fast(operands...)) results{};
+  Mask<V> fine = wanted & method.suits(operands...);
+  if (any(fine)) {
+    results = method.fast(select(fine, operands, V(0.5))...);
+    SO_UNROLL
+    for (const V& partial : results.at) fine = fine & (abs(partial) <= kLargest<V>);
+  }
+  results.at[0] = select(fine, results.at[0], V(not_a_number()));
+  return results;
+}
+
+// One copy serves the calls of both precisions.
+template <class V, class Method, class... Operands>
+SO_OUTLINE auto hessian_in_float64(Method method, Mask<V> wanted, Operands... operands) {
+  return hessian_on_packs<V>(method, wanted, operands...);
+}
+
 template <class Method>
 struct HessianAttempts {
   static constexpr bool kOutputsAreApart = false;
@@ -102,38 +120,18 @@ struct HessianAttempts {
   template <class V, class... Rest>
   SO_MEMBER auto operator()(Mask<V> wanted, V first, Rest... rest) const {
     if constexpr (!kIsSingle<V>) {
-      return outlined<V>(method, wanted, first, rest...);
+      return hessian_in_float64<V>(method, wanted, first, rest...);
     } else if constexpr (Method::kNeedsFloat64) {
       constexpr int K = sizeof(carefully(0, 0.0, Scalar<Rest>(0)...)) / sizeof(Double);
       return in_float64<K, V>(*this, wanted, first, rest...);
     } else {
-      return on_packs<V>(method, wanted, first, rest...);
+      return hessian_on_packs<V>(method, wanted, first, rest...);
     }
   }
 
   template <class... Numbers>
   SO_MEMBER auto carefully(int, Numbers... numbers) const {
     return method.careful(Double(numbers)...);
-  }
-
- private:
-  template <class V, class... Operands>
-  SO_INLINE auto on_packs(Method method, Mask<V> wanted, Operands... operands) {
-    decltype(method.fast(operands...)) results{};
-    Mask<V> fine = wanted & method.suits(operands...);
-    if (any(fine)) {
-      results = method.fast(select(fine, operands, V(0.5))...);
-      SO_UNROLL
-      for (const V& partial : results.at) fine = fine & (abs(partial) <= kLargest<V>);
-    }
-    results.at[0] = select(fine, results.at[0], V(not_a_number()));
-    return results;
-  }
-
-  // One copy serves the calls of both precisions.
-  template <class V, class... Operands>
-  SO_OUTLINE auto outlined(Method method, Mask<V> wanted, Operands... operands) {
-    return on_packs<V>(method, wanted, operands...);
   }
 };
 

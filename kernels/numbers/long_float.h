@@ -62,6 +62,10 @@ SO_OUTLINE LongCell<kCapacity>* cell_of(const LongCell<kCapacity>* left,
   return new_cell(long_sum(a, b, kOperator == '+' ? 1 : -1));
 }
 
+// With internal linkage, so that the linker cannot merge the implicit copies and destructors of
+// what holds one across instruction sets.
+namespace {
+
 template <int kCapacity>
 class LongFloat {
   using Self = const LongFloat&;
@@ -107,6 +111,8 @@ class LongFloat {
   friend SO_MEMBER LongFloat divide(Self a, Self b) { return a / b; }
   friend SO_MEMBER LongFloat reciprocal(Self a) { return 1 / a; }
 };
+
+}  // namespace
 
 template <class N>
 constexpr bool kIsLongFloat = false;

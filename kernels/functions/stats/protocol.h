@@ -111,28 +111,26 @@ SO_INLINE Derivative<kLevels> in_all_operands(Derivative<kLevels> wanted) {
 }
 
 // The second partials on packs of float64, with a jet for each pair of operands.
+template <class Function, class V, int K = Function::kReals>
+SO_OUTLINE SecondPartials<V, K> each_pair(Function function, Gathered<Function, V> given) {
+  SecondPartials<V, K> results;
+  SO_NO_UNROLL
+  for (int next = 0, i = 0, j = 0; i < K; j = j + 1 < K ? j + 1 : ++i) {
+    Outputs<Jet<V, 2>, K> jets;
+    SO_UNROLL
+    for (int k = 0; k < K; ++k) jets.at[k] = moving_on(given.reals.at[k], k == i, k == j);
+    results.at[next++] = function(given.counts, jets).slope[0].slope[0];
+  }
+  return results;
+}
+
 template <class Function>
 struct OnPairs {
-  static constexpr int K = Function::kReals;
   Function function;
 
   template <class M, class First, class... Rest>
   SO_MEMBER auto operator()(M, First first, Rest... rest) const {
     return each_pair(function, gathered<Function>(first, rest...));
-  }
-
- private:
-  template <class V>
-  SO_OUTLINE SecondPartials<V, K> each_pair(Function function, Gathered<Function, V> given) {
-    SecondPartials<V, K> results;
-    SO_NO_UNROLL
-    for (int next = 0, i = 0, j = 0; i < K; j = j + 1 < K ? j + 1 : ++i) {
-      Outputs<Jet<V, 2>, K> jets;
-      SO_UNROLL
-      for (int k = 0; k < K; ++k) jets.at[k] = moving_on(given.reals.at[k], k == i, k == j);
-      results.at[next++] = function(given.counts, jets).slope[0].slope[0];
-    }
-    return results;
   }
 };
 
