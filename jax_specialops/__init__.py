@@ -27,6 +27,7 @@ from jax_specialops.lambert import *
 from jax_specialops.legendre import *
 from jax_specialops.modified_bessel import *
 from jax_specialops.normal import *
+from jax_specialops.polylog import *
 from jax_specialops.polynomials import *
 
 __version__: str = _backends.VERSION

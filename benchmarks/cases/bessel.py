@@ -64,12 +64,15 @@ CASES = [
 _POSITIVE = next(case for case in CASES if case.label == "jv")
 CASES.append(at_negative_orders(_POSITIVE))
 _PLANE = (-20 - 20j, 20 + 20j)
+_HANKEL_RATIO = in_scipy(lambda _, special, v, z: special.hankel1(v + 1, z) / special.hankel1(v, z))
 CASES += [
     complex_bessel("jv", _POSITIVE),
     complex_bessel("hankel1", _POSITIVE),
     Case("hankel1", _POSITIVE.arguments, same_name("hankel1", "SciPy")),
     Case("jv_ratio", _POSITIVE.arguments),
     of_complex("jv_ratio", (0, 10), _PLANE, peers={}),
+    of_complex("hankel1_ratio", (0, 10), (-20, 20 + 20j), peers=_HANKEL_RATIO, log2_size=24),
+    of_complex("spherical_hankel1", 5, _PLANE, peers={}, log2_size=24),
     of_complex("spherical_jn", 5, _PLANE, log2_size=24),
     Case("jv", ((990, 1050), (950 - 30j, 1010 + 30j)), _JV, log2_size=22, note="complex, near 1e3"),
 ]

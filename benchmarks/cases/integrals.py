@@ -20,4 +20,5 @@ CASES += [
     Case("fresnel", ((-10, 10),), same_name("fresnel", "JAX", "SciPy"), ahead_of_peers(1.5, 3)),
     Case("spence", ((0, 10),), same_name("spence", "JAX", "SciPy"), _SHARE_OF_A_COPY),
     Case("expn", (3, (0.01, 30)), same_name("expn", "CuPy", "SciPy")),
+    Case("expn", ((-3, 10), (0.01, 30)), note="a real order"),
 ]

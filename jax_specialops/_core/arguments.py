@@ -158,6 +158,11 @@ def exact_integer_type(*values: Any) -> Any:
     return next((dtype for dtype in types if all(fits(x, dtype) for x in values)), None)
 
 
+def is_floating(value: Any) -> bool:
+    x = _unwrapped(value.order if isinstance(value, FirstOrder) else value)
+    return isinstance(x, float) or _has_dtype(x, *FLOATS)
+
+
 def is_complex(value: Any) -> bool:
     z = _unwrapped(value)
     return isinstance(z, complex) or _has_dtype(z, jnp.complex64, jnp.complex128)

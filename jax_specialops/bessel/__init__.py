@@ -5,12 +5,26 @@ from jax.typing import ArrayLike
 
 from jax_specialops._core.arguments import call, closed_at
 from jax_specialops.bessel import _declarations
-from jax_specialops.bessel._hankel import hankel1, hankel1e, hankel2, hankel2e, jv_ratio, jve, yve
+from jax_specialops.bessel._hankel import (
+    hankel1,
+    hankel1_ratio,
+    hankel1e,
+    hankel2,
+    hankel2_ratio,
+    hankel2e,
+    jv_ratio,
+    jve,
+    spherical_hankel1,
+    spherical_hankel2,
+    yve,
+)
 
 __all__ = [
     "hankel1",
+    "hankel1_ratio",
     "hankel1e",
     "hankel2",
+    "hankel2_ratio",
     "hankel2e",
     "j0",
     "j1",
@@ -20,6 +34,8 @@ __all__ = [
     "jv_ratio",
     "jv_zero",
     "jve",
+    "spherical_hankel1",
+    "spherical_hankel2",
     "spherical_jn",
     "spherical_yn",
     "y0",

@@ -29,7 +29,9 @@ def _on_the_axis(name: str, is_real: bool) -> Formula:
     """A real variable's higher partials are those of the function of a complex one."""
 
     def compute(wanted: Partial, v: Array, x: Array) -> Array:
-        f = COMPLEX_FUNCTIONS[name].partial_of(wanted, v, lax.complex(x, jnp.zeros_like(x)))
+        f = COMPLEX_FUNCTIONS[name].partial_of(
+            wanted, v.astype(x.dtype), lax.complex(x, jnp.zeros_like(x))
+        )
         return f.real if is_real else f
 
     def is_given(wanted: Partial) -> bool:
@@ -39,9 +41,9 @@ def _on_the_axis(name: str, is_real: bool) -> Formula:
     return Formula(compute, lowest=2, only=is_given)
 
 
-def _hankel(name: str) -> Function:
+def _hankel(name: str, arguments: str = "v z") -> Function:
     """Its form for a real variable, which is faster than the main one."""
-    return _family.declare_form(name, "v z", _on_the_axis(name, is_real=False), rows_of=name)
+    return _family.declare_form(name, arguments, _on_the_axis(name, is_real=False), rows_of=name)
 
 
 def _of_one_argument(name: str, higher: Callable[[Partial, Array], Array]) -> Function:
@@ -86,9 +88,15 @@ hankel1 = _hankel("hankel1")
 hankel2 = _hankel("hankel2")
 hankel1e = _family.declare("hankel1e", "v z")
 hankel2e = _family.declare("hankel2e", "v z")
+hankel1_ratio = _family.declare("hankel1_ratio", "v z")
+hankel2_ratio = _family.declare("hankel2_ratio", "v z")
+spherical_hankel1 = _hankel("spherical_hankel1", "n z")
+spherical_hankel2 = _hankel("spherical_hankel2", "n z")
 jv_zero = _family.declare("jv_zero", "v k")
 
-for _real in jn, yn, jv, yv, spherical_jn, spherical_yn, jv_ratio, hankel1, hankel2:
+for _real in jn, yn, jv, yv, spherical_jn, spherical_yn, jv_ratio:
+    _family.extend(_real)
+for _real in hankel1, hankel2, spherical_hankel1, spherical_hankel2:
     _family.extend(_real)
 
 
@@ -109,6 +117,10 @@ for _cylinder, _functions in [
     (replace(_J, form=Form.RATIOS), (jv_ratio,)),
     (_H1, (hankel1,)),
     (_H2, (hankel2,)),
+    (replace(_H1, is_spherical=True), (spherical_hankel1,)),
+    (replace(_H2, is_spherical=True), (spherical_hankel2,)),
+    (replace(_H1, ratio=hankel1_ratio, form=Form.RATIOS), (hankel1_ratio,)),
+    (replace(_H2, ratio=hankel2_ratio, form=Form.RATIOS), (hankel2_ratio,)),
     (replace(_H1, drift=-1j), (hankel1e,)),
     (replace(_H2, drift=1j), (hankel2e,)),
 ]:

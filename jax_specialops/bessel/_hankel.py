@@ -186,3 +186,104 @@ def hankel2e(v: ArrayLike, z: ArrayLike) -> Array:
         0.01787-0.01792j
     """
     return call(_declarations.hankel2e, v, z)
+
+
+def hankel1_ratio(v: ArrayLike, z: ArrayLike) -> Array:
+    """The ratio of `hankel1` at neighbouring orders, finite where both overflow or underflow.
+
+    Definition:
+        `hankel1(v + 1, z) / hankel1(v, z)`. The logarithmic derivative of
+        `z * spherical_hankel1(n, z)` is `(n + 1) / z - hankel1_ratio(n + 0.5, z)`.
+
+    Domain:
+        As for `hankel1`. Its poles lie below the real axis.
+
+    Edge values:
+        - `hankel1_ratio(-0.5, z) = -1j` and `hankel1_ratio(v, inf) = -1j`
+        - `hankel1_ratio(v, 0) = inf` for `v > -0.5`
+
+    Derivatives:
+        Up to order 16 in `z`, each with up to three more in `v`.
+        `d/dz = 1 + hankel1_ratio(v, z)**2 - (2 * v + 1) / z * hankel1_ratio(v, z)`, computed so
+        that it does not cancel.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.hankel1_ratio(1039.5, 133 + 1j):.3f}")
+        15.566-0.118j
+    """
+    return call(_declarations.hankel1_ratio, v, z)
+
+
+def hankel2_ratio(v: ArrayLike, z: ArrayLike) -> Array:
+    """The ratio of `hankel2` at neighbouring orders, finite where both overflow or underflow.
+
+    Definition:
+        `hankel2(v + 1, z) / hankel2(v, z)`.
+
+    Domain:
+        As for `hankel1`. Its poles lie above the real axis.
+
+    Edge values:
+        - `hankel2_ratio(-0.5, z) = 1j` and `hankel2_ratio(v, inf) = 1j`
+        - `hankel2_ratio(v, 0) = inf` for `v > -0.5`
+
+    Derivatives:
+        As for `hankel1_ratio`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.hankel2_ratio(1039.5, 133 - 1j):.3f}")
+        15.566+0.118j
+    """
+    return call(_declarations.hankel2_ratio, v, z)
+
+
+def spherical_hankel1(n: ArrayLike, z: ArrayLike, derivative: bool = False) -> Array:
+    """The spherical Hankel function of the first kind, an outgoing spherical wave.
+
+    Definition:
+        `spherical_jn(n, z) + 1j * spherical_yn(n, z)`, without the cancellation of that sum above
+        the real axis. It is `-1j * exp(1j * z) / z` at order 0.
+
+    Domain:
+        An integer `n` with `0 <= n <= 1e6`, and any real or complex `z`.
+
+    Edge values:
+        - `spherical_hankel1(0, 0) = complex(1, -inf)`
+        - `spherical_hankel1(n, inf) = 0` for `n >= 0`
+
+    Derivatives:
+        Up to order 16 in `z`, and none in `n`. `derivative=True` returns the first.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.spherical_hankel1(1, 10 + 10j):.4e}")
+        3.3301e-06-5.4627e-07j
+    """
+    return call(_declarations.spherical_hankel1, n, z, derivative=derivative)
+
+
+def spherical_hankel2(n: ArrayLike, z: ArrayLike, derivative: bool = False) -> Array:
+    """The spherical Hankel function of the second kind, an incoming spherical wave.
+
+    Definition:
+        `spherical_jn(n, z) - 1j * spherical_yn(n, z)`, without the cancellation of that sum below
+        the real axis.
+
+    Domain:
+        As for `spherical_hankel1`.
+
+    Edge values:
+        - `spherical_hankel2(0, 0) = complex(1, inf)`
+        - `spherical_hankel2(n, inf) = 0` for `n >= 0`
+
+    Derivatives:
+        As for `spherical_hankel1`.
+
+    Example:
+        >>> import jax_specialops as so
+        >>> print(f"{so.spherical_hankel2(2, 3.0):.5f}")
+        0.29864+0.26704j
+    """
+    return call(_declarations.spherical_hankel2, n, z, derivative=derivative)

@@ -6,14 +6,18 @@ from jax.typing import ArrayLike
 from jax_specialops._core.arguments import call
 from jax_specialops.elliptic import _declarations
 from jax_specialops.elliptic._carlson import elliprc, elliprd, elliprf, elliprg, elliprj
+from jax_specialops.elliptic._third_kind import cel, ellippi, ellippiinc
 
 __all__ = [
+    "cel",
     "ellipe",
     "ellipeinc",
     "ellipj",
     "ellipk",
     "ellipkinc",
     "ellipkm1",
+    "ellippi",
+    "ellippiinc",
     "elliprc",
     "elliprd",
     "elliprf",

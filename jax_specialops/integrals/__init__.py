@@ -7,7 +7,13 @@ import jax.numpy as jnp
 from jax import Array
 from jax.typing import ArrayLike
 
-from jax_specialops._core.arguments import LARGEST_ORDER, call, is_clamped, real_argument
+from jax_specialops._core.arguments import (
+    LARGEST_ORDER,
+    call,
+    is_clamped,
+    is_floating,
+    real_argument,
+)
 from jax_specialops._core.signature import widen
 from jax_specialops.integrals import _declarations
 
@@ -69,10 +75,11 @@ def expn(n: ArrayLike, x: ArrayLike) -> Array:
     """The generalised exponential integral.
 
     Definition:
-        The integral of `exp(-x * t) / t**n` over `t > 1` (DLMF 8.19.3).
+        The integral of `exp(-x * t) / t**n` over `t > 1` (DLMF 8.19.3). The upper incomplete
+        gamma function is `x**a * expn(1 - a, x)`, for `a <= 0` too.
 
     Domain:
-        An integer `n >= 0`, and `x >= 0`.
+        `x >= 0`. The order `n` is any real number, or if it has an integer type, at least 0.
 
     Edge values:
         - `expn(0, x) = exp(-x) / x` and `expn(1, x) = exp1(x)`
@@ -82,13 +89,16 @@ def expn(n: ArrayLike, x: ArrayLike) -> Array:
         - `expn(n, x) = nan` for `n < 0 or x < 0`
 
     Derivatives:
-        Up to order 16 in `x`, and none in `n`. `d/dx = -expn(n - 1, x)`.
+        Up to order 16 in `x`, each with up to three more in a real `n`.
+        `d/dx = -expn(n - 1, x)`.
 
     Example:
         >>> import jax_specialops as so
         >>> print(f"{so.expn(3, 0.5):.5f}")
         0.22160
     """
+    if is_floating(n):
+        return call(_declarations.real_expn, n, x)
     value = call(_declarations.expn, n, x)
     if not is_clamped(n):
         return value

@@ -1,12 +1,14 @@
 """The declarations of the classical integrals, and their derivatives."""
 
 import math
+from functools import partial
 
 import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops._core.arguments import LARGEST_ORDER
 from jax_specialops._core.backends import HIGHEST_DERIVATIVE
+from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import Family
 from jax_specialops._core.signature import Partial
 from jax_specialops._core.sources import Formula
@@ -69,6 +71,7 @@ exp1 = _family.declare("exp1", "x", Formula(_exp1_derivative))
 expi = _family.declare("expi", "x", Formula(_expi_derivative))
 _family.extend(exp1, Formula(_complex_exp1_derivative))
 expn = _family.declare("expn", "n x")
+real_expn = _family.declare_form("expn", "n x", rows_of="real_expn")
 sici = _family.declare("sici", "x", Formula(_sici_derivative, highest=HIGHEST_DERIVATIVE))
 fresnel = _family.declare(
     "fresnel",
@@ -78,14 +81,19 @@ fresnel = _family.declare(
 spence = _family.declare("spence", "x")
 
 
-def _from_a_pivot(count: int, n: Array, x: Array) -> Start:
+def _from_a_pivot(function: Function, count: int, n: Array, x: Array) -> Start:
     """See kernels/functions/integrals/orders.h. An order that may have been clamped gives NaN."""
     is_easy = (n >= 0) & (x > 2.0**-40) & (x < -0.75 * math.log(jnp.finfo(x.dtype).tiny))
-    place = jnp.clip(jnp.ceil(jnp.where(is_easy, x, 1)).astype(n.dtype) - n, 0, count - 1)
-    is_clamped = n == LARGEST_ORDER
-    pivot = jnp.where(is_clamped, -1, n + place)
-    operands = n, place, expn(pivot, x), -expn.derivative(1, pivot, x), x
-    return Start(operands, {}, ~((is_easy & (place <= _MOST_BELOW_A_PIVOT)) | is_clamped))
+    whole = jnp.clip(n, 0, LARGEST_ORDER).astype(jnp.int32)
+    place = jnp.clip(jnp.ceil(jnp.where(is_easy, x, 1)).astype(jnp.int32) - whole, 0, count - 1)
+    is_clamped = (n == LARGEST_ORDER) & (function is expn)
+    pivot = jnp.where(is_clamped, -1, n + place.astype(n.dtype))
+    operands = n, place, function(pivot, x), -function.derivative(1, pivot, x), x
+    is_easy &= (place <= _MOST_BELOW_A_PIVOT) & (n < LARGEST_ORDER)
+    return Start(operands, {}, ~(is_easy | is_clamped))
 
 
-declare_run(expn, "expn_orders", start=_from_a_pivot, beyond=from_neighbours(lambda _: (-1, 0)))
+for _form, _rows in (expn, "expn_orders"), (real_expn, "real_expn_orders"):
+    declare_run(
+        _form, _rows, start=partial(_from_a_pivot, _form), beyond=from_neighbours(lambda _: (-1, 0))
+    )

@@ -46,6 +46,13 @@ SO_INLINE Jet<V, 2> moving_on(V x, bool on_first, bool on_second) {
   return jet;
 }
 
+// Calls visit(i, j) for each pair of K operands, in the order of the second partials.
+template <int K, class Visit>
+SO_INLINE void for_each_pair_of(Visit visit) {
+  SO_NO_UNROLL
+  for (int i = 0, j = 0; i < K; j = j + 1 < K ? j + 1 : ++i) visit(i, j);
+}
+
 template <class Counted, int kCount, class Function, class... Operands>
 SO_OUTLINE auto each_partial(Function function, Operands... operands) {
   const auto partial = [&](const double* counts) SO_LAMBDA {
@@ -53,12 +60,12 @@ SO_OUTLINE auto each_partial(Function function, Operands... operands) {
   };
   constexpr int kColumns = sizeof(partial(nullptr)) / sizeof(Double);
   Outputs<Double, kColumns * kCount*(kCount + 1) / 2> results;
-  SO_NO_UNROLL
-  for (int next = 0, i = 0, j = 0; i < kCount; j = j + 1 < kCount ? j + 1 : ++i) {
+  int next = 0;
+  for_each_pair_of<kCount>([&](int i, int j) SO_LAMBDA {
     double counts[kCount];
     for (int k = 0; k < kCount; ++k) counts[k] = (k == i) + (k == j);
     for (const Double& column : partial(counts).at) results.at[next++] = column;
-  }
+  });
   return results;
 }
 

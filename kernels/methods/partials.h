@@ -93,6 +93,15 @@ struct Derivative {
     }
   }
 
+  // How often it is in each of K operands.
+  template <int K>
+  SO_MEMBER Outputs<int, K> counts() const {
+    Outputs<int, K> each{};
+    for (int i = 0; i < in_parameters; ++i) ++each.at[followed[i]];
+    each.at[K - 1] = in_variable;
+    return each;
+  }
+
   // Parameter number p, moving at this speed on the levels that follow it.
   template <int kLevel = kLevels, class V>
   SO_MEMBER Jet<V, kLevel> seed(int p, V value, V speed = 1) const {

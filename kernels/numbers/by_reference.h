@@ -16,7 +16,7 @@ constexpr bool kIsWide<Pack<T, kLanes>> = false;
 template <class D>
 constexpr bool kIsPassedByReference =
     kIsWide<Plain<D>> &&
-    (sizeof(D) > 2 * sizeof(Doubled) * Plain<D>::kLanes || !__is_trivially_copyable(D));
+    (sizeof(D) > 4 * sizeof(Doubled) * Plain<D>::kLanes || !__is_trivially_copyable(D));
 
 template <bool kCondition, class Result>
 struct Provided {};

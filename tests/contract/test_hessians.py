@@ -19,7 +19,7 @@ from jax_specialops._core.sources import Formula
 
 SIZE = 2**12
 # Their rows for one partial take up to a millisecond for it.
-SLOW = ("ellipr", "ellipkinc", "ellipeinc", "jv_ratio", "jv_zero")
+SLOW = ("ellipr", "ellipkinc", "ellipeinc", "ellippi", "cel", "jv_ratio", "jv_zero")
 # Far out, their rows for one partial err relative to the value.
 FLOORED = ("hankel1e", "hankel2e", "kve", "jv_ratio")
 FLOATS = {"float32": ("f4", "c8"), "float64": ("f8", "c16")}
@@ -44,9 +44,8 @@ def mixed(rng, *kinds):
 
 def moving_in(function):
     """A complex form's row takes even a whole order as a real."""
-    real = registry.FUNCTIONS.get(function.name)
-    is_form = real and real.of_complex is function
-    return (real if is_form else function).signature.differentiable
+    real = next((f for f in registry.DECLARED if f.of_complex is function), function)
+    return real.signature.differentiable
 
 
 def draw(function, size, seed):

@@ -47,7 +47,8 @@ def parameters(name):
 
 
 def is_integer(name, parameter):
-    return FUNCTIONS[name].arguments.get(parameter) is Kind.INTEGER
+    first = next(function for function in registry.DECLARED if function.name == name)
+    return first.arguments.get(parameter) is Kind.INTEGER
 
 
 def namespace(dtype):

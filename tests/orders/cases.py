@@ -58,11 +58,13 @@ class Case:
     # Of the contract's allowances.
     multiple: int = 2
     options: dict = field(default_factory=dict)
+    tag: str = ""
 
     @property
     def label(self):
         options = (f"{name}={value}" for name, value in self.options.items())
-        return "-".join([self.name, *["complex"] * (self.samplers[-1] is in_the_plane), *options])
+        tag = "complex" if self.samplers[-1] is in_the_plane else self.tag
+        return "-".join(filter(None, [self.name, tag, *options]))
 
     @property
     def function(self):
@@ -98,6 +100,9 @@ CASES = [
         for c in _cylinder(name, real_order, multiple=2)
     ),
     *(Case(name, (real_order, in_the_plane)) for name in ("hankel1e", "hankel2e")),
+    *(Case(f"hankel{kind}_ratio", (real_order, in_the_plane)) for kind in (1, 2)),
+    *(c for kind in (1, 2) for c in _cylinder(f"spherical_hankel{kind}", whole_order, signed, 2)),
+    Case("expn", (real_order, positive), tag="real"),
     *(
         Case(name, (real_order, positive), 1)
         for name in ["log_iv", "log_ive", "log_kv", "iv_ratio"]

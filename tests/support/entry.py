@@ -13,6 +13,7 @@ from mpmath import mpf
 
 import jax_specialops as so
 from jax_specialops._core import registry
+from jax_specialops._core.primitive import Function
 from jax_specialops._core.signature import Kind
 
 
@@ -83,6 +84,8 @@ class Entry:
     is_variable_an_order: bool = False
     # Sets the label apart from that of another entry with the same options.
     tag: str = ""
+    # Its declaration, if that is not the function's main one. Its first row names its kernel.
+    form: Function | None = None
     # For a function with several outputs: which one this is, and the suffix of its own kernel.
     output: int | None = None
     part: str = ""
@@ -137,11 +140,17 @@ class Entry:
         return result if self.output is None else result[self.output]
 
     @property
+    def declaration(self):
+        return self.form or registry.FUNCTIONS[self.name]
+
+    @property
     def family(self):
-        return registry.FUNCTIONS[self.name].family
+        return self.declaration.family
 
     @property
     def kernel(self):
+        if self.form:
+            return self.form.sources[0].name
         return f"{self.name}_{self.part}" if self.part else self.name
 
     @property
@@ -151,11 +160,11 @@ class Entry:
 
     @property
     def parameters(self):
-        return list(registry.FUNCTIONS[self.name].arguments)[: len(self.ranges)]
+        return list(self.declaration.arguments)[: len(self.ranges)]
 
     @property
     def reals(self):
-        kinds = registry.FUNCTIONS[self.name].arguments
+        kinds = self.declaration.arguments
         return tuple(i for i, name in enumerate(self.parameters) if kinds[name] is Kind.REAL)
 
     def is_held_to_envelope(self, dtype):

@@ -1,11 +1,12 @@
 // The Hankel functions of a real argument, J +- i Y, from the kernels of those. A negative argument
-// lies above the cut (DLMF 10.11.5).
+// lies above the cut (DLMF 10.11.5), which the spherical ones lack.
 #pragma once
 
 #include "functions/bessel/functions.h"
 
 namespace specialops {
 
+template <bool kSpherical>
 struct RealHankel {
   double sign;
 
@@ -17,12 +18,12 @@ struct RealHankel {
     SO_NO_UNROLL
     for (int kind = 0; kind < 2; ++kind) {
       j = y;
-      y = CylinderFunction<false>(kind)(wanted, v, abs(x));
+      y = CylinderFunction<kSpherical>(kind)(wanted, v, kSpherical ? x : abs(x));
     }
     Complex<V> f[kCount];
     SO_UNROLL
     for (int i = 0; i < kCount; ++i) f[i] = {j.at[i], y.at[i] * Scalar<V>(sign)};
-    if (SO_UNLIKELY(any(x < 0))) {
+    if (!kSpherical && SO_UNLIKELY(any(x < 0))) {
       using D = Dual<V>;
       const auto [sine, cosine] = sin_cos_pi(variable<D>(v));
       const Scalar<V> side = -sign;

@@ -53,7 +53,7 @@ struct BesselOrders {
     const bool is_falling = falls != 0;
     const int last = entries.count - 1;
     const BesselRecurrence<Z, V> recurrence(x, v + half, last, sign, is_falling);
-    const bool starts_from_ratio = is_falling || form == kLogarithms;
+    const bool starts_from_ratio = is_falling || form != kValues;
     Running<Z, V> start{{starts_from_ratio ? Z(1) : first, starts_from_ratio ? ratio : second}, 0};
     const V unit =
         unit_scale(greater(largest_part(start.terms.value), largest_part(start.terms.partner)));

@@ -32,4 +32,8 @@ SO_USES(Use("complex_jn", "complex_bessel").with(ComplexBessel::kJ, ComplexBesse
         Use("complex_spherical_jn", "complex_bessel")
             .with(ComplexBessel::kJ, ComplexBessel::kSpherical),
         Use("complex_spherical_yn", "complex_bessel")
-            .with(ComplexBessel::kY, ComplexBessel::kSpherical))
+            .with(ComplexBessel::kY, ComplexBessel::kSpherical),
+        Use("complex_spherical_hankel1", "complex_bessel")
+            .with(ComplexBessel::kH1, ComplexBessel::kSpherical),
+        Use("complex_spherical_hankel2", "complex_bessel")
+            .with(ComplexBessel::kH2, ComplexBessel::kSpherical))

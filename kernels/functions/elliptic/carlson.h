@@ -285,10 +285,7 @@ struct Carlson {
   SO_MEMBER Double operator()(Derivative<kLevels> wanted, Operands... operands) const {
     if (wanted.in_parameters > kLevels || wanted.in_variable > kHighestDerivative)
       return not_a_number();
-    int counts[Form::kCount] = {};
-    for (int i = 0; i < wanted.in_parameters; ++i) ++counts[wanted.followed[i]];
-    counts[Form::kCount - 1] = wanted.in_variable;
-    return carlson_derivative<Form>({{operands...}}, counts);
+    return carlson_derivative<Form>({{operands...}}, wanted.template counts<Form::kCount>().at);
   }
 };
 

@@ -23,8 +23,13 @@ struct Amplitude {
     // The sine is within 0.6 of r.
     const V rough = (phi - sine) * kInversePi<V>;
     half_turns = rough - offset_from_integer(rough);
-    square = select(m > 2, fma(-m * sine, sine, 1), fma((1 - m) * sine, sine, cosine * cosine));
+    square = one_less(m);
     is_real = (square >= 0) & ((m <= 1) | (half_turns == 0));
+  }
+
+  // 1 - m sine^2
+  SO_MEMBER V one_less(V m) const {
+    return select(m > 2, fma(-m * sine, sine, 1), fma((1 - m) * sine, sine, cosine * cosine));
   }
 
   SO_MEMBER V with_periods(V complete, V rest) const {
@@ -32,13 +37,34 @@ struct Amplitude {
   }
 };
 
-// The k-th derivative of sin^2j / (1 - m sin^2)^power.
-SO_OUTLINE double integrand_derivative(const Amplitude<Double>& at, double m, int k, int j,
-                                       double power) {
-  if (k < 0) return not_a_number();
-  const double s = scalar(at.sine), c = scalar(at.cosine), square = scalar(at.square);
-  Taylor<kHighestDerivative + 1> sine(0, k, s * s),
-      series(0, k, scalar(exp(log(at.square) * -power)));
+// A factor (1 - parameter sin^2)^-power of an integrand, to be differentiated `count` times in that
+// parameter. Each time adds 1 to the power, and brings a factor sin^2.
+struct LegendreFactor {
+  double parameter, base, power;
+  int count;
+};
+
+// That partial of the integral up to an amplitude between -pi/2 and pi/2, for up to two factors.
+SO_OUTLINE double legendre_integral(const LegendreFactor* factors, int size, double sine,
+                                    double cosine) {
+  if (!(hardware::abs(sine) >= kSmallest<Double>)) return 0;
+  PowerFactor powers[4] = {{cosine * cosine, 0.5}, {1, 1}};
+  double constant = ::copysign(0.5, sine);
+  int sines = 1;
+  for (int i = 0; i < size; ++i) {
+    const auto [_, base, power, count] = factors[i];
+    powers[1].power -= power, powers[2 + i] = {base, power}, sines += 2 * count;
+    constant *= powers[2 + i].differentiate(count) * (count % 2 ? -1 : 1);
+  }
+  return constant * integral_of_powers(powers, 2 + size, scalar(log(abs(Double(sine)))) * sines);
+}
+
+// And the k-th derivative of the integrand's, from its Taylor series.
+SO_OUTLINE double integrand_derivative(const Amplitude<Double>& at, const LegendreFactor* factors,
+                                       int size, int k) {
+  using Series = Taylor<kHighestDerivative + 1>;
+  const double s = scalar(at.sine), c = scalar(at.cosine);
+  Series sine(0, k, s * s), product(0, k);
   // sin^2 is (1 - cos(2 phi)) / 2.
   double even = (s - c) * (s + c) / 2, odd = s * c;
   SO_NO_UNROLL
@@ -46,16 +72,38 @@ SO_OUTLINE double integrand_derivative(const Amplitude<Double>& at, double m, in
     const double before = even;
     even = odd * 2 / i, odd = before * -2 / i;
     sine.at(0, i) = even;
-    // A power of a series, by J. C. P. Miller's rule.
-    double sum = 0;
-    SO_NO_UNROLL
-    for (int a = 1; a <= i; ++a)
-      sum += (power * a + (i - a)) * (m * sine.at(0, a) / square) * series.at(0, i - a);
-    series.at(0, i) = sum / i;
   }
   SO_NO_UNROLL
-  for (int i = 0; i < j; ++i) series.multiply(sine);
-  return series.at(0, k) * factorial(k);
+  for (int f = 0; f < size; ++f) {
+    const auto [m, base, first_power, count] = factors[f];
+    PowerFactor own{base, first_power};
+    const double constant = own.differentiate(count) * (count % 2 ? -1 : 1);
+    Series series(0, k, constant * scalar(exp(log(Double(base)) * -own.power)));
+    // A power of a series, by J. C. P. Miller's rule.
+    SO_NO_UNROLL
+    for (int i = 1; i <= k; ++i) {
+      SO_NO_UNROLL
+      for (int a = 1; a <= i; ++a)
+        series.at(0, i) +=
+            (own.power * a + (i - a)) / i * (m * sine.at(0, a) / base) * series.at(0, i - a);
+    }
+    SO_NO_UNROLL
+    for (int i = 0; i < count; ++i) series.multiply(sine);
+    if (f > 0) series.multiply(product);
+    product = series;
+  }
+  return product.at(0, k) * factorial(k);
+}
+
+// At any amplitude, and `in_phi` times in that.
+SO_INLINE double legendre_partial(const Amplitude<Double>& at, const LegendreFactor* factors,
+                                  int size, int in_phi) {
+  if (in_phi > 0) return integrand_derivative(at, factors, size, in_phi - 1);
+  const double rest = legendre_integral(factors, size, scalar(at.sine), scalar(at.cosine));
+  if (any(at.half_turns == 0)) return rest;
+  LegendreFactor whole[2];
+  for (int i = 0; i < size; ++i) whole[i] = factors[i], whole[i].base = 1 - factors[i].parameter;
+  return scalar(at.with_periods(legendre_integral(whole, size, 1, 0), rest));
 }
 
 // Twice in m, each is sin^5 times a second partial of R_F.
@@ -147,7 +195,6 @@ struct IncompleteElliptic {
     return hessian(wanted, IncompleteHessian<kSecondKind, IncompleteElliptic>{}, phi, m);
   }
 
-  // The integrand's j-th derivative in m is a constant times sin^2j / (1 - m sin^2)^(j +- 1/2).
   template <int kLevels>
   SO_MEMBER Double operator()(Derivative<kLevels> wanted, Double phi, Double m) const {
     using V = Double;
@@ -156,22 +203,8 @@ struct IncompleteElliptic {
     if (any((abs(phi) > kLargest<V>)&(m <= 1)) && j > 0) return 0;
     if (k > kLevels || j > kHighestDerivative || !any(at.is_real)) return not_a_number();
     if (any(m < -kLargest<V>)) return j > 0 ? 0 : not_a_number();
-    constexpr double kPower = kSecondKind ? -0.5 : 0.5;
-    PowerFactor own{scalar(at.square), kPower};
-    const double constant = own.differentiate(j) * (j % 2 ? -1 : 1);
-    if (k > 0) return constant * integrand_derivative(at, scalar(m), k - 1, j, own.power);
-    V parts[2] = {0, 0};
-    const int count = 1 + any(at.half_turns != 0);
-    SO_NO_UNROLL
-    for (int is_whole = 0; is_whole < count; ++is_whole) {
-      const V s = is_whole ? 1 : at.sine, c = is_whole ? 0 : at.cosine;
-      const PowerFactor factors[] = {
-          {scalar(c * c), 0.5}, {is_whole ? scalar(1 - m) : own.base, own.power}, {1, 1 - kPower}};
-      if (!any(abs(s) >= kSmallest<V>)) continue;
-      const double integral = integral_of_powers(factors, 3, scalar(log(abs(s))) * (2 * j + 1));
-      parts[is_whole] = times_sign_of(V(constant * 0.5 * integral), s);
-    }
-    return at.with_periods(parts[1], parts[0]);
+    const LegendreFactor factor{scalar(m), scalar(at.square), kSecondKind ? -0.5 : 0.5, j};
+    return legendre_partial(at, &factor, 1, k);
   }
 };
 

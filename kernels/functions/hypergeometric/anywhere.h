@@ -53,12 +53,9 @@ SO_INLINE Z by_rising_precision(Derivative<kLevels> wanted, const Parameters<F, 
   if constexpr (kLevels % 2 == 0) {
     if (!was_tried) try_in(Double(), 0x1p-52);
   }
-  // A second derivative seldom needs it, and its jets would take most of a GPU's stack.
-  if constexpr (kLevels != 2) {
-    double epsilon = was_tried ? kFineDoubled : kRoughDoubled;
-    for (; epsilon >= kFineDoubled && goes_on; epsilon *= kFineDoubled / kRoughDoubled)
-      try_in(Doubled(), epsilon);
-  }
+  double epsilon = was_tried ? kFineDoubled : kRoughDoubled;
+  for (; epsilon >= kFineDoubled && goes_on; epsilon *= kFineDoubled / kRoughDoubled)
+    try_in(Doubled(), epsilon);
   if constexpr (kLevels < 3) {
     constexpr int kMost = Method::kMostDigits;
     // The value of hyp2f1 needs the most: 2.8 kB, or 3.7 if it is complex.

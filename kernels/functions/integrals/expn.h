@@ -11,6 +11,17 @@
 
 namespace specialops {
 
+// exp(x) E_n(x), on packs or dual numbers in the order.
+template <class D, class V>
+SO_INLINE D expn_fraction(D n, V x, Mask<V> wanted) {
+  const V reach = (kIsSingle<V> ? 26 : 115) * reciprocal(fma(plain(n), 1.0 / 12, x));
+  const V depth = select(wanted, nearest_integer(reach + (kIsSingle<V> ? 4 : 8)), V(0));
+  const D tail = backward<D>(depth, 1, [&](V k, D above) SO_LAMBDA {
+    return divide(k * (n + (k - 1)), (x + fma(k, 2, n)) - above);
+  });
+  return reciprocal((x + n) - tail);
+}
+
 struct Expn {
   template <class V>
   SO_MEMBER V operator()(Derivative<0> wanted, V given, V x) const {
@@ -20,14 +31,8 @@ struct Expn {
     const Mask<V> falls = n <= 0, climbs = (n == 1) | ((n > 1) & (n < 20) & (x < 1));
     const Scaled<V> decay = one_sided_exp<-1>(reduce_by_ln2(-x));
     V value = 0;
-    if (const Mask<V> rest = !(falls | climbs); any(rest)) {
-      const V reach = (kIsSingle<V> ? 26 : 115) * reciprocal(fma(n, 1.0 / 12, x));
-      const V depth = select(rest, nearest_integer(reach + (kIsSingle<V> ? 4 : 8)), V(0));
-      const V tail = backward<V>(depth, 1, [&](V k, V above) SO_LAMBDA {
-        return divide(k * (n + (k - 1)), (x + fma(k, 2, n)) - above);
-      });
-      value = decay.times(reciprocal((x + n) - tail));
-    }
+    if (const Mask<V> rest = !(falls | climbs); any(rest))
+      value = decay.times(expn_fraction(n, x, rest));
     if (any(climbs)) {
       const V power = decay.times(V(1));
       V e = exp1(x);

@@ -4,5 +4,6 @@
 #include "functions/integrals/orders.h"
 #include "methods/ladders.h"
 
-#define SPECIALOPS_ROWS(ROW) \
-  ROW(expn_orders_with_slope, ExpnOrders, Orders<WithSlope>, kCostly, "nnxxx->x")
+#define SPECIALOPS_ROWS(ROW)                                                      \
+  ROW(expn_orders_with_slope, ExpnOrders, Orders<WithSlope>, kCostly, "nnxxx->x") \
+  ROW(real_expn_orders_with_slope, ExpnOrders, Orders<WithSlope>, kCostly, "pnxxx->x")

@@ -114,13 +114,13 @@ SO_INLINE Derivative<kLevels> in_all_operands(Derivative<kLevels> wanted) {
 template <class Function, class V, int K = Function::kReals>
 SO_OUTLINE SecondPartials<V, K> each_pair(Function function, Gathered<Function, V> given) {
   SecondPartials<V, K> results;
-  SO_NO_UNROLL
-  for (int next = 0, i = 0, j = 0; i < K; j = j + 1 < K ? j + 1 : ++i) {
+  int next = 0;
+  for_each_pair_of<K>([&](int i, int j) SO_LAMBDA {
     Outputs<Jet<V, 2>, K> jets;
     SO_UNROLL
     for (int k = 0; k < K; ++k) jets.at[k] = moving_on(given.reals.at[k], k == i, k == j);
     results.at[next++] = function(given.counts, jets).slope[0].slope[0];
-  }
+  });
   return results;
 }
 

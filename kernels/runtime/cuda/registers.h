@@ -14,10 +14,12 @@ constexpr int kTableBlocks[2][2] = {SPECIALOPS_BLOCKS};
 constexpr int kTableBlocks[2][2] = {};
 #endif
 
-// A Hessian's jets need more registers, though far fewer than its rare paths would claim.
+// A Hessian's jets need more registers, though far fewer than its rare paths would claim. Unless it
+// is uneven, they may all be float64.
 template <class Row, class T>
 constexpr int kFewestBlocksOf =
-    kIsSame<typename Row::Wanted, Hessian> || kIsSame<typename Row::Wanted, Uneven<Hessian>>
+    kIsSame<typename Row::Wanted, Hessian> ? 4
+    : kIsSame<typename Row::Wanted, Uneven<Hessian>>
         ? (sizeof(T) == 4 ? 6 : 4)
         : kTableBlocks[sizeof(T) == 8][Protocol<typename Row::Wanted>::kParameterOrder > 0];
 

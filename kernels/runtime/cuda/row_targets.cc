@@ -111,7 +111,7 @@ ffi::Error run(const Kernel& kernel, const Description& row, const Call& call, S
         call.is_float64 || row.cost == Cost::kSeldom ? Dtype::kFloat64 : Dtype::kFloat32;
     AnyCall given{make_shortcut(call, signature, real), call};
     // More rounds gather more, but must leave enough blocks to fill the card.
-    constexpr int kFewestBlocks = 2048;
+    constexpr int kFewestBlocks = 1024;
     const int most_rounds = signature.is_uneven ? kMostRounds : 1;
     int rounds = std::clamp<int64_t>(call.size / kernel.threads / kFewestBlocks, 1, most_rounds);
     void* parameters[] = {&given, functor.data(), &rounds};

@@ -76,6 +76,22 @@ ENTRIES = [
     _integer_order("yn", _y),
     _natural_order("spherical_jn", partial(_spherical, _j)),
     _natural_order("spherical_yn", partial(_spherical, _y)),
+    *(
+        entry
+        for own, other, sign in [(1, 2, 1), (2, 1, -1)]
+        for entry in (
+            _natural_order(
+                f"spherical_hankel{own}",
+                partial(_spherical, partial(_hankel, sign)),
+                mirror=(f"spherical_hankel{other}", {}),
+            ),
+            _real_order(
+                f"hankel{own}_ratio",
+                lambda v, z, sign=sign: _hankel(sign, v + 1, z) / _hankel(sign, v, z),
+                mirror=(f"hankel{other}_ratio", {}),
+            ),
+        )
+    ),
     _real_order(
         "jv_ratio",
         lambda v, z: _j(v + 1, z) / _j(v, z),

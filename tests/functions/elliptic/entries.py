@@ -103,7 +103,65 @@ def _carlson(name, count, has_principal_value=False):
     )
 
 
+def _third_kind_seams(draw, is_float32):
+    limit = 2.0**50 if is_float32 else 2.0**200
+    near_one, vast = (lambda: 1 - draw(1e-5, 1, log=True)), (lambda: -draw(1, 1e14, log=True))
+    return [(near_one(), vast()), (vast(), near_one()), (-limit, near_one()), (vast(), -limit)]
+
+
+def _incomplete_third_kind_seams(draw, is_float32):
+    return [
+        *((n, draw(-7, 7), m) for n, m in _third_kind_seams(draw, is_float32)),
+        *((draw(-3, 0.9), phi, m) for phi, m in _incomplete_seams(draw, is_float32)),
+        (2, draw(-0.7, 0.7), draw(-3, 1)),
+    ]
+
+
+def _cel_seams(draw, is_float32):
+    kc, p = draw(1e-15, 1e3, log=True), draw(1e-30, 1e12, log=True)
+    least = 2.0**-25 if is_float32 else 2.0**-100
+    weights = draw(-9, 9), draw(-9, 9)
+    return [
+        (kc, p, 1, 0),
+        (kc, p, 0, 1),
+        (kc, -p, *weights),
+        (least, p, *weights),
+        (kc, kc * kc, 1, 1),
+    ]
+
+
+def _is_moderate(*sizes):
+    return np.all([(size == 0) | ~(abs(np.log10(abs(size))) > 300) for size in sizes], 0)
+
+
+_third_kind = partial(Entry, leeway=Leeway(multiples=(2, 4)), scipy=None)
+
 ENTRIES = [
+    _third_kind(
+        "ellippi",
+        references.ellippi,
+        [(-3, 0.9), (-3, 0.9)],
+        domain=lambda n, m: (n < 1) & (m < 1),
+        limits=lambda dtype, n, m: _is_moderate(1 - n, 1 - m),
+        seams=_third_kind_seams,
+    ),
+    _third_kind(
+        "ellippiinc",
+        references.ellippiinc,
+        [(-3, 0.9), (-5, 5), (-3, 0.9)],
+        domain=lambda n, phi, m: _is_real_and_finite(phi, n) & _is_real_and_finite(phi, m),
+        limits=lambda dtype, n, phi, m: _is_moderate(1 - n, 1 - m),
+        seams=_incomplete_third_kind_seams,
+    ),
+    _third_kind(
+        "cel",
+        references.cel,
+        [(0.2, 3), (0.2, 3), (0.5, 2), (0.5, 2)],
+        variable=0,
+        domain=lambda kc, p, a, b: (kc != 0) & (p != 0),
+        limits=lambda dtype, kc, p, a, b: _is_moderate(p) & ~(abs(np.log10(abs(kc))) > 150),
+        seams=_cel_seams,
+    ),
     Entry(
         "ellipkm1",
         references.ellipkm1,

@@ -82,3 +82,14 @@ elliprf = _from_acb(acb.elliptic_rf)
 elliprd = _from_acb(acb.elliptic_rd)
 elliprg = _from_acb(acb.elliptic_rg)
 elliprj = _from_acb(_rj)
+
+
+def _cel(kc, p, a, b):
+    """DLMF 19.25.1-2."""
+    zero, one = acb(0), acb(1)
+    return a * acb.elliptic_rf(zero, kc * kc, one) + (b - p * a) / 3 * _rj(zero, kc * kc, one, p)
+
+
+ellippi = _from_acb(acb.elliptic_pi)
+ellippiinc = _from_acb(acb.elliptic_pi_inc)
+cel = _from_acb(_cel, 0)

@@ -6,6 +6,8 @@ import numpy as np
 from functions.integrals import references
 from support.entry import Entry, Leeway, Scipy, above_zero, at_infinity
 
+from jax_specialops.integrals import _declarations
+
 EI_ZERO = 0.3725074107813666
 # Where the result leaves the range.
 _E1_LAST, _EI_LAST = (82.9, 701.8), (93.2, 716.35)
@@ -29,6 +31,12 @@ def _expn_seams(draw, _):
     ]
 
 
+def _real_expn_seams(draw, _):
+    x, a = draw(1e-8, 80, log=True), draw(0.5, 100, log=True)
+    orders = [(n, x) for n in (0.5, 20, np.round(draw(-10, 40)) / 2, draw(-1e-6, 1e-6))]
+    return [*orders, (draw(0, 21), 0.75), (draw(-1, 1), 1), (1 - a, a)]
+
+
 ENTRIES = [
     _sici(references.ci, output=1, part="ci"),
     _sici(references.si, output=0, part="si"),
@@ -41,6 +49,18 @@ ENTRIES = [
         domain=above_zero,
         landmarks=(0.125, 1, 8, 10, 1 / 1.9),
         scipy=Scipy(differs=at_infinity),
+    ),
+    Entry(
+        "expn",
+        references.real_expn,
+        [(-4, 25), (0.1, 9)],
+        form=_declarations.real_expn,
+        domain=above_zero,
+        limits=lambda dtype, n, x: n > -1e30,
+        seams=_real_expn_seams,
+        searchable=lambda n, x: abs(n) < 3000,
+        leeway=Leeway(multiples=(2, 4), partial_floors=lambda value: (abs(value), 0)),
+        scipy=None,
     ),
     Entry(
         "expn",

@@ -19,10 +19,12 @@ def exp1(x, order=0):
     return mp.nan if x < 0 else (-1) ** (order + 1) * expi(-x, order)
 
 
+def real_expn(n, x, order=0):
+    return (-1) ** order * to_working_precision(lambda n, x: x.expint(n - order), n, x)
+
+
 def expn(n, x, order=0):
-    if n < 0 or x < 0:
-        return mp.nan
-    return (-1) ** order * to_working_precision(lambda n, x: x.expint(n), n - order, x)
+    return mp.nan if n < 0 or x < 0 else real_expn(n, x, order)
 
 
 def _from_slope(value, slope):

@@ -156,16 +156,18 @@ SO_SHARED ComplexSolution<D> complex_bessel(ComplexBessel f, D v, int shift, Com
 // The limits along the positive real axis.
 template <class D>
 SO_OUTLINE ValueAndSlope<Complex<D>> complex_bessel_at_zero(ComplexBessel f, D v, int shift) {
-  if (f.form == f.kSpherical) {
-    const double order = scalar(plain(v)) + shift;
-    if (f.kind == f.kY) return {-infinity(), infinity()};
-    return {order == 0.5 ? 1 : 0, order == 1.5 ? 1.0 / 3 : 0};
-  }
   ValueAndSlope<D> parts[2] = {{0, 0}, {0, 0}};
   SO_NO_UNROLL
   for (int i = 0; i <= (f.kind >= f.kH1); ++i) {
-    parts[i] =
-        value_and_slope_at_zero(static_cast<Bessel>(f.kind >= f.kH1 ? i : f.kind), false, v, shift);
+    const auto kind = static_cast<Bessel>(f.kind >= f.kH1 ? i : f.kind);
+    const double order = scalar(plain(v)) + shift;
+    if (f.form != f.kSpherical) {
+      parts[i] = value_and_slope_at_zero(kind, false, v, shift);
+    } else if (kind == Bessel::Y) {
+      parts[i] = {-infinity(), infinity()};
+    } else {
+      parts[i] = {order == 0.5 ? 1 : 0, order == 1.5 ? 1.0 / 3 : 0};
+    }
   }
   const double sign = f.kind == f.kH2 ? -1 : 1;
   return {{parts[0].value, parts[1].value * sign}, {parts[0].slope, parts[1].slope * sign}};

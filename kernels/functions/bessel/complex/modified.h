@@ -46,19 +46,29 @@ SO_INLINE ModifiedPair<D> pair_by_debye(D v, V steps, Complex<V> w, SlopeForm<V>
           (steps == 0) & (w.imaginary > plain(v))};
 }
 
+// Within this of 0, an order at which debye.h is not sound is reached from the lowest.
+template <class V>
+constexpr Scalar<V> kLowestOrdersReach = kIsSingle<V> ? 64 : 96;
+
+// Further out, the order this much lower is sound.
+template <class V>
+SO_INLINE V steps_from_sound_order(V order, V modulus) {
+  return greater(fma(rough_cube_root(modulus), kIsSingle<V> ? 5.2 : 9.2, order - modulus), V(1));
+}
+
 // For finite w with a normal part. I is right only in the lanes that need it.
 template <class D, class V>
 SO_INLINE ModifiedPair<D> modified_pair(D v, Complex<V> w, SlopeForm<V> form, Mask<V> needs_i) {
   const V order = plain(v), modulus = sqrt(norm(w));
   const Mask<V> recurs = !is_debye_sound(order, w), nowhere = everywhere<V>(false);
-  const Mask<V> from_lowest = recurs & (modulus < (kIsSingle<V> ? 64 : 96));
+  const Mask<V> from_lowest = recurs & (modulus < kLowestOrdersReach<V>);
   const Mask<V> is_turning = recurs & !from_lowest;
   ModifiedPair<D> pair{{0, 0}, {0, 0}, {{0, 0}, {0, 0}, nowhere, nowhere}, nowhere};
   V steps = 0;
   if (any(!from_lowest)) {
     // Four steps make a whole turn of the exponent's i pi v / 2.
-    const V gap = fma(rough_cube_root(modulus), kIsSingle<V> ? 5.2 : 9.2, order - modulus);
-    steps = select(is_turning, nearest_integer(fma(greater(gap, V(1)), 0.25, 0.5)) * 4, V(0));
+    const V gap = steps_from_sound_order(order, modulus);
+    steps = select(is_turning, nearest_integer(fma(gap, 0.25, 0.5)) * 4, V(0));
     pair = pair_by_debye(v, steps, w, form);
     if (!any(recurs)) return pair;
   }

@@ -91,41 +91,21 @@ SO_SHARED Complex<D> bessel_ratio(D v, Complex<D> z) {
 }
 
 template <class D>
-SO_OUTLINE Complex<D> outlined_ratio(D v, Complex<Double> z) {
-  return bessel_ratio(v, Complex<D>(z));
+SO_OUTLINE Complex<D> outlined_ratio(D v, Complex<D> z) {
+  return bessel_ratio(v, z);
 }
 
-// The k-th derivative in z.
+// Riccati's equation magnifies an error by about the exponential of this times the distance to the
+// nearest pole.
+SO_INLINE Double riccati_rate(Double v, Complex<Double> z) {
+  return 2 * (sqrt(sqrt(norm(z * z - v * v))) + 1) / sqrt(norm(z));
+}
+
+// The k-th derivative of a ratio from its value, by r' = 1 + r^2 - (2 v + 1) r / z.
 template <class D>
-SO_INLINE Complex<D> bessel_ratio_derivative(D v, Complex<Double> z, int k) {
-  using V = Double;
-  // The poles are real, and no nearer to 0 than this (Ismail and Muldoon, 1995), but for v = -1.
-  const V order = plain(v), first_pole = sqrt((order + 1) * (order + 5));
-  const V distance = sqrt(norm(Complex<V>{greater(first_pole - abs(z.real), V(0)), z.imaginary}));
-  // Riccati's equation magnifies an error by about exp(rate * distance).
-  const V modulus = sqrt(norm(z));
-  const V rate = 2 * (sqrt(sqrt(norm(z * z - order * order))) + 1) / modulus;
-  if (k > 0 && any(rate * distance > 6)) {
-    // An even derivative is odd. Near 0 it is z times the mean of the next, by Gauss's rule.
-    const bool is_slight = k % 2 == 0 && any(modulus < distance * 0x1p-10);
-    const Complex<V> centre = is_slight ? z * rsqrt_normal(V(3)) : z;
-    k += is_slight;
-    constexpr int kNodes = 64;
-    const V radius = distance * 0.5;
-    Complex<D> sum = 0;
-    SO_NO_UNROLL
-    for (int j = 0; j < kNodes; ++j) {
-      const V angle = 2.0 * j / kNodes;
-      const Complex<V> node = fma(on_unit_circle(sin_cos_pi(angle)), radius, centre);
-      sum = fma(outlined_ratio(v, node), on_unit_circle(sin_cos_pi(angle * double(-k))), sum);
-    }
-    SO_NO_UNROLL
-    for (int j = 1; j <= k; ++j) sum = sum * (double(j) / radius);
-    return (is_slight ? sum * z : sum) * (1.0 / kNodes);
-  }
-  // r' = 1 + r^2 - (2 v + 1) r / z
+SO_INLINE Complex<D> by_riccati(Complex<D> value, D v, Complex<Double> z, int k) {
   Complex<D> series[kHighestInKernel + 1], over_z = 0;
-  series[0] = outlined_ratio(v, z);
+  series[0] = value;
   SO_NO_UNROLL
   for (int n = 0; n < k; ++n) {
     over_z = (series[n] - over_z) * reciprocal(z);
@@ -137,6 +117,64 @@ SO_INLINE Complex<D> bessel_ratio_derivative(D v, Complex<Double> z, int k) {
   return series[k] * factorial(k);
 }
 
+template <class D>
+struct CauchyIntegral {
+  Complex<D> derivative;
+  Double size;    // That which the derivative would have without cancellation.
+  bool is_clear;  // Whether the integral of f itself vanishes, as it does if no pole is near.
+};
+
+// The k-th derivative of f, by the trapezoidal rule on a circle.
+template <class D, class Function>
+SO_INLINE CauchyIntegral<D> by_cauchy(Function f, Complex<Double> centre, Double radius, int k) {
+  constexpr int kNodes = 64;
+  Complex<D> sum = 0;
+  Complex<Double> residue = 0;
+  Double size = 0, scale = 1.0 / kNodes;
+  SO_NO_UNROLL
+  for (int j = 0; j < kNodes; ++j) {
+    const Double angle = 2.0 * j / kNodes;
+    const Complex<Double> turn = on_unit_circle(sin_cos_pi(angle));
+    const Complex<D> value = f(fma(turn, radius, centre));
+    sum = fma(value, on_unit_circle(sin_cos_pi(angle * double(-k))), sum);
+    residue = fma(plain(value), turn, residue), size = size + larger_part(value);
+  }
+  const bool is_clear = any(larger_part(residue) <= size * 0x1p-46);
+  SO_NO_UNROLL
+  for (int j = 1; j <= k; ++j) sum = sum * (double(j) / radius), size = size * (double(j) / radius);
+  return {sum * scale, size * scale, is_clear};
+}
+
+// The k-th derivative in z.
+template <class D>
+SO_INLINE Complex<D> bessel_ratio_derivative(D v, Complex<Double> z, int k) {
+  using V = Double;
+  const auto ratio = [&](Complex<V> point)
+                         SO_LAMBDA { return outlined_ratio(v, Complex<D>(point)); };
+  // The poles are real, and no nearer to 0 than this (Ismail and Muldoon, 1995), but for v = -1.
+  const V order = plain(v), first_pole = sqrt((order + 1) * (order + 5));
+  const V distance = sqrt(norm(Complex<V>{greater(first_pole - abs(z.real), V(0)), z.imaginary}));
+  if (k == 0 || !any(riccati_rate(order, z) * distance > 6)) return by_riccati(ratio(z), v, z, k);
+  // An even derivative is odd. Near 0 it is z times the mean of the next, by Gauss's rule.
+  const bool is_slight = k % 2 == 0 && any(sqrt(norm(z)) < distance * 0x1p-10);
+  const Complex<V> centre = is_slight ? z * rsqrt_normal(V(3)) : z;
+  const Complex<D> f = by_cauchy<D>(ratio, centre, distance * 0.5, k + is_slight).derivative;
+  return is_slight ? f * z : f;
+}
+
+// From a jet for each pair of the order and z.
+template <class V, class Ratio>
+SO_INLINE Outputs<V, 6> ratio_second_partials(V v, V x, V y, Ratio ratio) {
+  Outputs<V, 6> results;
+  SO_NO_UNROLL
+  for (int in_z = 0; in_z <= 2; ++in_z) {
+    const Complex<Jet<V, 2>> z{moving_on(x, in_z > 1, in_z > 0), y};
+    const Complex<V> partial = slope_of(slope_of(ratio(moving_on(v, in_z <= 1, in_z == 0), z)));
+    results.at[2 * in_z] = partial.real, results.at[2 * in_z + 1] = partial.imaginary;
+  }
+  return results;
+}
+
 template <class Function>
 struct RatioHessian : SecondOrder<OnAxes<Function>, Derivative<2>, 1> {
   template <class V>
@@ -146,15 +184,8 @@ struct RatioHessian : SecondOrder<OnAxes<Function>, Derivative<2>, 1> {
 
   template <class V>
   SO_MEMBER Outputs<V, 6> fast(V v, V x, V y) const {
-    Outputs<V, 6> results;
-    SO_NO_UNROLL
-    for (int in_z = 0; in_z <= 2; ++in_z) {
-      const Complex<Jet<V, 2>> z{moving_on(x, in_z > 1, in_z > 0), y};
-      const Complex<V> partial =
-          slope_of(slope_of(bessel_ratio(moving_on(v, in_z <= 1, in_z == 0), z)));
-      results.at[2 * in_z] = partial.real, results.at[2 * in_z + 1] = partial.imaginary;
-    }
-    return results;
+    return ratio_second_partials(
+        v, x, y, [](auto order, auto z) SO_LAMBDA { return bessel_ratio(order, z); });
   }
 };
 
