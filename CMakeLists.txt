@@ -15,6 +15,8 @@ set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 include_directories(kernels "${generated}")
 # Results must not depend on what the compiler chooses to fuse.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall)
+# It deletes stores that are read: see cmake/gcc_modref_fault.cc.
+add_compile_options($<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,11>>:-fno-ipa-modref>)
 add_subdirectory(kernels)
 
 find_package(nanobind CONFIG REQUIRED)

@@ -1,7 +1,7 @@
 # The steps of .ci/run that try other Pythons, NVRTCs and JAX settings, with no full build.
 
 one_of_each_family=(softplus airy j0 ellipk digamma hyp0f1 stdtr expn lambertw eval_legendre i0 erfcx
-  eval_chebyt poisson_logpmf poisson_draw)
+  eval_chebyt fermi_dirac poisson_logpmf poisson_draw)
 
 build_requirements() {
   "$newest_python" -c '

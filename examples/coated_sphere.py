@@ -14,7 +14,7 @@ COUNT = 1045
 CORE, COAT = 1.75 + 0.45j, 1.33 + 1e-5j
 
 
-def ratios(z: jax.Array) -> tuple[jax.Array, jax.Array, jax.Array]:
+def ratios(z: complex) -> tuple[jax.Array, jax.Array, jax.Array]:
     """From order 1: the logarithmic derivatives of z j_n(z) and of z h_n(z), and h_n / h_(n-1)."""
     lead = jnp.arange(2, COUNT + 2) / z
     rises = so.all_orders(so.hankel1_ratio, COUNT + 1)(0.5, z)

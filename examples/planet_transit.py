@@ -96,12 +96,12 @@ def main() -> None:
     for b in r, 1 - r - 2**-20, 1 - r, 1 - r + 2**-20, 1, 1 + r - 2**-20, 1 + r:
         slopes = jnp.stack(jax.jacfwd(hidden, (0, 1))(float(b), r))
         steps = [(1e-4, 0), (0, 1e-4)]
-        true = [
+        expected = [
             (by_quadrature(b + u, r + v) - by_quadrature(b - u, r - v)) / 2e-4 for u, v in steps
         ]
         is_right = np.allclose(hidden(b, r), by_quadrature(b, r), rtol=0, atol=2e-6)
         # The area's slope has a square root at a contact, which a difference smooths.
-        if not (is_right and np.allclose(slopes, true, rtol=0, atol=[5e-3, 1e-4])):
+        if not (is_right and np.allclose(slopes, expected, rtol=0, atol=[5e-3, 1e-4])):
             raise SystemExit(f"the light curve or its slopes are wrong at the distance {b}")
 
     true = jnp.array(list(TRUE.values()))

@@ -70,7 +70,7 @@ def file_of_row(
 ) -> str:
     includes = [row.table, *(f"runtime/cuda/{name}" for name in ("calls.h", "registers.h", driver))]
     text = "".join(f'#include "{path}"\n' for path in includes) + "SO_DEFINE_ROWS"
-    return source.whole_file(source.order_limit(highest) + text, "", is_small, members, kernel)
+    return source.whole_file(highest, text, "", is_small, members, kernel)
 
 
 def _for_any_call(

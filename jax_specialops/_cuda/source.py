@@ -35,13 +35,12 @@ def indented(texts: Iterable[str], indent: int) -> str:
     return "\n".join(" " * indent + text for text in texts)
 
 
-def order_limit(highest: int) -> str:
-    """For kernels/methods/partials.h."""
-    return f"#define SPECIALOPS_HIGHEST_ORDER {highest}\n"
-
-
-def whole_file(includes: str, functions: str, is_small: bool, members: str, kernel: str) -> str:
+def whole_file(
+    highest: int, includes: str, functions: str, is_small: bool, members: str, kernel: str
+) -> str:
+    """`highest` bounds the order of its derivatives, for kernels/methods/partials.h."""
     return f"""\
+#define SPECIALOPS_HIGHEST_ORDER {highest}
 {includes}
 
 namespace specialops::cuda {{

@@ -39,9 +39,9 @@ def _shape(graph: Graph, layout: Layout, writer: Writer) -> tuple[int, int, int]
 
 
 def whole_file(header: str, writer: Writer, is_small: bool, members: str, kernel: str) -> str:
-    includes = source.order_limit(max(writer.tables.values(), default=2))
-    includes += f'#include "fuse/{header}"\n' + "".join(map(include_table, writer.tables))
-    return source.whole_file(includes, writer.functions(), is_small, members, kernel)
+    highest = max(writer.tables.values(), default=2)
+    includes = f'#include "fuse/{header}"\n' + "".join(map(include_table, writer.tables))
+    return source.whole_file(highest, includes, writer.functions(), is_small, members, kernel)
 
 
 def write_kernel(graph: Graph, layout: Layout) -> tuple[str, int]:

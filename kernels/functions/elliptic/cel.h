@@ -52,7 +52,7 @@ struct Bulirsch {
   }
 
   // An infinite value has no slope, but in the argument that makes it so.
-  SO_OUTLINE Outputs<Double, 5> anywhere(Double kc, Double p, Double a, Double b) {
+  SO_INLINE Outputs<Double, 5> anywhere(Double kc, Double p, Double a, Double b) {
     using V = Double;
     const double inf = infinity(), nan = not_a_number();
     if (any(is_nan(kc) | is_nan(p) | is_nan(a) | is_nan(b))) return {nan, nan, nan, nan, nan};

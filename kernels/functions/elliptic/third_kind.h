@@ -27,6 +27,8 @@ struct ThirdKindMoments {
   template <bool kIsVast>
   SO_INLINE ThirdKindMoments of(V x, V y, V p) {
     ThirdKindMoments sums{};
+    // The value may be a difference of its two parts, so their sums are compensated (Kahan, 1965).
+    Extended<V> cosines{0, 0}, sines{0, 0};
     const V least = lesser(lesser(select(x == 0, V(1), x), y), p);
     const V most = greater(greater(V(1), y), p);
     over_trapezoids(least, most, x == 0, [&](V t, V weight) SO_LAMBDA {
@@ -35,12 +37,15 @@ struct ThirdKindMoments {
                                : weight * rsqrt_normal((t + x) * (t + 1)) * root;
       const V of_cosine = common * (t * inverse), of_sine = common * inverse;
       const auto factors = monomials(p * inverse, y * root * root, [](int) SO_LAMBDA { return 1; });
+      cosines = fast_two_sum(cosines.high, of_cosine + cosines.low);
+      sines = fast_two_sum(sines.high, of_sine + sines.low);
       SO_UNROLL
-      for (int k = 0; k < kCount; ++k) {
+      for (int k = 1; k < kCount; ++k) {
         sums.at[k] = {fma(of_cosine, factors.at[k], sums.at[k].of_cosine),
                       fma(of_sine, factors.at[k], sums.at[k].of_sine)};
       }
     });
+    sums.at[0] = {cosines.high, sines.high};
     for (auto& sum : sums.at) sum = {sum.of_cosine * 0.5, sum.of_sine * 0.5};
     return sums;
   }
@@ -165,7 +170,7 @@ struct CompleteThirdKind {
       return Outputs<V, 3>{f.at[3], f.at[4], f.at[5]};
   }
 
-  SO_OUTLINE Outputs<Double, 3> anywhere(Double n, Double m) {
+  SO_INLINE Outputs<Double, 3> anywhere(Double n, Double m) {
     const double inf = infinity();
     if (any((n <= 1) & (m <= 1))) {
       const bool vanishes = any((n == -inf) | (m == -inf)), diverges = any((n == 1) | (m == 1));
@@ -195,6 +200,7 @@ struct IncompleteThirdKind {
     const V y =
         select(everywhere<V>(kIsVast) & (at.square == 0), lesser(x, p) * 0x1p-120, at.square);
     auto f = legendre_third_kind<kOrder, kIsVast>(x, y, p, s * s);
+    f.at[0] = select((x == 1) & (y == 1) & (p == 1), V(1), f.at[0]);
     for (V& partial : f.at) partial = partial * s;
     if (const Mask<V> turns = at.half_turns != 0; any(turns)) {
       const auto whole = legendre_third_kind<kOrder, kIsVast>(V(0), select(turns, 1 - m, V(1)),
@@ -218,7 +224,7 @@ struct IncompleteThirdKind {
     }
   }
 
-  SO_OUTLINE Outputs<Double, 4> anywhere(Double n, Double phi, Double m) {
+  SO_INLINE Outputs<Double, 4> anywhere(Double n, Double phi, Double m) {
     const double inf = infinity(), nan = not_a_number();
     const Outputs<Double, 4> none{nan, nan, nan, nan};
     const bool vanishes = any((n == -inf) | (m == -inf)), has_periods = any((n <= 1) & (m <= 1));

@@ -12,36 +12,40 @@
 
 namespace specialops {
 
-// -Li_s(-exp(x)) for s < -1 and a finite x past the seam, given the sine and cosine of pi s.
+// The k-th derivative of F_j, for j - k < -2 and a finite x past the seam.
 template <class D>
-SO_INLINE D fermi_by_poles(D s, SineAndCosine<D> turn, Double x) {
+SO_INLINE D fermi_by_poles(D j, int k, Double x) {
   using V = Double;
   constexpr int kTerms = 16;
-  // The sum of (|x| + (2 k + 1) pi i)^(s - 1), by the formula of Euler and Maclaurin.
+  const D s = j - (k - 1.0);
+  // The sum of ((2 n + 1) pi - i |x|)^(s - 1), by the formula of Euler and Maclaurin.
   Complex<D> sum = 0;
   SO_NO_UNROLL
-  for (int k = 0; k <= kTerms; ++k) {
-    const Complex<V> pole{abs(x), kPi<V> * (2 * k + 1)}, logarithm = log(pole);
-    Complex<D> weight = 1, exponent = logarithm * (s - 1);
-    if (k == kTerms) {
-      const Complex<V> step = times_i(reciprocal(pole)) * (2 * kPi<V>);
+  for (int n = 0; n <= kTerms; ++n) {
+    const Complex<V> pole{kPi<V> * (2 * n + 1), -abs(x)};
+    Complex<D> weight = 1, exponent = log(pole) * (s - 1);
+    if (n == kTerms) {
+      const Complex<V> step = reciprocal(pole) * (2 * kPi<V>);
       Complex<D> derivative = step * step * (s - 1);
       weight = step * 0.5 - Complex<V>(1) * reciprocal(s);
       SO_NO_UNROLL
-      for (int j = 0; j < 10; ++j) {
-        weight = fma(derivative, -bernoulli_over_factorial(j), weight);
-        derivative = derivative * (step * step) * ((s - (2.0 * j + 2)) * (s - (2.0 * j + 3)));
+      for (int i = 0; i < 10; ++i) {
+        weight = fma(derivative, -bernoulli_over_factorial(i), weight);
+        derivative = derivative * (step * step) * ((s - (2.0 * i + 2)) * (s - (2.0 * i + 3)));
       }
-      weight = times_i(weight) * (-0.5 * kInversePi<V>), exponent = logarithm * s;
+      weight = weight * (0.5 * kInversePi<V>), exponent = log(pole) * s;
     }
     sum = fma(on_unit_circle(sin_cos(exponent.imaginary)) * exp(exponent.real), weight, sum);
   }
-  sum = sum * (exp(log_factorial(-s).rounded()) * 2);
+  // The phases come from j itself, so that they are exact at a whole order.
+  sum = sum * times_i_to(on_unit_circle(sin_cos_pi(j * 0.5)), -k) *
+        (exp(log_factorial(-s).rounded()) * 2);
   if (any(x <= 0)) return -sum.real;
   const V q = exp(-x);
   const D mirrored =
       any(q < kPolylogSeam<V>) ? polylog_by_series(s, -q, 0, kLoggedTerms) * q : -sum.real;
-  return fma(turn.sine, sum.imaginary, -turn.cosine * mirrored);
+  const auto [sine, cosine] = sin_cos_pi(j);
+  return fma(sine, sum.imaginary, -cosine * mirrored) * (k % 2 ? 1.0 : -1.0);
 }
 
 struct FermiDirac {
@@ -98,12 +102,9 @@ struct FermiDirac {
       return wanted.pick(is_slope ? f.slope : f.value);
     }
     if (any(abs(x) > kLargest<Double>)) return 0;
-    const D s = given - (k - 1);
-    if (any(x < kLogPolylogSeam<Double>))
-      return wanted.pick(polylog_by_series(s, -exp(x), 0, kLoggedTerms) * exp(x));
-    const auto [sine, cosine] = sin_cos_pi(given);
-    const double sign = wanted.in_variable % 2 ? 1 : -1;
-    return wanted.pick(fermi_by_poles<D>(s, {sine * sign, cosine * sign}, x));
+    if (any(x >= kLogPolylogSeam<Double>))
+      return wanted.pick(fermi_by_poles(given, wanted.in_variable, x));
+    return wanted.pick(polylog_by_series(given - (k - 1), -exp(x), 0, kLoggedTerms) * exp(x));
   }
 
  private:

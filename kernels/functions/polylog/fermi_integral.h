@@ -84,7 +84,9 @@ SO_INLINE ValueAndSlope<D> fermi_by_sommerfeld(S s, X mu, LowParts<V> low, bool 
   }
   const Extended<V> log_mu = log_extended(size);
   const Extended<S> lead = s * log_mu + -log_factorial(s);
-  const V lost = fma(low.of_order, log_mu.high, low.of_mu * lesser(order * plain(inverse), V(1)));
+  // These are roughly the slopes of log(F).
+  const V in_order = greater(log_mu.high - log_normal(order + 0.5), V(0));
+  const V lost = fma(low.of_order, in_order, low.of_mu * lesser(order * unit, V(1)));
   const Extended<D> exponent{lead.high + s * log_tangent(mu), lead.low + lost};
   const D reflected = sin_cos_pi(s).cosine * exp(-mu);
   ValueAndSlope<D> f{scaled_exp(exponent).times(sum) - reflected, 0};

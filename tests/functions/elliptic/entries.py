@@ -152,6 +152,7 @@ ENTRIES = [
         domain=lambda n, phi, m: _is_real_and_finite(phi, n) & _is_real_and_finite(phi, m),
         limits=lambda dtype, n, phi, m: _is_moderate(1 - n, 1 - m),
         seams=_incomplete_third_kind_seams,
+        searchable=lambda n, phi, m: abs(phi) < 1e100,
     ),
     _third_kind(
         "cel",
@@ -161,6 +162,7 @@ ENTRIES = [
         domain=lambda kc, p, a, b: (kc != 0) & (p != 0),
         limits=lambda dtype, kc, p, a, b: _is_moderate(p) & ~(abs(np.log10(abs(kc))) > 150),
         seams=_cel_seams,
+        hard_cases=((0.00013772976, -75363.555, 7.814127, 0.76027524),),
     ),
     Entry(
         "ellipkm1",

@@ -5,8 +5,10 @@ import math
 import jax
 import numpy as np
 import pytest
+from functions.elliptic import references
 from hypothesis import given
 from hypothesis import strategies as st
+from mpmath import mp, mpf
 from numpy.testing import assert_allclose
 from support import unary
 from support.catalog import ENTRY, LABELLED, WIDE_DTYPES
@@ -82,3 +84,10 @@ def test_legendres_relation(m):
 )
 def test_carlsons_integrals_at_the_ends_of_the_range(name, arguments, expected):
     np.testing.assert_allclose(getattr(so, name)(*map(float, arguments)), expected, rtol=1e-14)
+
+
+def test_the_third_kind_sums_a_thousand_nodes_without_drift():
+    n, m = 0.0007245122909948031, -2.6785878628683275e217
+    with mp.workprec(1000):
+        true = float(references.ellippi(mpf(n), mpf(m)))
+    assert_allclose(so.ellippi(n, m), true, rtol=2e-15)

@@ -52,6 +52,7 @@ ENTRIES = [
         references.fermi_dirac,
         [(-0.8, 5), (-8, 25)],
         domain=lambda j, x: j >= -1,
+        hard_cases=((63.155453, 27.029703),),
         seams=lambda *given: [(s - 1, mu) for s, mu in _seams_in_mu(*given)],
         searchable=lambda j, x: (j < 300) & (abs(x) < 1e4),
     ),

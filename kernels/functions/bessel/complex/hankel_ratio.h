@@ -39,7 +39,7 @@ SO_SHARED Complex<D> k_ratio(D v, Complex<D> w) {
   const Mask<V> is_near = from_lowest & (modulus - depth < kComplexKSeam);
   // Below the axis the recurrence magnifies an error by about exp(depth v^2 / |w|^2).
   const Mask<V> holds = (!is_below) | (is_sound & (w.imaginary > v)) |
-                        (from_lowest & (!is_near) & (depth * order * order < modulus * modulus));
+                        ((!(is_sound | is_near)) & (depth * order * order < modulus * modulus));
   V steps = select(from_lowest, nearest_integer(order),
                    nearest_integer(steps_from_sound_order(order, modulus) + 0.5));
   steps = select(is_sound | !holds, V(0), steps);
