@@ -1,19 +1,23 @@
 """Makes the API reference from the docstrings.
 
-As a script it rewrites functions.md, which has each signature and the docstring's first line. As a
-Sphinx extension it puts the whole docstrings in their place.
+As a script it rewrites functions.md, which has each signature and the docstring's first line, and
+the table of derivatives in limits.md. As a Sphinx extension it puts the whole docstrings in place.
 """
 
 import importlib
 import inspect
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jax_specialops as so
 from jax_specialops._core import registry
+from jax_specialops._core.primitive import Function
 
 PAGE = Path(__file__).resolve().parents[1] / "functions.md"
+LIMITS = PAGE.with_name("limits.md")
 FUNCTIONS = registry.COMPLEX_FUNCTIONS | registry.FUNCTIONS
 INTRODUCTION = """\
 # API reference
@@ -27,8 +31,12 @@ condition follows, and DLMF is NIST's Digital Library of Mathematical Functions.
 
 [Types and gradients](calling.md) has the rules that all the functions share.
 """
-# The families that have no page of their own name.
-GUIDES = {"modified_bessel": "bessel"}
+GUIDES = {
+    "activations": ["activations"],
+    "probability": ["gamma", "incomplete", "normal"],
+    "bessel": ["airy", "bessel", "modified_bessel"],
+    "orders": ["legendre", "polynomials"],
+}
 
 
 class Section(NamedTuple):
@@ -52,7 +60,7 @@ def _sections() -> Iterator[Section]:
         module = importlib.import_module(f"{so.__name__}.{family}")
         names = sorted(module.__all__)
         listed.update(names)
-        text = _guided(module, GUIDES.get(family, family))
+        text = _guided(module, next((p for p in GUIDES if family in GUIDES[p]), "integrals"))
         yield Section(family.replace("_", " ").title(), text, so, names)
     exported = vars(so)["__all__"]
     tools = [name for name in exported if name not in listed and callable(getattr(so, name))]
@@ -93,6 +101,32 @@ def page(in_full: bool = False) -> str:
     return INTRODUCTION + "".join(f"\n## {s.title}\n\n{s.text}\n\n{body(s)}\n" for s in _sections())
 
 
+def _highest(function: Function, position: int) -> float:
+    """How many derivatives it has in one argument."""
+    signature = function.signature
+    for order in range(1, 18):
+        wanted = signature.values[0].raised(*[position] * order)
+        if not any(source.gives(signature, wanted) for source in function.sources):
+            return order - 1
+    return float("inf")
+
+
+def limits() -> str:
+    groups: dict[tuple[float, float], list[str]] = defaultdict(list)
+    complex_forms = {function.of_complex for function in registry.DECLARED}
+    for name in sorted(FUNCTIONS):
+        forms = (f for f in registry.DECLARED if f.name == name and f not in complex_forms)
+        form = max(forms, key=lambda f: len(f.signature.differentiable))
+        *others, last = (_highest(form, i) for i in form.signature.differentiable)
+        groups[last, min(others, default=0)].append(f"`{name}`")
+    rows = ["| in the last | in another | functions |", "|---|---|---|"]
+    for orders, names in sorted(groups.items(), reverse=True):
+        cells = (f"{order or ''}".replace("inf", "any") for order in orders)
+        rows.append(f"| {' | '.join(cells)} | {', '.join(names)} |")
+    table = re.compile(r"(?<=from the declarations\. -->\n).*(?=<!-- End)", re.DOTALL)
+    return table.sub("\n".join(["", *rows, "", ""]), LIMITS.read_text())
+
+
 def _expand(_: Any, name: str, source: list[str]) -> None:
     if name == PAGE.stem:
         source[0] = page(in_full=True)
@@ -106,3 +140,4 @@ def setup(app: Any) -> None:
 
 if __name__ == "__main__":
     PAGE.write_text(page())
+    LIMITS.write_text(limits())

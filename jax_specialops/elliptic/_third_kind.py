@@ -15,7 +15,7 @@ def ellippi(n: ArrayLike, m: ArrayLike) -> Array:
 
     Domain:
         `-1e300 <= n <= 1` and `-1e300 <= m <= 1`. For `n > 1`, the principal value is
-        `cel(sqrt(1 - m), 1 - n, 1, 1)`.
+        `-m / n / 3 * elliprj(0, 1 - m, 1, (n - m) / n)`.
 
     Edge values:
         - `ellippi(0, m) = ellipk(m)`

@@ -77,6 +77,7 @@ def test_the_reference_is_up_to_date(monkeypatch):
     reference = importlib.import_module("reference")
     page = reference.PAGE.read_text()
     assert page == reference.page(), "run python docs/site/reference.py"
+    assert reference.LIMITS.read_text() == reference.limits(), "run python docs/site/reference.py"
     assert all(f"| `{name}(" in page for name in so.__all__ if callable(getattr(so, name)))
 
 
@@ -113,14 +114,13 @@ def third_kind(n, m):
 
 @pytest.mark.parametrize("m", [-3.0, 2.0**-20, 0.5, 1 - 2.0**-20])
 @pytest.mark.parametrize(
-    ("case", "characteristics"),
-    [("0 ≤", [0, 0.5, 1 - 2.0**-20]), ("n < 0", [-1e-8, -3, -1e12]), ("n > 1", [1.25, 2.0**40])],
+    "characteristics", [[0, 0.5, 1 - 2.0**-20], [-1e-8, -3, -1e12], [1.25, 2.0**40]]
 )
-def test_the_formulas_for_the_third_elliptic_integral_hold_in_float32(case, characteristics, m):
-    page = (ROOT / "docs" / "elliptic.md").read_text()
-    formula = re.search(rf"^\| Π\(n, m\) for {case}.*`(.*)` \|$", page, re.MULTILINE)[1]
+def test_the_third_elliptic_integral_and_its_principal_value_hold_in_float32(characteristics, m):
     n = np.float32(characteristics)
-    got = eval(formula, vars(so) | {"n": jax.numpy.asarray(n), "m": jax.numpy.float32(m)})
+    principal = re.search(r"principal value is\s+`(.*)`", so.ellippi.__doc__)[1]
+    names = vars(so) | {"n": jax.numpy.asarray(n), "m": jax.numpy.float32(m)}
+    got = eval(principal if n[0] > 1 else "ellippi(n, m)", names)
     with mp.workdps(60):
         expected = [float(third_kind(mp.mpf(float(each)), m)) for each in n]
     assert got.dtype == np.float32

@@ -4,7 +4,7 @@
 //   the logarithm   the logarithm of that Taylor series
 //   a far tail      there its terms cancel, so up to the third order the formula of bivariate.h is
 //                   run on jets, with each wedge from a Gauss-Laguerre rule
-// Error: under 1e-9, beyond what rounding the inputs costs; docs/normal.md has the limits.
+// Error: under 1e-9, beyond what rounding the inputs costs; docs/limits.md has the limits.
 #pragma once
 
 #include "functions/normal/bivariate.h"

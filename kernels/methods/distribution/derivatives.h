@@ -1,7 +1,7 @@
 // The n-th derivative in the variable of a cdf, its logarithm or its quantile, with up to three
 // more in the shapes. One element at a time, in float64, on jets. local_density.h and
 // log_derivatives.h have the methods in the variable. Error: about 1e-10 at worst, but see the
-// limits in docs/incomplete.md.
+// limits in docs/limits.md.
 #pragma once
 
 #include "methods/distribution/log_derivatives.h"
