@@ -37,7 +37,8 @@ struct Polylog {
   template <class S, class X, class V = Plain<S>, class D = typename Deeper<S, X>::Type>
   SO_INLINE ValueAndSlope<D> with_slope(S s, X given, bool is_slope_wanted) {
     const V x = plain(given);
-    const Mask<V> is_defined = (s >= 0) & (x <= 1), is_near = is_defined & (x >= -kPolylogSeam<V>);
+    const Mask<V> is_defined = (s > -kSmallest<V>)&(x <= 1),
+                  is_near = is_defined & (x >= -kPolylogSeam<V>);
     const Mask<V> is_far = is_defined & (!is_near) & (x >= -kLargest<V>);
     ValueAndSlope<D> f{0, 0};
     if (any(is_far)) {
@@ -60,7 +61,7 @@ struct Polylog {
       }
     }
     if (SO_UNLIKELY(any(!(is_far | is_near)))) {
-      const V limit = select(s == 0, V(-1), V(-infinity()));
+      const V limit = select(s < kSmallest<V>, V(-1), V(-infinity()));
       f = select(is_far | is_near, f,
                  select(is_defined, ValueAndSlope<D>{limit, 0}, {undefined<D>(), undefined<D>()}));
     }
@@ -82,7 +83,7 @@ struct Polylog {
   template <int kLevels>
   SO_MEMBER Double operator()(Derivative<kLevels> wanted, Double s, Double x) const {
     const int k = wanted.in_variable;
-    if (!any((s >= 0) & (x <= 1)) || k > kHighestInKernel) return not_a_number();
+    if (!any((s > -kSmallest<Double>)&(x <= 1)) || k > kHighestInKernel) return not_a_number();
     if (k < 2) {
       const auto f = with_slope(wanted.seed(0, s), x, k > 0);
       return wanted.pick(k ? f.slope : f.value);
