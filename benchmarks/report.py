@@ -24,8 +24,6 @@ SHOWN = [
     "sici",
     "ellipkinc",
     "wofz, complex",
-    "hyp1f1, small parameters",
-    "hyp2f1, small parameters",
 ]
 TABLE = re.compile(r"(?<=writes this table\. -->\n).*(?=<!-- End of the table)", re.DOTALL)
 
