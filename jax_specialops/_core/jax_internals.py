@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import jax
+import jax.numpy as jnp
 from jax.core import ShapedArray, Tracer
 from jax.extend import linear_util, source_info_util
 from jax.extend.core import Literal, Primitive, jaxprs_in_params, primitives, take_current_trace
@@ -45,6 +46,7 @@ __all__ = [
     "is_plain_call",
     "is_undefined_primal",
     "known_value",
+    "log1p",
     "lower_fun",
     "name_of",
     "opened",
@@ -60,6 +62,14 @@ __all__ = [
 Rule = Callable[..., Any]
 # From which of an equation's results are used, which operands are, and what replaces it.
 DeadCodeRule = Callable[[Sequence[bool], Any], tuple[list[bool], Any]]
+
+
+def log1p(x: jax.Array) -> jax.Array:
+    """On a CPU, older XLA's own errs by up to 128 ulps of float64 near -0.4."""
+    if jax.__version_info__ >= (0, 11, 2) or jnp.result_type(x) != jnp.float64:
+        return jnp.log1p(x)
+    is_rough = (x > -0.5) & (x < -0.3)
+    return jnp.where(is_rough, jnp.log(jnp.where(is_rough, 1 + x, 1)), jnp.log1p(x))
 
 
 # Primitives

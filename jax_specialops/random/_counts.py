@@ -6,6 +6,7 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops._core.point import Point
 from jax_specialops._core.primitive import Function
 from jax_specialops.random import _declarations as kernels
@@ -56,7 +57,7 @@ def gamma_poisson(noise: Noise, dtype: Any, shape: Array, scale: Point) -> Array
 
 
 def negative_binomial(noise: Noise, dtype: Any, n: Array, p: Array) -> Array:
-    odds = Point((1 - p) / p, jnp.log1p(-p) - jnp.log(p))
+    odds = Point((1 - p) / p, log1p(-p) - jnp.log(p))
     return or_invalid((p > 0) & (p <= 1), gamma_poisson(noise, dtype, n, odds))
 
 

@@ -6,6 +6,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.gamma import log_poch
@@ -23,7 +24,7 @@ class Probability(NamedTuple):
         return cls(abs(signed), signed > 0)
 
     def log(self) -> Array:
-        return jnp.where(self.is_upper, jnp.log1p(-self.tail), jnp.log(self.tail))
+        return jnp.where(self.is_upper, log1p(-self.tail), jnp.log(self.tail))
 
     def complement(self) -> "Probability":
         return Probability(self.tail, ~self.is_upper)
@@ -61,7 +62,7 @@ def shares(x: Point, y: Point) -> tuple[Point, Point]:
     logit = jnp.where(is_low, x.log - y.log, y.log - x.log)
     ratio = quotient(jnp.where(is_low, x.value, y.value), jnp.where(is_low, y.value, x.value))
     odds = jnp.where(by_logs, jnp.where(logit < -1000, 0, jnp.exp(logit)), ratio)
-    log_rest, least = -jnp.log1p(odds), odds / (1 + odds)
+    log_rest, least = -log1p(odds), odds / (1 + odds)
     ordered = Point(least, logit + log_rest), Point(1 - least, log_rest)
     return jax.tree.map(lambda low, high: jnp.where(is_low, low, high), ordered, ordered[::-1])
 

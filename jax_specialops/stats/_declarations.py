@@ -8,6 +8,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops._core.broadcast import at_rank_of
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops._core.primitive import Function
 from jax_specialops._core.registry import Family
 from jax_specialops._core.signature import Partial
@@ -40,7 +41,7 @@ def _declare(name: str, arguments: str, terms: Kernel | None = None) -> Kernel:
 
 
 def _bernoulli(successes: Array, failures: Array, p: Array) -> Array:
-    return successes * jnp.log(p) + failures * jnp.log1p(-p)
+    return successes * jnp.log(p) + failures * log1p(-p)
 
 
 gamma_logpdf = _declare("gamma_logpdf", "a scale x", lambda a, s, x: (a - 1) * jnp.log(x) - x / s)
@@ -53,12 +54,12 @@ beta_logpdf = _declare("beta_logpdf", "a b x", lambda a, b, x: _bernoulli(a - 1,
 f_logpdf = _declare(
     "f_logpdf",
     "dfn dfd x",
-    lambda m, n, x: ((m - 2) * jnp.log(x) - (m + n) * jnp.log1p(m / n * x)) / 2,
+    lambda m, n, x: ((m - 2) * jnp.log(x) - (m + n) * log1p(m / n * x)) / 2,
 )
 t_logpdf = _declare(
     "t_logpdf",
     "df loc scale x",
-    lambda n, c, s, x: -(n + 1) / 2 * jnp.log1p(((x - c) / s) ** 2 / n),
+    lambda n, c, s, x: -(n + 1) / 2 * log1p(((x - c) / s) ** 2 / n),
 )
 stirling_remainder = _declare("stirling_remainder", "a")
 

@@ -7,6 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops._core.polynomials import horner
 from jax_specialops._core.quotient import quotient
 
@@ -29,7 +30,7 @@ def exp_rise(start: Array, end: Array, growth: Array) -> Array:
 
 def log_complement(log_p: Array) -> Array:
     """`log(1 - exp(log_p))`. It is `log1mexp` in plain JAX, which XLA fuses with its neighbours."""
-    return jnp.where(log_p > -math.log(2), jnp.log(-expm1(log_p)), jnp.log1p(-jnp.exp(log_p)))
+    return jnp.where(log_p > -math.log(2), jnp.log(-expm1(log_p)), log1p(-jnp.exp(log_p)))
 
 
 def is_near_zero(t: Array) -> Array:
@@ -42,13 +43,13 @@ def log1p_deficit(t: Array) -> Array:
     inverse = 1 / (2 + t)
     s, terms = t * inverse, 17 if t.dtype == jnp.float64 else 8
     series = horner((2 / (2 * k + 3) for k in range(terms)), s * s)
-    return jnp.where(is_near_zero(t), s * (1 - s * series * inverse), 1 - quotient(jnp.log1p(t), t))
+    return jnp.where(is_near_zero(t), s * (1 - s * series * inverse), 1 - quotient(log1p(t), t))
 
 
 def log1p_over(c: Array, x: Array) -> Array:
     """`log1p(c x) / c`, which is smooth through c = 0."""
     t = jnp.maximum(c * x, -1)
-    logarithm = jnp.where(t > 1e30, jnp.log(abs(c)) + jnp.log(abs(x)), jnp.log1p(t))
+    logarithm = jnp.where(t > 1e30, jnp.log(abs(c)) + jnp.log(abs(x)), log1p(t))
     return jnp.where(is_near_zero(t), x * (1 - log1p_deficit(t)), quotient(logarithm, c))
 
 
@@ -76,7 +77,7 @@ def log_quotient(top: Array, bottom: Array, difference: Array) -> Array:
     # The difference has the right slopes, and the quotient the more digits.
     is_in_range = (ratio > info.tiny) & (ratio < info.max)
     far = of_each + jax.lax.stop_gradient(jnp.where(is_in_range, jnp.log(ratio) - of_each, 0))
-    return jnp.where(is_near_zero(t), jnp.log1p(t), far)
+    return jnp.where(is_near_zero(t), log1p(t), far)
 
 
 def times_log(power: Array, logarithm: Array) -> Array:

@@ -9,6 +9,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops.random._variates import Probability
 from jax_specialops.stats._logarithms import expm1, log_complement
 
@@ -72,7 +73,7 @@ class Target:
     def of(cls, q: Array, tail: Tail) -> "Target":
         if tail.is_log:
             return cls(jnp.exp(q), -expm1(q), q, log_complement(q), tail.is_upper, Given.LOGARITHM)
-        return cls(q, 1 - q, jnp.log(q), jnp.log1p(-q), tail.is_upper, Given.MASS)
+        return cls(q, 1 - q, jnp.log(q), log1p(-q), tail.is_upper, Given.MASS)
 
     @classmethod
     def of_draw(cls, u: Probability) -> "Target":

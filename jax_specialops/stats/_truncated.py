@@ -13,6 +13,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops.random._noise import Noise
 from jax_specialops.random._variates import Probability
 from jax_specialops.stats._continuous import Continuous
@@ -51,7 +52,7 @@ def _log_share(log_odds: list[Array]) -> Array:
 def _log_sum(first: Array, second: Array) -> Array:
     """jnp.logaddexp, but an empty term has no slope, and a slight one keeps its own."""
     most, least = pick(first < second, (second, first), (first, second))
-    return most + jnp.where(least == -jnp.inf, 0, jnp.log1p(jnp.exp(least - most)))
+    return most + jnp.where(least == -jnp.inf, 0, log1p(jnp.exp(least - most)))
 
 
 @jax.jit

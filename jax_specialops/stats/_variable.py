@@ -7,6 +7,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._logarithms import log_quotient
@@ -88,7 +89,7 @@ class Move(NamedTuple):
         """`log(end / start)`."""
         start, end = self.start.offset, self.end.offset
         t = quotient(self.length, start) * self.share
-        return jnp.where(abs(t) <= 0.5, jnp.log1p(t), log_quotient(end, start, end - start))
+        return jnp.where(abs(t) <= 0.5, log1p(t), log_quotient(end, start, end - start))
 
 
 def power_span(distance: Array, power: Array) -> Array:

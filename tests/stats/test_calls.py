@@ -128,3 +128,9 @@ def test_a_fused_count_compiles_for_cuda():
     fused = so.fuse(jax.grad(lambda mu, k: stats.nbinom2.logpmf(k, mu, 3.0).sum()))
     exported = jax.export.export(fused, platforms=["cuda"], disabled_checks=so.custom_call_checks())
     assert "jax_specialops_fused" in exported(np.float32(X), K).mlir_module()
+
+
+def test_float64_keeps_its_digits_where_older_xla_loses_them_in_log1p():
+    q = np.linspace(0.35, 0.42, 64)
+    assert_allclose(stats.expon.ppf(q), -np.log1p(-q), rtol=1e-15)
+    assert_allclose(stats.geom.logcdf(1, 1 - q), np.log(1 - q), rtol=2e-15)

@@ -5,6 +5,7 @@ import math
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.stats._law import ContinuousLaw, End
@@ -19,7 +20,7 @@ class Cauchy(ContinuousLaw):
     def log_density(self, z: Variable) -> Array:
         square = z.value * z.value
         far = 2 * (jnp.log(abs(z.offset)) - z.scale.log)
-        return -jnp.where(square > 1e30, far, jnp.log1p(square)) - math.log(math.pi)
+        return -jnp.where(square > 1e30, far, log1p(square)) - math.log(math.pi)
 
     def tail(self, z: Point, tail: Tail) -> Array:
         size = abs(z.value)
@@ -29,7 +30,7 @@ class Cauchy(ContinuousLaw):
             return jnp.where(is_own, mass, 1 - mass)
         is_power = size * size * jnp.finfo(size.dtype).eps > 1
         return jnp.where(
-            is_own, jnp.where(is_power, -z.log - math.log(math.pi), jnp.log(mass)), jnp.log1p(-mass)
+            is_own, jnp.where(is_power, -z.log - math.log(math.pi), jnp.log(mass)), log1p(-mass)
         )
 
     def quantile(self, target: Target) -> Point:

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops.random import _counts as draws
 from jax_specialops.random._noise import Noise
 from jax_specialops.stats._counts import Count
@@ -24,7 +25,7 @@ class Geometric(DiscreteLaw):
         return (self.p > 0) & (self.p <= 1)
 
     def _log_failures(self, count: Array) -> Array:
-        return jnp.where(count == 0, 0, count * jnp.log1p(-self.p))
+        return jnp.where(count == 0, 0, count * log1p(-self.p))
 
     def log_mass(self, k: Array) -> Array:
         failures = (self.count(k) + -1).value
@@ -40,14 +41,14 @@ class Geometric(DiscreteLaw):
         return jnp.where(self.p == 1, at_one, result)
 
     def near_quantile(self, target: Target) -> Array:
-        return jnp.maximum(jnp.ceil(target.log_above / jnp.log1p(-self.p)), 1)
+        return jnp.maximum(jnp.ceil(target.log_above / log1p(-self.p)), 1)
 
     def draw(self, noise: Noise, dtype: Any) -> Array:
         failures = draws.negative_binomial(noise, dtype, jnp.ones_like(self.p), self.p)
         return failures + (failures < jnp.iinfo(dtype).max)
 
     def log_step(self, k: Count) -> Array:
-        return jnp.log1p(-self.p) + jnp.zeros_like(k.value)
+        return log1p(-self.p) + jnp.zeros_like(k.value)
 
     def mean(self) -> End:
         return 1 / self.p

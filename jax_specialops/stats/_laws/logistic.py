@@ -6,6 +6,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops._core.point import Point
 from jax_specialops.activations import expit, log_expit
 from jax_specialops.stats._law import ContinuousLaw, End
@@ -16,7 +17,7 @@ from jax_specialops.stats._variable import Move, Variable
 
 @jax.custom_jvp
 def _log_density(z: Array) -> Array:
-    return -abs(z) - 2 * jnp.log1p(jnp.exp(-abs(z)))
+    return -abs(z) - 2 * log1p(jnp.exp(-abs(z)))
 
 
 @jax.custom_jvp
@@ -42,7 +43,7 @@ class Logistic(ContinuousLaw):
         return target.log_below - target.log_above
 
     def log_ratio(self, move: Move) -> Array:
-        start, end = (jnp.log1p(jnp.exp(-abs(z.value))) for z in (move.start, move.end))
+        start, end = (log1p(jnp.exp(-abs(z.value))) for z in (move.start, move.end))
         return fall_of_distance(move) + 2 * (start - end)
 
     def span(self, z: Variable) -> Array:

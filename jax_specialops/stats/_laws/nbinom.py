@@ -6,6 +6,7 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops.incomplete import betainc, betaincc, log_betainc, log_betaincc
 from jax_specialops.random import _counts as draws
 from jax_specialops.random._noise import Noise
@@ -38,7 +39,7 @@ class NegativeBinomial(DiscreteLaw):
         return draws.negative_binomial(noise, dtype, self.n, self.p)
 
     def log_step(self, k: Count) -> Array:
-        return log_quotient(k.value + self.n, (k + 1).value, self.n - 1) + jnp.log1p(-self.p)
+        return log_quotient(k.value + self.n, (k + 1).value, self.n - 1) + log1p(-self.p)
 
     def mean(self) -> End:
         return self.n * (1 - self.p) / self.p

@@ -3,6 +3,7 @@
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops._core.point import Point
 from jax_specialops.stats._elementwise import pick
 from jax_specialops.stats._laws.beta import beta_quantile, beta_tail
@@ -33,7 +34,7 @@ def quantile(a: Array, b: Array, target: Target) -> tuple[Point, Point]:
     x, y = beta_quantile(a, b, target), beta_quantile(b, a, target.mirrored)
     is_low = x.value < 0.5
     least = pick(is_low, x, y)
-    rest = Point(1 - least.value, jnp.log1p(-least.value))
+    rest = Point(1 - least.value, log1p(-least.value))
     return pick(is_low, (least, rest), (rest, least))
 
 

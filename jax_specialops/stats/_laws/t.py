@@ -3,6 +3,7 @@
 import jax.numpy as jnp
 from jax import Array
 
+from jax_specialops._core.jax_internals import log1p
 from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
 from jax_specialops.incomplete import log_stdtr, log_stdtr_diff, stdtr, stdtrit, stdtrit_exp
@@ -99,5 +100,5 @@ class Student(ContinuousLaw):
         half = self._finite_df / 2
         rise = stirling.digamma_less_log(half + 0.5) - stirling.digamma_less_log(half)
         return (half + 0.5) * (
-            rise + jnp.log1p(quotient(jnp.full_like(half, 0.5), half))
+            rise + log1p(quotient(jnp.full_like(half, 0.5), half))
         ) - self._log_peak
