@@ -16,11 +16,11 @@ class Point(NamedTuple):
     def from_log(cls, log: Array) -> "Point":
         return cls(jnp.exp(log), log)
 
-    @property
-    def is_faint(self) -> Array:
-        """Whether a slope in it could overflow. A power law is exact there."""
-        info = jnp.finfo(self.value.dtype)
-        return self.value < info.tiny / info.eps
+    def is_faint(self, a: Array | float = 1.0, b: Array | float = 1.0) -> Array:
+        """Whether a slope could leave the range, while `x**a (1 - x)**b` is a power to rounding."""
+        info, rate = jnp.finfo(self.value.dtype), jnp.maximum(b, 1)
+        onset = jnp.maximum(a, rate) * (info.tiny / info.eps)
+        return self.value < jnp.minimum(onset, info.eps / rate)
 
     @property
     def is_below_rounding(self) -> Array:

@@ -107,7 +107,8 @@ def _evaluate(
             _placed(recipe, working, layers), *map(arguments.get, names)
         )
 
-    care = Care(recipe.takes_powers, _methods.LIMITS.get(method, ()))
+    is_relative = recipe.takes_powers and method not in _methods.QUANTILES
+    care = Care(is_relative, _methods.LIMITS.get(method, ()))
     result = elementwise(run, tuple(own), arguments, care=care).astype(dtype)
     return result if is_refused is None else jnp.where(is_refused, jnp.nan, result)
 

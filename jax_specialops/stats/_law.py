@@ -56,7 +56,7 @@ class Law(Pytree):
 class ContinuousLaw(Law):
     # Its density is periodic, and its cdf goes on rising past `ends`.
     is_circular: ClassVar[bool] = False
-    # It passes a power of its variable to a kernel.
+    # It takes a power or the logarithm of its variable.
     takes_powers: ClassVar[bool] = False
 
     @property

@@ -67,7 +67,10 @@ def expm1_excess(t: Array) -> Array:
 def expm1_over(c: Array, x: Array) -> Array:
     """`expm1(c x) / c`, which is smooth through c = 0."""
     t = c * x
-    return jnp.where(abs(t) < 1, x * (1 + t * _expm1_series(t)), quotient(expm1(t), c))
+    # The exponential alone, or its tangent, would overflow first.
+    vast = jnp.copysign(jnp.exp(t - jnp.log(abs(c))), c)
+    far = jnp.where(t > math.log(jnp.finfo(t.dtype).max) / 2, vast, quotient(expm1(t), c))
+    return jnp.where(abs(t) < 1, x * (1 + t * _expm1_series(t)), far)
 
 
 def log_quotient(top: Array, bottom: Array, difference: Array) -> Array:

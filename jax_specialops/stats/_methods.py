@@ -89,6 +89,7 @@ METHODS: dict[str, Callable[..., Array]] = {
 }
 METHODS |= {"logpmf": METHODS["logpdf"], "pmf": METHODS["pdf"]}
 
+QUANTILES = "ppf", "isf", "ppf_exp", "isf_exp", "from_normal_score"
 # The values that a method keeps far out.
 LIMITS: dict[str, tuple[float, ...]] = {
     **dict.fromkeys(["cdf", "sf"], (0.0, 1.0)),

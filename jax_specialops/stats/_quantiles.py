@@ -76,8 +76,9 @@ def _newton(
         is_past = (value > target.log_mass) != target.is_upper
         low, high = jnp.where(is_past, low, x), jnp.where(is_past, x, high)
         miss = jnp.log(value / target.log_mass)
-        step = -miss * (value / slope)
-        stepped = x + stepping(x, step)
+        # Beside 0 a step may be subnormal, and every stepping is the same at any scale.
+        unit = jnp.where(abs(x) < info.tiny / info.eps, 1 / info.eps, 1)
+        stepped = (x * unit + stepping(x * unit, -miss * (value * unit / slope))) / unit
         # The error after a step is about the square of that before it.
         is_settled = (abs(miss) < info.eps**0.5 / 4) | ((stepped == x) & jnp.isfinite(slope))
         is_inside = (low < stepped) & (stepped < high)
@@ -130,19 +131,22 @@ def solve(
 
     @partial(root.defjvp, symbolic_zeros=True)
     def root_jvp(leaves: tuple[Array, ...], tangents: tuple[Any, ...]) -> Any:
-        def miss(moved: dict[int, Array], x: Array) -> Array:
+        law, target, start = jax.tree.unflatten(structure, leaves)
+        (x, last_step), moving = root(*leaves), moving_operands(tangents)
+        value, slope = with_slope(lambda x: tail_of(law, x, tail), x)
+        # Beside an end, rounding x can change its mass many times over, but not its density.
+        is_beside_end = abs((x - (start.high if tail.is_upper else start.low)) * slope) < 2
+        is_weighted = is_beside_end & (target.log_mass > -700)
+        weight = lax.stop_gradient(jnp.where(is_weighted, jnp.exp(target.log_mass - value), 1))
+
+        def miss(moved: dict[int, Array]) -> Array:
             law, target, _ = jax.tree.unflatten(
                 structure, [moved.get(i, x) for i, x in enumerate(leaves)]
             )
-            value, goal = tail_of(law, x, tail), target.log_mass
-            # Beside an end, rounding x can change its mass many times over.
-            weight = jnp.where(goal > -700, lax.stop_gradient(jnp.exp(goal - value)), 1)
-            return value - weight * goal
+            return tail_of(law, x, tail) - weight * target.log_mass
 
-        (x, last_step), moving = root(*leaves), moving_operands(tangents)
         at, along = ({i: xs[i] for i in moving} for xs in (leaves, tangents))
-        change = jax.jvp(lambda moved: miss(moved, x), [at], [along])[1]
-        slope = with_slope(partial(miss, {}), x)[1]
+        change = jax.jvp(miss, [at], [along])[1]
         return (x, last_step), (quotient(change, -slope), jnp.zeros_like(x))
 
     return jnp.add(*root(*leaves))

@@ -239,6 +239,31 @@ def test_hard_case_in_float32(call):
         )
 
 
+@pytest.mark.parametrize(
+    ("method", "point", "argument"),
+    [
+        ("beta.logpdf", (1e-9, 1e-6, 0.5), 2),
+        ("nbinom2.logpmf", (1.0, 1e-5, 30.0), 2),
+        ("t.logcdf", (2e14, 1e-8), 1),
+        ("invgamma.logsf", (9e30, 3e8), 0),
+        ("beta.cdf", (1e-32, 0.5, 1e30), 1),
+        ("genextreme.logsf", (2.4e34, -6.5), 0),
+        ("genpareto.ppf_exp", (-0.0063, 17.3), 1),
+        ("invgauss.ppf_exp", (-232.0, 1.5e-8), 0),
+        ("rice.ppf_exp", (-171.2, 1.3), 1),
+    ],
+)
+def test_a_slope_that_could_cancel_or_leave_the_range_in_float32(method, point, argument):
+    function = jax.value_and_grad(eval(method, vars(stats)), argument)
+    both = jax.jit(lambda p: (function(*p), function(*p.astype(np.float64))))
+    np.testing.assert_allclose(*both(np.float32(point)), rtol=5e-5)
+
+
+def test_a_far_quantile_of_f_hardly_moves_with_a_vast_first_df():
+    x, slope = jax.value_and_grad(stats.f.ppf_exp, 1)(*np.float32([-0.0153, 5e7, 0.1566]))
+    assert abs(slope) * 5e7 < 1e-4 * x
+
+
 def test_neighbouring_counts_near_2_to_the_31_differ_in_float32():
     k, mean = BIG - np.arange(0, 300, 37, dtype=np.int32), np.float32(2**31 - 150_000)
     for method in stats.poisson.logpmf, stats.poisson.logsf, stats.poisson.cdf:

@@ -31,7 +31,7 @@ from jax_specialops.stats._variable import Move, Variable, power_span
 
 def beta_tail(a: Array, b: Array, x: Point, tail: Tail) -> Array:
     inside = tail.among(betainc, betaincc, log_betainc, log_betaincc)(a, b, x.value)
-    return jnp.where(x.is_faint, tail.from_log(a * x.log - _log_weight(a, b), False), inside)
+    return jnp.where(x.is_faint(a, b), tail.from_log(a * x.log - _log_weight(a, b), False), inside)
 
 
 def beta_quantile(a: Array, b: Array, target: Target) -> Point:
@@ -40,7 +40,7 @@ def beta_quantile(a: Array, b: Array, target: Target) -> Point:
     )
     x = inverse(a, b, target.value)
     power = Point.from_log(quotient(target.log_below + _log_weight(a, b), a))
-    return pick(Point(x, x).is_faint, power, Point(x, jnp.log(x)))
+    return pick(Point(x, x).is_faint(a, b), power, Point(x, jnp.log(x)))
 
 
 def _log_weight(a: Array, b: Array) -> Array:

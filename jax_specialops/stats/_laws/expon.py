@@ -37,7 +37,7 @@ class Exponential(ContinuousLaw):
 
     def quantile(self, target: Target) -> Point:
         y = 0 - target.log_above
-        return Point(y, jnp.where(Point(y, y).is_faint, target.log_below, jnp.log(y)))
+        return Point(y, jnp.where(Point(y, y).is_faint(), target.log_below, jnp.log(y)))
 
     def log_ratio(self, move: Move) -> Array:
         return -move.step

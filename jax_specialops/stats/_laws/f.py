@@ -56,7 +56,7 @@ class Fisher(ContinuousLaw):
         (x, y), ratio = odds.quantile(a, b, target), odds.of_quotient(b, a)
         log, value = x.log - y.log + ratio.log, lax.stop_gradient(x.value * ratio.value / y.value)
         by_product = value * jnp.exp(log - lax.stop_gradient(log))
-        return Point(jnp.where(x.is_faint | y.is_faint, jnp.exp(log), by_product), log)
+        return Point(jnp.where(x.is_faint() | y.is_faint(), jnp.exp(log), by_product), log)
 
     def draw(self, noise: Noise) -> Point:
         a, b = half_of(self.dfn), half_of(self.dfd)

@@ -56,20 +56,20 @@ class Gamma(ContinuousLaw):
         inside = tail.among(gammainc, gammaincc, log_gammainc, log_gammaincc)(self.a, y)
         # Near 0 the cdf is y**a / gamma(1 + a), to rounding (DLMF 8.7.1).
         power = tail.from_log(self.a * z.log - log_poch(1.0, self.a), False)
-        return jnp.where(z.is_faint, power, inside)
+        return jnp.where(z.is_faint(self.a), power, inside)
 
     def quantile(self, target: Target) -> Point:
         inverse = target.tail.among(gammaincinv, gammainccinv, gammaincinv_exp, gammainccinv_exp)
         y = inverse(self.a, target.value)
         power = Point.from_log(quotient(target.log_below + log_poch(1.0, self.a), self.a))
         power = pick(self.a == 0, Point(0.0, -jnp.inf), power)  # type: ignore[arg-type]
-        return pick(Point(y, y).is_faint | (self.a == 0), power, Point(y, jnp.log(y)))
+        return pick(Point(y, y).is_faint(self.a) | (self.a == 0), power, Point(y, jnp.log(y)))
 
     def draw(self, noise: Noise) -> Point:
         return gamma_with_log(noise, self.a)
 
     def log_interval(self, low: Point, high: Point) -> Array:
-        is_faint = (low.is_faint & (low.log > -jnp.inf)) | high.is_faint
+        is_faint = (low.is_faint(self.a) & (low.log > -jnp.inf)) | high.is_faint(self.a)
         return jnp.where(is_faint, jnp.nan, log_gammainc_diff(self.a, low.value, high.value))
 
     def log_ratio(self, move: Move) -> Array:

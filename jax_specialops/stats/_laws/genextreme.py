@@ -1,5 +1,7 @@
 """The generalised extreme value law."""
 
+from typing import ClassVar
+
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
@@ -26,6 +28,8 @@ class ExtremeValue(ChangeOfVariable):
     """
 
     c: Array
+
+    takes_powers: ClassVar[bool] = True
 
     @property
     def is_valid(self) -> Array:

@@ -107,5 +107,5 @@ class GeneralisedGamma(PowerOfGamma):
         by_kernel = kernels.log_gamma_logpdf(self.a, 1.0, y.value) - z.log
         of_power = times_log(self.a * self.c - 1, z.log) + jnp.log(self.a) - log_poch(1.0, self.a)
         return jnp.log(abs(self.c)) + jnp.where(
-            y.is_faint, of_power, jnp.where(z.offset == 0, -jnp.inf, by_kernel)
+            y.is_faint(self.a), of_power, jnp.where(z.offset == 0, -jnp.inf, by_kernel)
         )

@@ -1,5 +1,7 @@
 """The generalised Pareto law."""
 
+from typing import ClassVar
+
 import jax.numpy as jnp
 from jax import Array
 
@@ -15,6 +17,8 @@ class Pareto(ChangeOfVariable):
     """The law whose upper tail is `(1 + c x)**(-1 / c)`, and the exponential at c = 0."""
 
     c: Array
+
+    takes_powers: ClassVar[bool] = True
 
     @property
     def is_valid(self) -> Array:
@@ -39,7 +43,7 @@ class Pareto(ChangeOfVariable):
         return Point(y, z.log - self.c * z.value / 2)
 
     def from_base(self, y: Point) -> Point:
-        log = jnp.where(y.is_faint, y.log, self.c * y.value - jnp.log(self.c))
+        log = jnp.where(y.is_faint(), y.log, self.c * y.value - jnp.log(self.c))
         return Point(expm1_over(self.c, y.value), log)
 
     def log_density(self, z: Variable) -> Array:

@@ -1,6 +1,7 @@
 """The log-normal law."""
 
 import math
+from typing import ClassVar
 
 import jax.numpy as jnp
 from jax import Array
@@ -17,6 +18,8 @@ class LogNormal(ChangeOfVariable):
     """The law of `exp(s Z)`, for a standard normal Z."""
 
     s: Array
+
+    takes_powers: ClassVar[bool] = True
 
     @property
     def ends(self) -> tuple[End, End]:

@@ -1,11 +1,14 @@
 """Student's law, up to an infinite df."""
 
+import math
+
 import jax.numpy as jnp
 from jax import Array
 
 from jax_specialops._core.jax_internals import log1p
 from jax_specialops._core.point import Point
 from jax_specialops._core.quotient import quotient
+from jax_specialops.gamma import log_poch
 from jax_specialops.incomplete import log_stdtr, log_stdtr_diff, stdtr, stdtrit, stdtrit_exp
 from jax_specialops.random._draws import gamma_with_log
 from jax_specialops.random._noise import Noise
@@ -39,7 +42,8 @@ class Student(ContinuousLaw):
     @property
     def _log_tail_at_one(self) -> Array:
         """Far out, the tail is this less df log|z|."""
-        return self._log_peak + (self._finite_df - 1) * jnp.log(self._finite_df) / 2
+        df = self._finite_df
+        return df * jnp.log(df) / 2 - log_poch((df + 1) / 2, 0.5) - math.log(4 * math.pi) / 2
 
     def _is_vast(self, z: Array) -> Array:
         """Whether the tail is that power, and z or a slope of it may be out of range."""

@@ -85,11 +85,14 @@ struct BetaDeviances {
   SO_MEMBER Extended<V> sum() const { return of_a.value + of_b.value; }
 };
 
-// log(x) + digamma(a + b) - digamma(a), given log((a + b) x / c).
-template <class D>
-SO_INLINE D beta_shape_slope(D a, D b, D x, Plain<D> log_ratio) {
+// log(x) + digamma(a + b) - digamma(a), given (a + b) x - a and log((a + b) x / c).
+template <class D, class V>
+SO_INLINE D beta_shape_slope(D a, D b, D x, V gap, V log_ratio) {
+  V logarithm = log_ratio_to(plain(a), log_ratio);
+  if (const Mask<V> cancels = (a < 1) & (abs(gap) * 16 < plain(a)); SO_UNLIKELY(any(cancels)))
+    logarithm = select(cancels, log1p(gap / plain(a)), logarithm);
   const D moving = log_tangent(x) + log_growth_tangent(a, b);
-  return with_plain(moving, log_ratio_to(plain(a), log_ratio)) + digamma_rise_excess(a, b);
+  return with_plain(moving, logarithm) + digamma_rise_excess(a, b);
 }
 
 struct BetaDensity {
@@ -104,8 +107,8 @@ struct BetaDensity {
     const D in_point = from_zero + from_one;
     const V centred = ((x - y) - d.gap) / (x * y);
     LogDensity<D, 3> f{BinomialTerm<V>(a, b, d.sum()).log_times(beta_weight(a, b), x * y),
-                       {beta_shape_slope(first, second, point, d.of_a.log_ratio),
-                        beta_shape_slope(second, first, 1 - point, d.of_b.log_ratio),
+                       {beta_shape_slope(first, second, point, d.gap, d.of_a.log_ratio),
+                        beta_shape_slope(second, first, 1 - point, -d.gap, d.of_b.log_ratio),
                         with_plain(in_point, select(lesser(a, b) < 2, plain(in_point), centred))}};
 
     const Mask<V> has_shapes = is_shape(a) & is_shape(b);

@@ -83,7 +83,7 @@ struct NegativeBinomialMass {
     const V r = plain(successes), p = plain(probability), b = at_least_one(k.high);
     const BetaDeviances<V> d({r, 0}, {b, k.low}, p);
     LogDensity<D, 2> f{BinomialTerm<V>(r, b, d.sum()).log_times(r, r + b),
-                       {beta_shape_slope(successes, D(b), probability, d.of_a.log_ratio),
+                       {beta_shape_slope(successes, D(b), probability, d.gap, d.of_a.log_ratio),
                         slope_in_probability(successes, k.high, probability, d.gap)}};
     f.value = select(p == 1, -infinity(), f.value);
     if (const Mask<V> is_zero = k.high == 0; any(is_zero)) {
@@ -125,6 +125,11 @@ struct NegativeBinomialByMeanMass {
         BinomialTerm<V>(r, b, of_r.value + of_k.value).log_times(r, n),
         {select(is_zero, D(-1), surplus) * of_r_share,
          log1p_less_itself(t, logarithm) + digamma_rise_excess(concentration, D(k.high))}};
+    // At one count and a small mean, those two terms cancel.
+    if (const Mask<V> is_rare = (k.high == 1) & (mu * 8 < at_most_one(r)); any(is_rare)) {
+      const D s = mean / total;
+      f.slopes.at[1] = select(is_rare, s * (1 / concentration - log1p_deficit(-s)), f.slopes.at[1]);
+    }
     if (any(is_zero)) {
       const V odds = mu / r;
       const V of_zero =
