@@ -36,6 +36,7 @@ GUIDES = {
     "probability": ["gamma", "incomplete", "normal"],
     "bessel": ["airy", "bessel", "modified_bessel"],
     "orders": ["legendre", "polynomials"],
+    "integrals": ["elliptic", "hypergeometric", "integrals", "lambert", "polylog"],
 }
 
 
@@ -60,7 +61,8 @@ def _sections() -> Iterator[Section]:
         module = importlib.import_module(f"{so.__name__}.{family}")
         names = sorted(module.__all__)
         listed.update(names)
-        text = _guided(module, next((p for p in GUIDES if family in GUIDES[p]), "integrals"))
+        page = next((page for page in GUIDES if family in GUIDES[page]), None)
+        text = _guided(module, page) if page else _first_line(module)
         yield Section(family.replace("_", " ").title(), text, so, names)
     exported = vars(so)["__all__"]
     tools = [name for name in exported if name not in listed and callable(getattr(so, name))]
