@@ -104,37 +104,30 @@ struct ExpnOfRealOrder {
         ValueAndSlope<D>{at(variable<D>(v), x), kOrder ? -at(v - 1, x) : V(0)});
   }
 
-  template <class V, class Self = ExpnOfRealOrder>
-  SO_MEMBER Outputs<V, 3> operator()(Uneven<Hessian> wanted, V v, V x) const {
-    return hessian(wanted, SecondPartialsOf<Self>{}, v, x);
-  }
-
   template <int kLevels, class V>
   SO_MEMBER V operator()(Derivative<kLevels> wanted, V v, V x) const {
     const V f = wanted.pick(at(wanted.seed(0, v - Scalar<V>(wanted.in_variable)), x));
     return wanted.in_variable % 2 ? -f : f;
   }
 
- private:
   template <class D, class V>
   SO_INLINE D at(D v, V x) {
     return expn_of_real_order(v, x, everywhere<V>(true));
   }
+};
 
-  template <class Self>
-  struct SecondPartialsOf : SecondOrder<Self> {
-    // At a vast value, the jets' terms would leave the range first.
-    template <class V>
-    SO_MEMBER Mask<V> suits(V v, V x) const {
-      return (v > (kIsSingle<V> ? -60 : -1000)) & (v < 1000) & (x >= kSmallest<V>);
-    }
+struct ExpnOfRealOrderHessian : SecondOrder<ExpnOfRealOrder> {
+  // At a vast value, the jets' terms would leave the range first.
+  template <class V>
+  SO_MEMBER Mask<V> suits(V v, V x) const {
+    return (v > (kIsSingle<V> ? -60 : -1000)) & (v < 1000) & (x >= kSmallest<V>);
+  }
 
-    template <class V>
-    SO_MEMBER Outputs<V, 3> fast(V v, V x) const {
-      return {at(variable<Jet<V, 2>>(v), x).slope[0].slope[0],
-              -at(variable<Dual<V>>(v - 1), x).slope[0], at(v - 2, x)};
-    }
-  };
+  template <class V>
+  SO_MEMBER Outputs<V, 3> fast(V v, V x) const {
+    return {function.at(variable<Jet<V, 2>>(v), x).slope[0].slope[0],
+            -function.at(variable<Dual<V>>(v - 1), x).slope[0], function.at(v - 2, x)};
+  }
 };
 
 }  // namespace specialops

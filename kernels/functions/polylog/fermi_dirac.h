@@ -86,11 +86,6 @@ struct FermiDirac {
         with_slope(variable<typename Wanted::template Parameter<V>>(j), x, kOrder > 0));
   }
 
-  template <class V, class Self = FermiDirac>
-  SO_MEMBER Outputs<V, 3> operator()(Uneven<Hessian> wanted, V j, V x) const {
-    return hessian(wanted, SecondPartialsOf<Self>{}, j, x);
-  }
-
   template <int kLevels>
   SO_MEMBER Double operator()(Derivative<kLevels> wanted, Double j, Double x) const {
     using D = Jet<Double, kLevels>;
@@ -113,24 +108,23 @@ struct FermiDirac {
   SO_INLINE V at_infinity(V s) {
     return select(s > 0, V(infinity()), select(s == 0, V(1), V(0)));
   }
+};
 
-  template <class Self>
-  struct SecondPartialsOf : SecondOrder<Self> {
-    template <class V>
-    SO_MEMBER Mask<V> suits(V j, V x) const {
-      return (j >= -1) & (j < 1000) & (abs(x) <= 0x1p30);
-    }
+struct FermiDiracHessian : SecondOrder<FermiDirac> {
+  template <class V>
+  SO_MEMBER Mask<V> suits(V j, V x) const {
+    return (j >= -1) & (j < 1000) & (abs(x) <= 0x1p30);
+  }
 
-    // From j = 0 on, the second derivative is the slope at the order below, which cannot cancel.
-    template <class V>
-    SO_MEMBER Outputs<V, 3> fast(V j, V x) const {
-      const Dual<V> slope =
-          with_slope(j, variable<Dual<V>>(x), true, select(j < 0, V(1), V(0))).slope;
-      const V size = select(x < kDegenerate<V>, slope.value, slope.value / x);
-      return second_partials(with_slope(variable<Jet<V, 2>>(j), x, true),
-                             select(j < 0, unless_cancelled(slope.slope[0], size), slope.value));
-    }
-  };
+  // From j = 0 on, the second derivative is the slope at the order below, which cannot cancel.
+  template <class V>
+  SO_MEMBER Outputs<V, 3> fast(V j, V x) const {
+    const Dual<V> slope =
+        function.with_slope(j, variable<Dual<V>>(x), true, select(j < 0, V(1), V(0))).slope;
+    const V size = select(x < kDegenerate<V>, slope.value, slope.value / x);
+    return second_partials(function.with_slope(variable<Jet<V, 2>>(j), x, true),
+                           select(j < 0, unless_cancelled(slope.slope[0], size), slope.value));
+  }
 };
 
 }  // namespace specialops

@@ -75,11 +75,6 @@ struct Polylog {
         with_slope(variable<typename Wanted::template Parameter<V>>(s), x, kOrder > 0));
   }
 
-  template <class V, class Self = Polylog>
-  SO_MEMBER Outputs<V, 3> operator()(Uneven<Hessian> wanted, V s, V x) const {
-    return hessian(wanted, SecondPartialsOf<Self>{}, s, x);
-  }
-
   template <int kLevels>
   SO_MEMBER Double operator()(Derivative<kLevels> wanted, Double s, Double x) const {
     const int k = wanted.in_variable;
@@ -93,23 +88,21 @@ struct Polylog {
     if (any(x < -0.125)) return wanted.pick(polylog_derivative(wanted.seed(0, s), -x, k));
     return wanted.pick(polylog_by_series(wanted.seed(0, s), x, k, kLoggedTerms));
   }
+};
 
- private:
-  template <class Self>
-  struct SecondPartialsOf : SecondOrder<Self> {
-    template <class V>
-    SO_MEMBER Mask<V> suits(V s, V x) const {
-      return (s >= 0) & (s < 100) & (x >= -0x1p40) & (x < 1);
-    }
+struct PolylogHessian : SecondOrder<Polylog> {
+  template <class V>
+  SO_MEMBER Mask<V> suits(V s, V x) const {
+    return (s >= 0) & (s < 100) & (x >= -0x1p40) & (x < 1);
+  }
 
-    template <class V>
-    SO_MEMBER Outputs<V, 3> fast(V s, V x) const {
-      const Dual<V> slope = with_slope(s, variable<Dual<V>>(x), true).slope;
-      const V size = select(x < -kPolylogSeam<V>, slope.value / -x, V(0));
-      return second_partials(with_slope(variable<Jet<V, 2>>(s), x, true),
-                             unless_cancelled(slope.slope[0], size));
-    }
-  };
+  template <class V>
+  SO_MEMBER Outputs<V, 3> fast(V s, V x) const {
+    const Dual<V> slope = function.with_slope(s, variable<Dual<V>>(x), true).slope;
+    const V size = select(x < -kPolylogSeam<V>, slope.value / -x, V(0));
+    return second_partials(function.with_slope(variable<Jet<V, 2>>(s), x, true),
+                           unless_cancelled(slope.slope[0], size));
+  }
 };
 
 }  // namespace specialops
