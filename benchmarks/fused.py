@@ -2,10 +2,6 @@
 
 import argparse
 import os
-import subprocess
-import sys
-import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -73,25 +69,6 @@ CHAINS = [
 ]
 
 
-def second_derivatives(function: Callable[..., Array]) -> Callable[..., Any]:
-    return jax.hessian(function, (0, 1))
-
-
-STARTS: dict[str, Callable[[], Callable[..., Any]]] = {
-    "`mish`": lambda: so.fuse(mish),
-    "`mish` with gradient": lambda: with_gradient(so.fuse(mish)),
-    "`x * kv(v, x)`": lambda: so.fuse(lambda v, x: x * so.kv(v, x)),
-    "`x * betainc(a, a, x)`": lambda: so.fuse(lambda a, x: x * so.betainc(a, a, x)),
-    "`kv * betainc` with gradient": lambda: with_gradient(
-        so.fuse(lambda a, x: so.kv(a, x) * so.betainc(a, a, x))
-    ),
-    "`kv`, Hessian": lambda: jax.vmap(second_derivatives(so.fuse(so.kv))),
-    "`betainc`, Hessian": lambda: jax.vmap(
-        second_derivatives(so.fuse(lambda a, x: so.betainc(a, a, x)))
-    ),
-}
-
-
 def with_gradient(function: Callable[..., Array]) -> Callable[..., Any]:
     def both(*arguments: Array) -> Any:
         value, pull_back = jax.vjp(function, *arguments)
@@ -143,44 +120,14 @@ def speeds(shrink: int) -> Iterator[str]:
         yield f"| {' | '.join([chain.label, fused, share, *rest])} |"
 
 
-def _time_first_call(label: str) -> None:
-    x = jnp.linspace(0.1, 0.9, 4096, dtype=jnp.float32)
-    jax.block_until_ready(jnp.sin(x))  # Starts the backend and XLA's compiler.
-    start = time.perf_counter()
-    jax.block_until_ready(jax.jit(STARTS[label]())(x, x))
-    print(time.perf_counter() - start)
-
-
-def starts(labels: list[str]) -> Iterator[str]:
-    yield "\nA first call in a new process, in seconds, tracing included:\n"
-    yield "| function | empty cache | cached |"
-    yield "|---|---|---|"
-    for label in labels:
-        with tempfile.TemporaryDirectory() as directory:
-            command = [sys.executable, __file__, "--first-call", label]
-            # The driver has a cache of its own.
-            settings = os.environ | {"SPECIALOPS_CACHE_DIR": directory, "CUDA_CACHE_DISABLE": "1"}
-            cold, warm = (float(subprocess.check_output(command, env=settings)) for _ in range(2))
-        yield f"| {label} | {cold:.2f} | {warm:.2f} |"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["speeds", "starts"])
     parser.add_argument("--smoke", action="store_true", help="tiny inputs, to see that it runs")
-    parser.add_argument("--first-call", choices=STARTS, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.first_call:
-        return _time_first_call(options.first_call)
     jax.config.update("jax_enable_x64", True)
     print(f"{jax.devices()[0].device_kind}; JAX {jax.__version__}")
-    tables = {
-        "speeds": speeds(256 if options.smoke else 1),
-        "starts": starts(list(STARTS)[: 1 if options.smoke else None]),
-    }
-    for name, table in tables.items():
-        for line in table if options.only in (None, name) else ():
-            print(line, flush=True)
+    for line in speeds(256 if options.smoke else 1):
+        print(line, flush=True)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ import peers
 from cases import CASES
 from harness.case import Case
 from harness.throughput import inputs, jobs_for
-from harness.timing import Job, rates
+from harness.timing import Job, own_turn, rates
 
 NAMES = ["softplus", "digamma", "j0", "k0", "kv", "gammainc", "betainc", "betaincinv"]
 RESULTS = Path(__file__).resolve().parent / "results" / "headline.json"
@@ -27,8 +27,9 @@ CHECKED = 2**20
 
 
 def _error(job: Job, true: np.ndarray) -> dict[str, float]:
-    result = job.call()
-    job.wait(result)
+    with own_turn():
+        result = job.call()
+        job.wait(result)
     got = np.array(result[: true.size].tolist(), np.float32)
     true = true[: got.size]
     counted = abs(true) >= np.finfo(np.float32).tiny
@@ -38,11 +39,11 @@ def _error(job: Job, true: np.ndarray) -> dict[str, float]:
 
 
 def _measure(
-    case: Case, libraries: dict[str, peers.Library], scipy: peers.Library, shrink: int
+    case: Case, libraries: dict[str, peers.Library], shrink: int
 ) -> dict[str, dict[str, float]]:
     arguments = inputs(case, "float32", shrink)
     wide = [np.asarray(a[:CHECKED], np.float64) if np.ndim(a) else a for a in arguments]
-    true = case.peers["SciPy"](scipy, *wide)
+    true = case.peers["SciPy"](peers.SCIPY, *wide)
     jobs = jobs_for(case, arguments, libraries)
     del jobs["ours with gradient"], jobs["Hessian"]
     row = {}
@@ -62,16 +63,16 @@ def main() -> None:
     if options.smoke and options.output == RESULTS:
         parser.error("--smoke needs an --output, or it would replace the published results")
     libraries = peers.installed(on_gpu=jax.default_backend() != "cpu")
-    scipy = libraries.pop("SciPy")
+    libraries.pop("SciPy", None)
     results: dict[str, Any] = {
         "device": jax.devices()[0].device_kind,
         "versions": {name: str(library.version) for name, library in libraries.items()},
-        "reference": f"SciPy {scipy.version}",
+        "reference": f"SciPy {peers.SCIPY.version}",
         "functions": {},
     }
     for name in NAMES:
         case = next(case for case in CASES if case.name == name)
-        results["functions"][name] = _measure(case, libraries, scipy, 1024 if options.smoke else 1)
+        results["functions"][name] = _measure(case, libraries, 1024 if options.smoke else 1)
         print(name, results["functions"][name], flush=True)
     options.output.write_text(json.dumps(results, indent=1) + "\n")
 

@@ -11,6 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 import numpyro
 import numpyro.distributions as dist
+from harness.timing import own_turn
 from jax import Array
 from numpyro.infer import MCMC, NUTS, SVI, Trace_ELBO
 from numpyro.infer.autoguide import AutoNormal
@@ -71,9 +72,11 @@ def main() -> None:
         for way, wrap in ways.items():
             arguments, start = (jax.random.key(0), *data), time.perf_counter()
             program = jax.jit(partial(run, wrap, options.steps)).lower(*arguments).compile()
-            compiled = time.perf_counter()
-            found = float(program(*arguments))
-            times = f"{compiled - start:.1f} | {time.perf_counter() - compiled:.2f}"
+            compiling = time.perf_counter() - start
+            with own_turn():
+                start = time.perf_counter()
+                found = float(program(*arguments))
+                times = f"{compiling:.1f} | {time.perf_counter() - start:.2f}"
             print(f"| {name} | {way} | {times} | {found:.3f} |", flush=True)
 
 

@@ -15,36 +15,12 @@ import numpy as np
 import numpyro.distributions as dist
 import scipy.stats
 from harness.hessian import hessian_of, judged
+from harness.law_shapes import SHAPES, TRIALS
 from harness.timing import Job, rates
 
 import jax_specialops as so
 from jax_specialops import numpyro as ours
 
-_SHAPE, _PROBABILITY, _TRIALS, _INDEX = (0.5, 20), (0.05, 0.95), (1, 200), (-0.3, 0.3)
-_NONCENTRALITY = (0, 100)
-SHAPES: dict[str, list[tuple[float, float]]] = {
-    **{name: [] for name in ("norm", "expon", "cauchy", "laplace", "logistic", "gumbel_r")},
-    **{
-        name: [_SHAPE]
-        for name in ("gamma", "invgamma", "chi2", "t", "invgauss", "vonmises", "poisson")
-    },
-    **{name: [_SHAPE, _SHAPE] for name in ("beta", "f", "nbinom2")},
-    "lognorm": [(0.2, 2)],
-    "weibull_min": [(0.5, 5)],
-    "gengamma": [_SHAPE, (0.5, 3)],
-    "genextreme": [_INDEX],
-    "genpareto": [_INDEX],
-    "skewnorm": [(-8, 8)],
-    "binom": [_TRIALS, _PROBABILITY],
-    "nbinom": [_SHAPE, _PROBABILITY],
-    "geom": [_PROBABILITY],
-    "betabinom": [_TRIALS, _SHAPE, _SHAPE],
-    "ncx2": [_SHAPE, _NONCENTRALITY],
-    "ncf": [_SHAPE, _SHAPE, _NONCENTRALITY],
-    "nct": [_SHAPE, (-10, 10)],
-    "rice": [(0, 10)],
-    "skellam": [_SHAPE, _SHAPE],
-}
 LOG2_SIZES = {"gpu": 24, "cpu": 18}
 _RULE = "|---|---|---|---|"
 KEY = jax.random.key(0)
@@ -60,7 +36,7 @@ def _uniform(seed: int, size: int, low: float, high: float) -> jax.Array:
 def _shapes(name: str, size: int) -> list[jax.Array]:
     arrays = (_uniform(i + 1, size, *bounds) for i, bounds in enumerate(SHAPES[name]))
     return [
-        x.astype(jnp.int32) if bounds is _TRIALS else x
+        x.astype(jnp.int32) if bounds is TRIALS else x
         for x, bounds in zip(arrays, SHAPES[name], strict=True)
     ]
 

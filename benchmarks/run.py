@@ -16,10 +16,12 @@ from harness import overheads, throughput
 from harness.results import Results
 
 DTYPES = ["float32", "float64", "bfloat16"]
+# The second is of the functions that are named with it, or else of all.
+OVERHEADS = "mlp", "small"
 
 
 def main() -> None:
-    known = [*dict.fromkeys(case.name for case in CASES), "mlp"]
+    known = [*dict.fromkeys(case.name for case in CASES), *OVERHEADS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of: {', '.join(known)}")
     parser.add_argument("--dtypes", nargs="+", choices=DTYPES, default=DTYPES)
@@ -29,8 +31,8 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.names) - set(known):
         parser.error(f"nothing to time by the name of {', '.join(sorted(unknown))}")
-    if options.no_peers and "mlp" in options.names:
-        parser.error("mlp is timed beside JAX, so it cannot go with --no-peers")
+    if options.no_peers and set(OVERHEADS) & set(options.names):
+        parser.error("mlp and small are timed beside JAX, so they cannot go with --no-peers")
     jax.config.update("jax_enable_x64", True)
     np.seterr(divide="ignore")  # SciPy has no logarithmic forms, and its values underflow.
     shrink = 1024 if options.smoke else 1
@@ -43,7 +45,7 @@ def main() -> None:
     results = Results(device + ", tiny inputs" * options.smoke)
     results.versions = {name: str(library.version) for name, library in libraries.items()}
     for line in itertools.chain(
-        overheads.small_calls(cases) if cases and libraries else (),
+        overheads.small_calls(cases or CASES) if "small" in names and libraries else (),
         throughput.table(cases, options.dtypes, libraries, shrink, results) if cases else (),
         overheads.training_step(shrink) if "mlp" in names and libraries else (),
     ):

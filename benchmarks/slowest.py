@@ -1,4 +1,4 @@
-"""Search for each function's slowest input on JAX's default device. Prints Markdown.
+"""Search for the slowest input of each function and law on JAX's default device. Prints Markdown.
 
 Each candidate fills a whole array. The slowest are then mutated and timed again, and at last mixed
 in one array, where neighbours that take different paths wait for each other. The typical time is
@@ -6,44 +6,28 @@ that of the function's first row in cases/. Exits with 1 if an input costs over 
 """
 
 import argparse
+import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
+
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from cases import CASES
-from harness.case import Case, of_complex
-from harness.timing import Job, rates
+from harness.case import Case
+from harness.timing import SHORT_ROUND_SECONDS, Job, own_turn, rates_in_turn
+from subjects import NAMES, SUBJECTS, is_long_running, kinds_of
 
-from jax_specialops._core.registry import COMPLEX_FUNCTIONS, FUNCTIONS
 from jax_specialops._core.signature import Kind
 
 LIMIT = 100
 GENERATIONS, PARENTS = 6, 8
 # Elements for ranking the candidates, and for the times that are reported.
 SIZES = {"cpu": (2**10, 2**16), "gpu": (2**22, 2**24)}
-# These families get fewer, or a candidate could take seconds.
-LONG_RUNNING = "hypergeometric", "legendre"
-
-
-def typical_cases() -> list[Case]:
-    """The first row of each function, and of each of its branches or choices of outputs."""
-    plain = [case for case in CASES if case.is_plain]
-    return list({(case.name, case.ours): case for case in reversed(plain)}.values())[::-1]
-
-
-def complex_cases() -> Iterator[Case]:
-    """For each function of a complex variable, its first such row or else one like the others."""
-    parameters = {case.name: case.arguments[:-1] for case in typical_cases()}
-    for name, function in COMPLEX_FUNCTIONS.items():
-        if Kind.COMPLEX in function.arguments.values():
-            orders = parameters.get(name, [(0, 10)])[: len(function.arguments) - 1]
-            own = (case for case in CASES if (case.name, case.note) == (name, "complex"))
-            yield next(own, of_complex(name, *orders, (-20 - 20j, 20 + 20j)))
 
 
 def candidates(rng: np.random.Generator, count: int, arity: int, dtype: str) -> np.ndarray:
@@ -90,7 +74,7 @@ def steady_seconds(call: Callable[[], Any]) -> float:
     """On a GPU, calls are queued, since waiting for one takes longer than a fast kernel does."""
     if jax.default_backend() == "cpu":
         return quick_seconds(call, 4)
-    return 1 / rates({"call": Job(call)}, rounds=1)["call"]
+    return 1 / rates_in_turn({"call": Job(call)}, 1, SHORT_ROUND_SECONDS)["call"]
 
 
 @partial(jax.jit, static_argnums=1)
@@ -102,10 +86,7 @@ class Subject:
     """A function, or that with all its first partials, in one dtype."""
 
     def __init__(self, case: Case, dtype: str, gradient: bool) -> None:
-        function = case.function
-        declared = (COMPLEX_FUNCTIONS | FUNCTIONS)[case.name]
-        kinds = list(declared.arguments.values())[: len(case.arguments)]
-        self.dtype, self.family = dtype, declared.family
+        function, kinds, self.dtype = case.function, kinds_of(case), dtype
         # A point is a row of reals, which ends with the variable's imaginary part if it has one.
         self.is_complex = case.note == "complex"
         self.dtypes = ["int32" if kind is Kind.INTEGER else dtype for kind in kinds]
@@ -137,45 +118,41 @@ class Subject:
 def search(case: Case, subject: Subject, count: int, sizes: Sequence[int]) -> tuple[Any, ...]:
     """The typical rate, the slowest input, its cost over the typical, and that of a mixture."""
     rng = np.random.default_rng(0)
-    shrink = 64 if subject.family in LONG_RUNNING else 1
+    shrink = 64 if is_long_running(case) else 1
     ranking, final = (max(size // shrink, 2**10) for size in sizes)
+    ranges = [spec if isinstance(spec, tuple) else (spec, spec) for spec in case.arguments]
+    ranges += [(ranges[-1][0].imag, ranges[-1][1].imag)] * subject.is_complex
+    ordinary = np.stack([rng.uniform(low.real, high.real, 2**16) for low, high in ranges], 1)
     fresh = candidates(rng, count, len(case.arguments), subject.dtype)
     if subject.is_complex:
         fresh = np.hstack([fresh, candidates(rng, count, 1, subject.dtype)])
     points, times = fresh[:0], []
-    for _ in range(GENERATIONS):
-        points = np.concatenate([points, fresh])
-        times += [quick_seconds(subject.call_on(point[None], ranking)) for point in fresh]
-        parents = points[np.argsort(times)[: -PARENTS - 1 : -1]]
-        fresh = mutated(rng, parents, count // GENERATIONS)
 
-    ranges = [spec if isinstance(spec, tuple) else (spec, spec) for spec in case.arguments]
-    ranges += [(ranges[-1][0].imag, ranges[-1][1].imag)] * subject.is_complex
-    ordinary = np.stack([rng.uniform(low.real, high.real, 2**16) for low, high in ranges], 1)
-    typical = steady_seconds(subject.call_on(ordinary, 4 * final)) / 4
-    costs = [steady_seconds(subject.call_on(point[None], final)) / typical for point in parents[:3]]
-    # Every other element is one of the slowest, and the rest are of every kind.
-    mixture = points[rng.integers(count, size=2**16)]
-    mixture[::2] = parents[rng.integers(PARENTS, size=2**15)]
+    usual = subject.call_on(ordinary, 4 * final)
+    with own_turn([usual, *(subject.call_on(fresh[:1], size) for size in (ranking, final))]):
+        for _ in range(GENERATIONS):
+            points = np.concatenate([points, fresh])
+            times += [quick_seconds(subject.call_on(point[None], ranking)) for point in fresh]
+            parents = points[np.argsort(times)[: -PARENTS - 1 : -1]]
+            fresh = mutated(rng, parents, count // GENERATIONS)
+        typical = steady_seconds(usual) / 4
+        costs = [steady_seconds(subject.call_on(x[None], final)) / typical for x in parents[:3]]
+        # Every other element is one of the slowest, and the rest are of every kind.
+        mixture = points[rng.integers(count, size=2**16)]
+        mixture[::2] = parents[rng.integers(PARENTS, size=2**15)]
+        mixed = steady_seconds(subject.call_on(mixture, final)) / typical
     slowest = [column[np.argmax(costs)] for column in subject.rounded(parents)]
-    return (
-        final / typical,
-        slowest,
-        max(costs),
-        steady_seconds(subject.call_on(mixture, final)) / typical,
-    )
+    return final / typical, slowest, max(costs), mixed
 
 
 def main() -> None:
-    cases = [*typical_cases(), *complex_cases()]
-    names = sorted({case.name for case in cases})
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=names)
+    parser.add_argument("names", nargs="*", default=NAMES, help="such as kv or stats.gamma")
     parser.add_argument("--dtypes", nargs="+", default=["float32", "float64"])
     parser.add_argument("--gradient", action="store_true", help="with every first partial")
     parser.add_argument("--candidates", type=int, default=150, help="for each argument")
     options = parser.parse_args()
-    if unknown := set(options.names) - set(names):
+    if unknown := set(options.names) - set(NAMES):
         parser.error(f"nothing to time by the name of {', '.join(sorted(unknown))}")
     jax.config.update("jax_enable_x64", True)
     np.seterr(all="ignore")
@@ -184,7 +161,7 @@ def main() -> None:
     print("|---" * 6 + "|")
     worst = 0.0
     sizes = SIZES[jax.default_backend()]
-    for case in (case for case in cases if case.name in options.names):
+    for case in (case for case in SUBJECTS if case.name in options.names):
         for dtype in options.dtypes:
             count = options.candidates * len(case.arguments)
             subject = Subject(case, dtype, options.gradient)

@@ -11,7 +11,7 @@ os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
 import jax
 import jax.numpy as jnp
-from harness.timing import Job, rates
+from harness.timing import SHORT_ROUND_SECONDS, Job, rates
 
 import jax_specialops as so
 
@@ -21,7 +21,6 @@ UNIT, SCALE = ("G", 1e9) if IS_GPU else ("M", 1e6)
 # For float32 on ordinary parameters: the share of a copy's speed on a GPU, the speed over the
 # kernel's on a CPU, and the time with the gradient over that without.
 SHARE_OF_COPY, OVER_KERNEL, WITH_GRADIENT = 0.6, 2, 2.5
-ROUND_SECONDS = 0.01
 _MASS = (0.001, 0.999)
 
 
@@ -97,7 +96,7 @@ def _speeds(row: Row, size: int, has_targets: bool) -> str:
     jobs["copy"] = _job(jnp.negative, arguments[-1])
     if has_targets:
         jobs["both"] = _job(partial(_both_passes, table), -arguments[-1], *arguments)
-    speeds = rates(jobs, round_seconds=ROUND_SECONDS)
+    speeds = rates(jobs, round_seconds=SHORT_ROUND_SECONDS)
     share, gain = speeds["table"] / speeds["copy"], speeds["table"] / speeds["kernel"]
     cells = [
         *(f"{speeds[name] / SCALE:.3g}" for name in ("table", "kernel")),
@@ -127,7 +126,7 @@ def by_size(rows: list[Row], largest: int) -> Iterator[str]:
         for power in powers:
             arguments = row.arguments(2**power)
             jobs = {str(i): _job(f, *arguments) for i, f in enumerate(row.functions())}
-            table, kernel = rates(jobs, round_seconds=ROUND_SECONDS).values()
+            table, kernel = rates(jobs, round_seconds=SHORT_ROUND_SECONDS).values()
             cells.append(f"{table / kernel:.2f}")
         yield f"| {' | '.join(cells)} |"
 

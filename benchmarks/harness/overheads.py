@@ -1,6 +1,5 @@
-"""What a custom call costs around the kernel: in a training step, per call, and at first use."""
+"""What a custom call costs around the kernel: in a training step, and per call."""
 
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
@@ -10,7 +9,7 @@ import jax.numpy as jnp
 
 import jax_specialops as so
 from harness.case import Case
-from harness.timing import Job, rates
+from harness.timing import SHORT_ROUND_SECONDS, Job, rates
 
 Layers = list[tuple[jax.Array, jax.Array]]
 HIDDEN_LAYERS = 4
@@ -54,26 +53,20 @@ def training_step(shrink: int) -> Iterator[str]:
 
 
 def small_calls(cases: list[Case]) -> Iterator[str]:
-    """Run this first: it also times each function's first call."""
     x = jnp.linspace(0.1, 0.9, 16, dtype=jnp.float32)
     jobs = {"exp": Job(partial(jax.jit(jnp.exp), x))}
-    jobs["exp"].seconds(1)
-    first_calls = {}
     for case in {case.name: case for case in reversed(cases)}.values():
 
         def function(x: jax.Array, case: Case = case) -> jax.Array:
             return case.function(*(x if type(a) is tuple else a for a in case.arguments))
 
         jobs[case.name] = Job(partial(jax.jit(function), x))
-        start = time.perf_counter()
-        jobs[case.name].seconds(1)
-        first_calls[case.name] = time.perf_counter() - start
-    measured = rates(jobs, 21)
-    ratio, slowest = max((measured["exp"] / measured[name], name) for name in first_calls)
-    seconds, latest = max((seconds, name) for name, seconds in first_calls.items())
+    measured = rates(jobs, 21, SHORT_ROUND_SECONDS / 5)
+    baseline = measured.pop("exp")
+    ratios = sorted((baseline / rate, name) for name, rate in measured.items())
+    (usual, _), (ratio, slowest) = ratios[len(ratios) // 2], ratios[-1]
     yield (
-        f"\nA jitted call on 16 elements takes at most {ratio:.2f} x `jnp.exp`'s "
-        f"{1e6 / measured['exp']:.1f} us (`{slowest}`; target 1.2{', missed' * (ratio > 1.2)})."
+        f"\nA jitted call on 16 elements takes {usual:.2f} x `jnp.exp`'s {1e6 / baseline:.1f} us "
+        f"at the median, and at most {ratio:.2f} x "
+        f"(`{slowest}`; target 1.2{', missed' * (ratio > 1.2)})."
     )
-    verdict = f"target 1{', missed' * (seconds > 1)}"
-    yield f"A first call takes at most {seconds:.2f} s (`{latest}`; {verdict})."

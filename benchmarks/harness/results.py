@@ -17,9 +17,9 @@ class Results:
     def add(self, row: str, rate: float, **peers: float) -> None:
         if row in self.elements_per_second:
             raise ValueError(f"two rows are called {row!r}: give one of the cases a note")
-        self.elements_per_second[row] = rate
+        self.elements_per_second[row] = float(f"{rate:.4g}")
         if peers:
-            self.peers[row] = peers
+            self.peers[row] = {name: float(f"{other:.4g}") for name, other in peers.items()}
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), indent=1) + "\n")
@@ -27,3 +27,14 @@ class Results:
     @classmethod
     def load(cls, path: Path) -> "Results":
         return cls(**json.loads(path.read_text()))
+
+    @classmethod
+    def joined(cls, parts: list["Results"]) -> "Results":
+        whole = cls(parts[0].setup, versions=parts[0].versions)
+        for row, rate, peers in sorted(
+            (row, rate, part.peers.get(row, {}))
+            for part in parts
+            for row, rate in part.elements_per_second.items()
+        ):
+            whole.add(row, rate, **peers)
+        return whole

@@ -13,12 +13,10 @@ from peers import Library
 from harness.case import Case
 from harness.hessian import hessian_of, judged
 from harness.results import Results
-from harness.timing import Job, rates
+from harness.timing import SHORT_ROUND_SECONDS, Job, rates
 
 # SciPy would take seconds, so it is timed on the first part of the input.
 SCIPY_SECONDS = 0.03
-# Without peers a round is short, so that every row can be timed before and after a change.
-ALONE_ROUND_SECONDS = 0.01
 
 
 def _uniform(seed: int, size: int, dtype: str, low: complex, high: complex) -> jax.Array:
@@ -77,6 +75,8 @@ def _peer_job(case: Case, name: str, library: Library, arguments: list[Any]) -> 
     function = partial(case.peers[name], library)
     if name == "JAX":
         return _jitted(function, adopted)
+    if name != "Boost":  # The others compile at their first call, which needs no turn.
+        function(*(a[:16] if np.ndim(b) else a for a, b in zip(adopted, arguments, strict=True)))
     return Job(partial(function, *adopted), library.wait, size)
 
 
@@ -110,16 +110,13 @@ def jobs_for(case: Case, arguments: list[Any], libraries: dict[str, Library]) ->
 
 
 def _measure(case: Case, arguments: list[Any], libraries: dict[str, Library]) -> dict[str, float]:
-    if libraries:
-        return rates(jobs_for(case, arguments, libraries))
-    return rates(_our_jobs(case, arguments), round_seconds=ALONE_ROUND_SECONDS)
+    jobs = jobs_for(case, arguments, libraries) if libraries else _our_jobs(case, arguments)
+    return rates(jobs, round_seconds=SHORT_ROUND_SECONDS)
 
 
 def _verdicts(case: Case, dtype: str, measured: dict[str, float]) -> str:
     baselines = dict(measured)
-    # SciPy, on one CPU core, is no yardstick for a GPU.
-    rivals = set(case.peers) - ({"SciPy"} if jax.default_backend() != "cpu" else set())
-    if peers := [rate for name, rate in measured.items() if name in rivals]:
+    if peers := [rate for name, rate in measured.items() if name in case.peers]:
         baselines["peers"] = max(peers)
     cells = []
     for target, name in case.targets(jax.default_backend(), dtype) or [(0, "peers")]:

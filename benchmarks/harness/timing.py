@@ -1,15 +1,41 @@
-"""Wall-clock timing of calls that may return before their work is done."""
+"""Wall-clock timing of calls that may return before their work is done.
 
+Benchmarks that run side by side compile at once, and take turns on the device.
+"""
+
+import fcntl
+import os
 import statistics
+import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import jax
 
+from jax_specialops._cuda import compiling
+
 ROUNDS = 5
 ROUND_SECONDS = 0.03
+# For a table of hundreds of rows.
+SHORT_ROUND_SECONDS = 0.01
+_LOCK = Path(tempfile.gettempdir(), f"jax_specialops-benchmarks-{os.getuid()}.lock")
+
+
+@contextmanager
+def own_turn(calls: Iterable[Callable[[], Any]] = ()) -> Iterator[None]:
+    """Compiles the jitted ones of these calls, and then has the device to itself."""
+    for call in calls:
+        if isinstance(call, partial) and isinstance(call.func, jax.stages.Wrapped):
+            call.func.lower(*call.args).compile()
+    compiling.finish()
+    with _LOCK.open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 @dataclass(frozen=True)
@@ -26,10 +52,8 @@ class Job:
         return (time.perf_counter() - start) / repeats
 
 
-def rates(
-    jobs: Mapping[str, Job], rounds: int = ROUNDS, round_seconds: float = ROUND_SECONDS
-) -> dict[str, float]:
-    """Each job's median elements per second. Jobs take turns, so that drift affects all alike."""
+def rates_in_turn(jobs: Mapping[str, Job], rounds: int, round_seconds: float) -> dict[str, float]:
+    """Each job's median elements per second. Jobs alternate, so that drift affects all alike."""
     repeats = {}
     for name, job in jobs.items():
         job.seconds(1)
@@ -46,3 +70,10 @@ def rates(
         name: job.elements / statistics.median(turn[name] for turn in samples)
         for name, job in jobs.items()
     }
+
+
+def rates(
+    jobs: Mapping[str, Job], rounds: int = ROUNDS, round_seconds: float = ROUND_SECONDS
+) -> dict[str, float]:
+    with own_turn(job.call for job in jobs.values()):
+        return rates_in_turn(jobs, rounds, round_seconds)

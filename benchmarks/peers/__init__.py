@@ -24,6 +24,10 @@ class Library:
     has_bfloat16: bool = False
 
 
+# It runs on one CPU core, which is no yardstick for a GPU.
+SCIPY = Library(scipy.__version__, np, scipy.special, np.asarray)
+
+
 def installed(on_gpu: bool) -> dict[str, Library]:
     libraries = {
         "JAX": Library(
@@ -52,5 +56,6 @@ def installed(on_gpu: bool) -> dict[str, Library]:
     if on_gpu and boost.LIBRARY.exists():
         built = boost.Boost()
         libraries["Boost"] = Library(built.version, None, built, lambda x: x, built.wait)
-    libraries["SciPy"] = Library(scipy.__version__, np, scipy.special, np.asarray)
+    if not on_gpu:
+        libraries["SciPy"] = SCIPY
     return libraries

@@ -16,6 +16,7 @@ _MOST_AT_ONCE = 16
 _logger = logging.getLogger("jax_specialops")
 _unsaid = threading.Lock()
 _pool = ThreadPoolExecutor(min(_MOST_AT_ONCE, os.cpu_count() or 1), "jax_specialops")
+_unfinished: set[Future[bytes]] = set()
 
 
 def architectures() -> list[str]:
@@ -31,7 +32,15 @@ def architectures() -> list[str]:
 
 def start(source: str, architecture: str) -> Future[bytes]:
     nvrtc.library_path()  # Without a compiler, fail in the caller's thread.
-    return _pool.submit(cache.compiled, source, architecture)
+    future = _pool.submit(cache.compiled, source, architecture)
+    _unfinished.add(future)
+    future.add_done_callback(_unfinished.discard)
+    return future
+
+
+def finish() -> None:
+    """Waits for all that have been started."""
+    wait(_unfinished.copy())
 
 
 def image(source: str, architecture: str) -> bytes:
