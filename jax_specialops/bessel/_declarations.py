@@ -94,9 +94,8 @@ spherical_hankel1 = _hankel("spherical_hankel1", "n z")
 spherical_hankel2 = _hankel("spherical_hankel2", "n z")
 jv_zero = _family.declare("jv_zero", "v k")
 
-for _real in jn, yn, jv, yv, spherical_jn, spherical_yn, jv_ratio:
-    _family.extend(_real)
-for _real in hankel1, hankel2, spherical_hankel1, spherical_hankel2:
+_HANKELS = hankel1, hankel2, spherical_hankel1, spherical_hankel2
+for _real in jn, yn, jv, yv, spherical_jn, spherical_yn, jv_ratio, *_HANKELS:
     _family.extend(_real)
 
 

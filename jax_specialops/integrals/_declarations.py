@@ -21,6 +21,8 @@ _family = Family("integrals")
 # Past this, the exponential has overflowed. Stopping there avoids 0 * inf.
 _SATURATED = 1000.0
 _MOST_BELOW_A_PIVOT = 64
+# The k-th derivative's sum by Leibniz's rule loses up to k / 4 digits.
+_HIGHEST_BY_LEIBNIZ_ALONE = 6
 
 
 def _by_leibniz(wanted: Partial, x: Array) -> Array:
@@ -29,7 +31,21 @@ def _by_leibniz(wanted: Partial, x: Array) -> Array:
     for k in range(1, wanted.order):
         factor = inverse * (1 - k * factor)
     root = jnp.exp(x / 2)
-    return root * factor * root
+    if wanted.order <= _HIGHEST_BY_LEIBNIZ_ALONE:
+        return root * factor * root
+    n = wanted.order - 1
+    return jnp.where(jnp.abs(x) < n, _with_its_pole_apart(n, x, root), root * factor * root)
+
+
+def _with_its_pole_apart(n: int, x: Array, root: Array) -> Array:
+    """The n-th derivative of 1 / x plus expm1(x) / x. For |x| < n that recurs stably downward."""
+    pole = inverse = 1 / x
+    for k in range(1, n + 1):
+        pole *= -k * inverse
+    rest = jnp.zeros_like(x)
+    for k in range(n + 12 + math.isqrt(80 * n), n, -1):
+        rest = (1 - x * rest) / k
+    return pole + root * rest * root
 
 
 def _expi_derivative(wanted: Partial, x: Array) -> Array:

@@ -18,10 +18,12 @@ struct Rescaled {
   }
 };
 
-// scaled(1), where scaled(s) is s times the result if `scales`.
+// scaled(1), where scaled(s) is s times the result if `scales`. Some terms are multiples of
+// `parameter`, and at the smallest normal numbers those need room from the start.
 template <class Function>
-SO_INLINE auto rescaled_if_extreme(bool scales, Function scaled) {
-  const auto first = scaled(1.0);
+SO_INLINE auto rescaled_if_extreme(bool scales, Double parameter, Function scaled) {
+  const double room = scales && any((parameter != 0) & (abs(parameter) < 0x1p-1000)) ? 256 : 1;
+  const auto first = scaled(room) * (1 / room);
   const double size = scalar(abs(plain(first)));
   if (!scales || (size >= 0x1p-900 && size <= 0x1p1000)) return first;
   const double scale = size < 1 ? 0x1p200 : 0x1p-200;

@@ -78,7 +78,7 @@ SO_OUTLINE D scaled_cylinder_derivative(Bessel kind, D v, double x, int k, doubl
 template <bool kSpherical, class D>
 SO_INLINE D cylinder_derivative(Bessel kind, D v, double x, int k) {
   const bool scales = k > 0 && any(is_positive_normal(Double(x)));
-  return rescaled_if_extreme(scales, [&](double scale) SO_LAMBDA {
+  return rescaled_if_extreme(scales, plain(v), [&](double scale) SO_LAMBDA {
     return scaled_cylinder_derivative<kSpherical>(kind, v, x, k, scale);
   });
 }

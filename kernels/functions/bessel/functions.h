@@ -69,7 +69,14 @@ struct CylinderDerivativeMethod : CylinderMethod<kSpherical> {
   template <class V>
   SO_MEMBER ValueAndSlope<V> fast(V v, V x) const {
     const ValueAndSlope<V> f = Base::unreflected(v, x);
-    return {k == 0 ? f.value : derivative_by_equation(kSpherical, f, v, x, k), 0};
+    if (k == 0) return {f.value, 0};
+    // The equation's terms would leave the range before their sum does.
+    const V size = abs(f.value);
+    const Mask<V> is_small = size < 0x1p-64, is_large = size > 0x1p64;
+    const V scale = select(is_small, V(0x1p32), select(is_large, V(0x1p-32), V(1)));
+    const V back = select(is_small, V(0x1p-32), select(is_large, V(0x1p32), V(1)));
+    const ValueAndSlope<V> start{f.value * scale, f.slope * scale};
+    return {derivative_by_equation(kSpherical, start, v, x, k) * back, 0};
   }
 
   SO_MEMBER ValueAndSlope<Double> careful(Double v, double x) const {

@@ -21,7 +21,10 @@ SO_INLINE D limit_at_zero(D coefficient, D power) {
 // sin and cos of pi |v + shift|, free of the rounding of that sum, where it is negative.
 template <class D>
 SO_INLINE SineAndCosine<D> reflection(D v, int shift) {
-  const SineAndCosine<D> turn = sin_cos_pi(-v);
+  SineAndCosine<D> turn = sin_cos_pi(-v);
+  // Its reduction halves v, which would flush the smallest.
+  const Plain<D> order = plain(v), sine = plain(turn.sine);
+  turn.sine = with_plain(turn.sine, select(abs(order) < 2 * kSmallest<D>, order * -kPi<D>, sine));
   return shift % 2 ? SineAndCosine<D>{-turn.sine, -turn.cosine} : turn;
 }
 

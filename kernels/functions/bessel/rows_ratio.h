@@ -1,7 +1,7 @@
 // The ratio of J at neighbouring orders; runtime/row.h explains the columns.
 #pragma once
 
-#include "functions/bessel/complex/ratio.h"
+#include "functions/bessel/complex/ratio_functions.h"
 #include "methods/ladders.h"
 
 #define SPECIALOPS_ROWS(ROW)                                                                    \

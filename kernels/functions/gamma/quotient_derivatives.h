@@ -1,8 +1,10 @@
 // The higher derivatives of gamma, rgamma, beta, betaln, poch and log_poch, in float64. The regular
-// parts of poles.h give a logarithm's Taylor series, and the poles multiply its exponential.
+// parts of poles.h give a logarithm's Taylor series, and the poles multiply its exponential. For
+// beta that cancels where the derivative removes a pole's residue, so beta_series.h comes first.
 // Error: about 1e-11, beyond what rounding the inputs costs.
 #pragma once
 
+#include "functions/gamma/beta_series.h"
 #include "functions/gamma/quotients.h"
 #include "methods/taylor.h"
 
@@ -35,6 +37,7 @@ SO_INLINE double log_gamma_derivative_rise(int k, GammaStep s) {
 
 // Beside the pole at 0, beta's mixed derivatives are found without it, from this many more orders.
 constexpr int kSpareOrders = 6;
+constexpr double kBesideZero = 0x1p-7;
 using QuotientSeries = Taylor<(4 + kSpareOrders) * (kRoomForOrders + 1 + kSpareOrders)>;
 
 // gamma(u + h + v + k) / gamma(u + h) to the power 1 or -1, times gamma(v + k) to the power -1, 0
@@ -62,8 +65,8 @@ SO_OUTLINE double product_derivative(GammaStep s, int of_rise, int of_step, int 
   const double size = hardware::abs(s.from.x), reach = scalar(log1p(Double(size))) + 1;
   if (reach * (i + j) > -kExpLowest<Double>) return regular.value() == 0 ? 0 : not_a_number();
   const bool is_mixed_beta = of_rise < 0 && i > 0 && j > 0;
-  const bool drops_u = is_mixed_beta && size < 0x1p-7;
-  const bool drops_v = is_mixed_beta && hardware::abs(s.step) * reach < 0x1p-7;
+  const bool drops_u = is_mixed_beta && size < kBesideZero;
+  const bool drops_v = is_mixed_beta && hardware::abs(s.step) * reach < kBesideZero;
   const int in_h = i + drops_u * kSpareOrders, in_k = j + drops_v * kSpareOrders;
   QuotientSeries series(in_h, in_k), work(in_h, in_k);
   regular_series(s, of_rise, of_step, in_h, in_k, series, work);
@@ -87,7 +90,7 @@ SO_OUTLINE double product_derivative(GammaStep s, int of_rise, int of_step, int 
   return regular.times(coefficient).value();
 }
 
-SO_INLINE double beta_derivative(bool is_log, double a, double b, int i, int j) {
+SO_OUTLINE double direct_beta_derivative(bool is_log, double a, double b, int i, int j) {
   if (hardware::abs(a) < hardware::abs(b)) {
     const double first = a;
     const int in_first = i;
@@ -102,6 +105,48 @@ SO_INLINE double beta_derivative(bool is_log, double a, double b, int i, int j) 
   if (!is_log) return product_derivative(s, -1, 1, i, j, regular_beta(s, other));
   if (i > 0 && j > 0) return -log_gamma_derivative(i + j, s.to);
   return -log_gamma_derivative_rise(i + j, i > 0 ? s : gamma_step(b, a));
+}
+
+// Whether b is beside a pole -n, whose residue, a polynomial in a, has no i-th derivative.
+SO_INLINE bool outlasts_residue(double a, GammaArgument b, int i) {
+  const double n = b.offset - b.x;
+  return n >= 1 && n < i && hardware::abs(b.offset) * scalar(log1p(abs(Double(a)))) < 4;
+}
+
+// There beta is split into beta(a, b + n), whose residue is constant, and a factor of degree n in a
+// (DLMF 5.12.1, 5.5.1).
+SO_OUTLINE double beta_derivative_beside_pole(double a, GammaArgument b, int i, int j) {
+  const int n = static_cast<int>(b.offset - b.x);
+  Taylor<4 * (kRoomForOrders + 1)> factor(n, j, 1);
+  SO_NO_UNROLL
+  for (int m = 1; m <= n; ++m) {
+    factor.multiply(Linear{a - m + b.offset, 1, 1});
+    factor.divide(Linear{b.offset - m, 0, 1});
+  }
+  double sum = 0;
+  factor.each([&](int p, int q) SO_LAMBDA {
+    const double own = direct_beta_derivative(false, a, b.offset, i - p, j - q);
+    sum += factor.at(p, q) * own / (factorial(i - p) * factorial(j - q));
+  });
+  return sum * factorial(i) * factorial(j);
+}
+
+SO_INLINE double beta_derivative(bool is_log, double a, double b, int i, int j) {
+  const GammaArgument first = gamma_argument(a), second = gamma_argument(b);
+  if (is_log || first.is_at_pole() || second.is_at_pole())
+    return direct_beta_derivative(is_log, a, b, i, j);
+  const bool by_first = outlasts_residue(b, first, j), by_second = outlasts_residue(a, second, i);
+  if (by_first || by_second || (i > 0 && j > 0)) {
+    const double sum = beta_derivative_by_halves(a, b, i, j);
+    if (sum == sum) return sum;
+  }
+  // The split would bring back the pole at 0.
+  if (hardware::abs(a) >= kBesideZero && hardware::abs(b) >= kBesideZero) {
+    if (by_second && !(by_first && hardware::abs(first.offset) < hardware::abs(second.offset)))
+      return beta_derivative_beside_pole(a, second, i, j);
+    if (by_first) return beta_derivative_beside_pole(b, first, j, i);
+  }
+  return direct_beta_derivative(false, a, b, i, j);
 }
 
 SO_INLINE double poch_derivative(bool is_log, double x, double m, int i, int j) {

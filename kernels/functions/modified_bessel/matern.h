@@ -111,11 +111,19 @@ SO_SHARED ValueAndSlope<D> matern_in_range(D nu, V r, bool with_slope, V lost = 
   return {with_plain(value, select(plain(value) > 1, V(1), plain(value))), slope};
 }
 
-// The k-th derivative of M where z^2 is negligible, for nu < 1/2.
+// Where z^2 is negligible and nu < 1/2, M is 1 less the exponential of this.
+template <class D>
+SO_INLINE D matern_singular_exponent(D nu, double r) {
+  const D gammas = log1p(reciprocal_gamma_minus_one(nu)) - log1p(reciprocal_gamma_minus_one(-nu));
+  // The slopes of log(nu) would overflow long before those of nu log(nu).
+  const Double order = plain(nu), log_s = (log(order) - kLn2<Double>)+2 * log(Double(r));
+  return with_derivatives(nu, order * log_s, log_s + 1, 1 / order, -1 / order / order) + gammas;
+}
+
+// The k-th derivative of M there.
 template <class D>
 SO_OUTLINE D matern_near_zero(D nu, double r, int k) {
-  const D gammas = log1p(reciprocal_gamma_minus_one(nu)) - log1p(reciprocal_gamma_minus_one(-nu));
-  const D exponent = fma(nu, (log(nu) - kLn2<Double>)+2 * log(Double(r)), gammas);
+  const D exponent = matern_singular_exponent(nu, r);
   if (k == 0) return -expm1(exponent);
   D falling = -1;
   for (int i = 0; i < k; ++i) falling = falling * fma(nu, 2, -double(i));

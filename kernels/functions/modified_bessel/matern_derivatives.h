@@ -55,6 +55,37 @@ SO_OUTLINE D matern_series(D nu, double r, int k, D lead, D power, D shift, D su
   return sum;
 }
 
+SO_INLINE bool suits_matern_series(Double nu, Double r, int k) {
+  return any((nu * 2 < k + 1) & (sqrt(nu * 2) * r < 2 + k / 4.0));
+}
+
+// Below this nu, the two series of M cancel, so their terms are taken in pairs.
+constexpr double kMaternPairsBelow = 0.25;
+
+// The k-th derivative, for k > 0, in r if `degree` is 2 and in r^2 if it is 1.
+template <class D>
+SO_OUTLINE D matern_paired_series(D nu, double r, int k, double degree) {
+  const D s = nu * (r / 2) * r;
+  D gap = matern_singular_exponent(nu, r);  // The logarithm of a pair's quotient.
+  D term = 1, sum = 0;
+  SO_NO_UNROLL
+  for (int m = 0; m < 24 + k / 2; ++m) {
+    // Differentiating brings down `falling` from the regular power, and `more` too from the other.
+    double falling = 1;
+    D more = 0;
+    SO_NO_UNROLL
+    for (int i = 0; i < k; ++i) {
+      more = fma(more, fma(nu, degree, degree * m - i), nu * (degree * falling));
+      falling *= degree * m - i;
+    }
+    sum = fma(-term, fma(expm1(gap), falling, exp(gap) * more), sum);
+    term = term * s / ((m + 1.0 - nu) * (m + 1.0));
+    gap = gap + log1p(nu * -2 / (nu + (m + 1.0)));
+  }
+  // A slope that has overflowed here might have come back into range, so it becomes NaN.
+  return scaled_exp(Double(-2 * k / degree) * log_extended(Double(r))).times(sum + sum * 0);
+}
+
 // The k-th derivative in r, by the chain rule through s.
 template <class D>
 SO_OUTLINE D matern_by_chain_rule(D nu, double r, int k) {
@@ -64,13 +95,12 @@ SO_OUTLINE D matern_by_chain_rule(D nu, double r, int k) {
     return matern_anywhere(nu, r, false).value;
   }
   if (r < kSmallest<Double>) return matern_at_zero(nu, k);
-  if (is_matern_near_zero(scalar(plain(nu)), r)) return matern_near_zero(nu, r, k);
-  if (r > 1000 && any(nu * r * r > 2e6)) return 0;
   const Double order = plain(nu);
-  // Beside nu = 0 the two series cancel by a factor r^2.
-  const Mask<Double> suits_series =
-      ((order < 0.5) & (Double(r) < 300)) | (abs(offset_from_integer(order)) >= 0.25);
-  if (any(suits_series & (order * 2 < k + 1) & (sqrt(order * 2) * r < 2 + k / 4.0))) {
+  const bool is_near = suits_matern_series(order, r, k);
+  if (is_near && any(order < kMaternPairsBelow)) return matern_paired_series(nu, r, k, 2);
+  if (is_matern_near_zero(scalar(order), r)) return matern_near_zero(nu, r, k);
+  if (r > 1000 && any(nu * r * r > 2e6)) return 0;
+  if (is_near && any(abs(offset_from_integer(order)) >= 0.25)) {
     const D singular = matern_series(nu, r, k, -gamma_quotient(nu), nu, nu, D(0));
     return matern_series(nu, r, k, D(1), D(0), -nu, singular);
   }

@@ -1,6 +1,7 @@
 // The Matern correlation as a function of r2 = r^2.
 //   the value and first partials   matern.h at sqrt(r2), corrected for the rounding of that root
-//   the k-th derivative in r2      a single K of order nu - k (DLMF 10.29.4), so nothing cancels
+//   the k-th derivative in r2      a single K of order nu - k (DLMF 10.29.4), or at a small nu the
+//                                  power series
 // At r2 = 0 the k-th derivative is finite for nu > k. Otherwise it is taken as 0, since the chain
 // rule then multiplies it by a difference of coordinates that is 0.
 // Error: within 16 ulps + eps (|nu dM/dnu| + |r2 dM/dr2|) in float32, and twice that in float64.
@@ -51,6 +52,8 @@ SO_INLINE D matern_sqdist_derivative(D nu, double r2, int k) {
   if (any((r == 0) | ((r < 0x1p-64) & (nu >= k + 0.5)))) return matern_sqdist_at_zero(nu, k);
   if (k == 0 && is_matern_near_zero(scalar(plain(nu)), scalar(r)))
     return matern_near_zero(nu, scalar(r), 0);
+  if (k > 0 && any(nu < kMaternPairsBelow) && suits_matern_series(plain(nu), r, k))
+    return matern_paired_series(nu, scalar(r), k, 1);
   if (any(is_matern_far(plain(nu), Double(r2)))) return 0;
   nu = select(nu < 0x1p100, nu, D(0x1p100));
   Pending<D> f = matern_lowered(nu, r, k, any(nu > kDebyeReach<Double> + k), false);

@@ -1,20 +1,22 @@
 // The modified spherical Bessel functions, sqrt(pi / 2 x) times I or K of the order n + 1/2 (DLMF
 // 10.47.7-9), from real_order.h. A negative x is mirrored (DLMF 10.47.16-17). Higher derivatives
-// are sums over neighbouring orders (DLMF 10.51.4), whose terms have one sign. Error: within 16
-// ulps + eps |x df/dx| in float32, and twice that in float64.
+// are sums over neighbouring orders (DLMF 10.51.4), whose terms have one sign.
+// Error: within 16 ulps + eps |x df/dx| in float32, and twice that in float64.
 #pragma once
 
 #include "functions/modified_bessel/real_order.h"
 #include "methods/fast_or_careful.h"
 #include "methods/hessian.h"
+#include "methods/rescaling.h"
 
 namespace specialops {
 
 constexpr double kHighestSphericalOrder = 1e6;
 
 template <class Method>
-SO_OUTLINE ValueAndSlope<Double> modified_spherical_anywhere(Method method, double n, double x) {
-  return method.anywhere(n, x);
+SO_OUTLINE ValueAndSlope<Double> modified_spherical_anywhere(Method method, double n, double x,
+                                                             double scale = 1) {
+  return method.anywhere(n, x, scale);
 }
 
 struct ModifiedSphericalMethod {
@@ -41,32 +43,37 @@ struct ModifiedSphericalMethod {
     return modified_spherical_anywhere(*this, scalar(n), x);
   }
 
-  SO_MEMBER ValueAndSlope<Double> anywhere(double n, double x) const {
+  // The function is multiplied by `scale` before it can leave the range.
+  SO_MEMBER ValueAndSlope<Double> anywhere(double n, double x, double scale) const {
     if (!(n >= 0 && n <= kHighestSphericalOrder) || x != x) return {not_a_number(), not_a_number()};
-    const ValueAndSlope<Double> f = at_size(n, hardware::abs(x));
+    const ValueAndSlope<Double> f = at_size(n, hardware::abs(x), scale);
     if (!(x <= -kSmallest<Double>)) return f;
     const ValueAndSlope<Double> image{times_minus_one_to(f.value, Double(n)),
                                       times_minus_one_to(-f.slope, Double(n))};
     if (kind == Bessel::I) return image;
-    const ValueAndSlope<Double> i = ModifiedSphericalMethod{Bessel::I, with_slope}.at_size(n, -x);
+    const ValueAndSlope<Double> i =
+        ModifiedSphericalMethod{Bessel::I, with_slope}.at_size(n, -x, scale);
     return {fma(i.value, -kPi<Double>, -image.value), fma(i.slope, kPi<Double>, -image.slope)};
   }
 
  private:
-  SO_MEMBER ValueAndSlope<Double> at_size(double n, double x) const {
+  SO_MEMBER ValueAndSlope<Double> at_size(double n, double x, double scale) const {
     const bool is_i = kind == Bessel::I;
     if (x > kLargest<Double>) return {is_i ? x : 0, is_i ? x : 0};
-    if (x >= 0x1p-600)
-      return finished<Double>(modified_once({kind, Form::kPlain, with_slope}, Double(n + 0.5), x),
-                              n, x);
+    if (x >= 0x1p-600) {
+      Pending<Double> f = modified_once({kind, Form::kPlain, with_slope}, Double(n + 0.5), x);
+      f.value = f.value * scale;
+      return finished<Double>(f, n, x);
+    }
     // Only the leading terms are left.
     if (x < kSmallest<Double>) x = 0;
-    if (!is_i) return {n == 0 ? kPi<Double> / 2 / x : infinity(), -infinity()};
-    return {n == 0   ? 1
+    if (!is_i) return {n == 0 ? kPi<Double> / 2 / x * scale : infinity(), -infinity()};
+    x *= scale;
+    return {n == 0   ? scale
             : n == 1 ? x / 3
                      : 0,
             n == 0   ? x / 3
-            : n == 1 ? 1.0 / 3
+            : n == 1 ? scale / 3
             : n == 2 ? x * (2.0 / 15)
                      : 0};
   }
@@ -137,16 +144,19 @@ struct ModifiedSpherical {
         weights[j] *= own / (2 * own + 1);
       }
     }
-    Double sum = 0;
-    SO_NO_UNROLL
-    for (int j = k; j >= 0; --j) {
-      if (weights[j] == 0) continue;
-      const Double f = modified_spherical_anywhere(ModifiedSphericalMethod{kind, false},
-                                                   n - k + 2 * j, scalar(x))
-                           .value;
-      sum = SumUnlessInfinite{}(sum, f * weights[j]);
-    }
-    return kind == Bessel::K && k % 2 ? -sum : sum;
+    const Double total = rescaled_if_extreme(true, 0, [&](double scale) SO_LAMBDA {
+      Double sum = 0;
+      SO_NO_UNROLL
+      for (int j = k; j >= 0; --j) {
+        if (weights[j] == 0) continue;
+        const Double f = modified_spherical_anywhere(ModifiedSphericalMethod{kind, false},
+                                                     n - k + 2 * j, scalar(x), scale)
+                             .value;
+        sum = SumUnlessInfinite{}(sum, f * weights[j]);
+      }
+      return sum;
+    });
+    return kind == Bessel::K && k % 2 ? -total : total;
   }
 };
 

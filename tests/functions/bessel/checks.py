@@ -91,7 +91,8 @@ def assert_mixed_derivative_where_a_term_of_the_reflection_vanishes(entry):
 def assert_second_derivative_at_the_end_of_the_range(entry, v, x):
     true = float(entry.exact(v, x, order=2))
     assert 1e307 < abs(true) < np.inf or 2.3e-308 < abs(true) < 1e-304
-    assert_allclose(differentiated(entry, [1, 1])(float(v), float(x)), true, rtol=1e-11)
+    order = float(v) if 0 in entry.reals else v
+    assert_allclose(differentiated(entry, [1, 1])(order, float(x)), true, rtol=1e-11)
 
 
 def assert_negative_arguments_follow_scipy(entry):

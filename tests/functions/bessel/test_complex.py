@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.catalog import WIDE_DTYPES
 from support.complex_entry import COMPLEX
-from support.complex_errors import along_real_axis
+from support.complex_errors import COMPLEX_ENTRY, along_real_axis
+from support.one_partial import one_partial
 
 import jax_specialops as so
+from jax_specialops._core.registry import COMPLEX_FUNCTIONS
 
 SEEDS = st.integers(0, 2**32 - 1)
 
@@ -99,6 +101,20 @@ def test_a_scaled_slope_does_not_cancel_far_out():
     for function in (so.kve, so.hankel1e, so.hankel2e):
         slope = along_real_axis(function, 1)(np.float32(1.5), z)
         np.testing.assert_allclose(slope, -function(1.5, z) / (2 * z), rtol=1e-5)
+
+
+@pytest.mark.parametrize("counts", [(0, 2), (0, 12), (1, 4)], ids=str)
+@pytest.mark.parametrize("name", ["kve", "hankel1e", "hankel2e", "jv_ratio"])
+def test_higher_derivatives_do_not_cancel_far_out(name, counts):
+    # Every quadrant, both sides of the cut, and where a second solution is small but counts.
+    v = np.array([0.3, 2.2, 1.4, 7.3, 0.3, 30.2, 80.9, 2.2])
+    z = np.array(
+        [3e5 + 4e5j, -300 + 20j, -300 - 20j, -40 - 0.5j, 25 - 21j, -9 + 45j, 131 + 32j, -1e9j]
+    )
+    true = [COMPLEX_ENTRY[name].exact(point, [counts])[0] for point in zip(v, z, strict=True)]
+    got = one_partial(COMPLEX_FUNCTIONS[name], counts, v, z)
+    # Far out, the slope in the order is that much smaller than what it is a slope of.
+    np.testing.assert_array_less(abs(got / true - 1), 1e-10 + 1e-13 * counts[0] * abs(z))
 
 
 def test_on_the_positive_axis_a_real_function_is_real():

@@ -70,3 +70,11 @@ def test_higher_derivatives_at_a_turning_point(name):
         expected = float(getattr(references, name)(5000, mpf(5001), order))
         got = differentiated(getattr(so, name), [1] * order)(5000, 5001.0)
         np.testing.assert_allclose(got, expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "x"), [("jn", 170, 81.581), ("yn", 170, 78.2), ("spherical_jn", 170, 83.091)]
+)
+def test_a_third_derivative_at_the_end_of_float32(name, n, x):
+    got = differentiated(ENTRY[name], [1, 1, 1])(n, np.float32(x))
+    np.testing.assert_allclose(got, float(ENTRY[name].exact(n, np.float32(x), order=3)), rtol=1e-4)

@@ -11,6 +11,7 @@ from mpmath import mp, mpf
 from numpy.testing import assert_allclose, assert_array_equal
 from support.catalog import ENTRY, LABELLED, WIDE_DTYPES
 from support.checks import differentiated
+from support.one_partial import exact, one_partial
 
 import jax_specialops as so
 
@@ -75,6 +76,17 @@ def test_the_tenth_derivative(label, point):
     for _ in range(10):
         got = jax.grad(got, entry.variable)
     assert_allclose(jax.jit(got)(*point), float(entry.exact(*point, order=10)), rtol=1e-9)
+
+
+@pytest.mark.parametrize("counts", [(0, 2), (0, 3), (1, 2), (3, 8)], ids=str)
+def test_a_derivative_of_beta_that_removes_the_residue_of_a_pole(counts):
+    points = [(-1 + 1e-8, 2.5), (-1 - 1e-12, 40.2), (-1 + 1e-8, 1e-9), (-1 + 1e-8, -1 + 1e-5)]
+    true = [exact(mp.beta, point, counts) for point in points]
+    a, b = np.transpose(points)
+    assert_allclose(one_partial(ENTRY["beta"].declaration, counts, a, b), true, rtol=1e-10)
+    if counts[1] <= 3:
+        got = one_partial(ENTRY["beta"].declaration, counts[::-1], b, a)
+        assert_allclose(got, true, rtol=1e-10)
 
 
 @pytest.mark.parametrize(

@@ -133,6 +133,7 @@ ENTRIES = [
             (-1.2e-38, -1, 3, -3.4e38),
             (-2.8e-8, 27.5, 6, -0.6),
         ],
+        # There a third derivative in the parameters may be NaN, which has its own test.
         higher_bounded=lambda counts, a, b, c, z: (sum(counts[:3]) < 3) | (abs(c) > 1e-20),
         domain=lambda a, b, c, z: off_the_poles(c, z) & (z < 1),
     ),

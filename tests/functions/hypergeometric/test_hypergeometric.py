@@ -7,9 +7,11 @@ from functions.hypergeometric import partials_verdict, verdict
 from functions.hypergeometric.references import hypergeometric
 from mpmath import mpf
 from numpy.testing import assert_allclose, assert_array_equal
+from support import higher
 from support.catalog import ENTRY, WIDE_DTYPES
 from support.checks import assert_within, differentiated
 from support.errors import assert_float64_meets_the_contract, with_partials
+from support.one_partial import one_partial
 
 import jax_specialops as so
 
@@ -185,3 +187,16 @@ def test_a_polynomial_with_a_multiple_zero_that_ends_before_a_pole(dtype):
     z = np.array([[1], [1.5]], dtype)
     expected = [[0] * 4, [0.25, -0.5 * -0.5 * (1 - 0.4 * 1.5), -0.125, -(0.5**7)]]
     np.testing.assert_allclose(so.hyp2f1(a, b, c, z), expected, rtol=1e-6)
+
+
+def test_third_derivatives_at_a_tiny_lower_parameter_are_right_or_nan():
+    entry = ENTRY["hyp2f1"]
+    points = [(1.5, 0.5, 1e-30, 0.3), (-2.3, 17.2, -1e-30, -30), (1e-5, 0.5, 1e-30, 0.99)]
+    points += [(-2, 0.5, 1e-21, 1e-12), (1e-30, -1, -1e-30, -0.5)]
+    exact = np.transpose([higher.exact(entry, point) for point in points])
+    true = dict(zip(higher.orders(entry), exact, strict=True))
+    for counts in (1, 1, 1, 0), (0, 2, 1, 0), (0, 0, 3, 0):
+        got = one_partial(entry.declaration, counts, *np.transpose(points))
+        is_given = ~np.isnan(got)
+        assert is_given.mean() > 1 / 2
+        assert_allclose(got[is_given], true[counts][is_given], rtol=1e-9, atol=1e-300)

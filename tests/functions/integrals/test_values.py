@@ -9,6 +9,7 @@ import pytest
 from functions.integrals.entries import EI_ZERO
 from support import unary
 from support.catalog import LABELLED, WIDE_DTYPES
+from support.one_partial import one_partial
 
 import jax_specialops as so
 
@@ -40,6 +41,14 @@ test_special_values, test_limits_of_the_derivatives = unary.tests_of(VALUES, LIM
 )
 def test_the_first_six_derivatives(label, x):
     unary.assert_six_derivatives(LABELLED[label], x)
+
+
+@pytest.mark.parametrize(("dtype", "order"), [("float32", 21), ("float64", 41)])
+def test_a_high_derivative_of_expi_where_the_sum_by_leibniz_cancels(dtype, order):
+    x = (order * np.array([-0.5, 0.1, 0.25, 0.28, 0.4, 0.9, 1.1])).astype(dtype)
+    got = one_partial(LABELLED["expi"].declaration, (order,), x)
+    true = unary.exact(LABELLED["expi"], x, order)
+    np.testing.assert_allclose(got, true, rtol=100 * np.finfo(dtype).eps)
 
 
 @pytest.mark.parametrize("dtype", WIDE_DTYPES)

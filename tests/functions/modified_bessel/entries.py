@@ -143,7 +143,6 @@ ENTRIES = [
         domain=lambda nu, r: (nu > 0) & (r > 0),
         limits=lambda dtype, nu, r: nu >= 1e-300,
         seams=seams.matern,
-        higher_bounded=lambda counts, nu, r: (counts != (2, 1)) | (nu > 1e-6) | (r < 300),
         hard_cases=((11.823874, 6.3507478e-06), (11.430785, 6.00548e-05)),
         plot=[(1e-2, 100), (0, 6)],
     ),

@@ -4,10 +4,11 @@ import jax
 import numpy as np
 import pytest
 from functions.bessel import checks
-from mpmath import mp
+from mpmath import mp, mpf
 from support.catalog import ENTRY, WIDE_DTYPES
 from support.checks import differentiated
 from support.errors import assert_float64_meets_the_contract
+from support.one_partial import one_partial
 
 import jax_specialops as so
 
@@ -77,7 +78,14 @@ def test_a_mixed_derivative_where_a_term_of_the_reflection_vanishes(name):
 
 @pytest.mark.parametrize(
     ("name", "v", "x"),
-    [("kv", 1, 3.2e-103), ("kve", 0.31, 4.4e-134), ("iv", 200, 4.2), ("ive", 200, 4.3)],
+    [
+        *[("kv", 1, 3.2e-103), ("kve", 0.31, 4.4e-134), ("iv", 200, 4.2), ("ive", 200, 4.3)],
+        *[
+            ("spherical_kn", 1, 1.6731e-77),
+            ("spherical_kn", 1, 701.88),
+            ("spherical_in", 100, 0.058),
+        ],
+    ],
 )
 def test_a_second_derivative_beside_overflow_or_underflow(name, v, x):
     checks.assert_second_derivative_at_the_end_of_the_range(ENTRY[name], v, x)
@@ -88,13 +96,39 @@ def test_float32_agrees_with_float64_on_many_points(name):
     checks.assert_float32_agrees_with_float64(ENTRY[name])
 
 
+def assert_partial_at(name, counts, points, rtol):
+    entry = ENTRY[name]
+    true = [float(entry.reference(*map(mpf, point), *counts[::-1])) for point in points]
+    got = one_partial(entry.declaration, counts, *np.transpose(points))
+    np.testing.assert_allclose(got, true, rtol=rtol)
+
+
+@pytest.mark.parametrize("counts", [(0, 16), (1, 6)], ids=str)
 @pytest.mark.parametrize("name", ["ive", "kve", "log_iv", "log_kv"])
-def test_the_tenth_derivative_where_the_riccati_series_changes_direction(name):
-    v, x = np.array([[2, 20.9], [2, 21], [0.3, 28.5], [2, 55], [35, 9]]).T
-    true = [float(ENTRY[name].exact(*point, order=10)) for point in zip(v, x, strict=True)]
-    got = jax.vmap(differentiated(getattr(so, name), [1] * 10))(v, x)
-    np.testing.assert_allclose(got[:2], true[:2], rtol=2e-5)
-    np.testing.assert_allclose(got[2:], true[2:], rtol=1e-11)
+def test_high_derivatives_on_both_sides_of_each_seam_of_the_riccati_series(name, counts):
+    points = [(2.2, 20.9), (0.3, 9), (0.3, 47.9), (2.2, 55), (35.1, 9), (20.3, 1.9), (20.3, 5.4)]
+    # Where I has a part of K that is slight, like its own, or far the larger.
+    points += [(-0.7, 25), (-18.47, 11.9), (-18.47, 7.25), (-100.3, 150)]
+    assert_partial_at(name, counts, points, 1e-10)
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"), [("matern", (2, 1)), ("matern", (2, 4)), ("matern_sqdist", (3, 2))], ids=str
+)
+def test_materns_mixed_derivatives_at_a_tiny_smoothness(name, counts):
+    points = [(1e-5, 299), (1e-14, 301), (1e-30, 1e18 if name != "matern" else 1e9), (1e-60, 3)]
+    with mp.workprec(800):
+        assert_partial_at(name, counts, points, 1e-12)
+
+
+def test_materns_second_derivative_in_a_smoothness_whose_square_underflows():
+    nu = np.array([1e-160, 1e-250])
+    np.testing.assert_allclose(one_partial(ENTRY["matern"].declaration, (2, 0), nu, nu**0), -1 / nu)
+
+
+def test_a_second_derivative_at_the_smallest_order():
+    got = one_partial(ENTRY["iv"].declaration, (0, 2), np.float64(3e-308), np.float64(1e-200))
+    np.testing.assert_allclose(got, -3e-308 / 1e-200 / 1e-200, rtol=1e-12)
 
 
 @pytest.mark.parametrize("name", ["log_ive", "iv_ratio", "log_hyp0f1", "matern_sqdist"])

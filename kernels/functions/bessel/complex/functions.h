@@ -1,8 +1,8 @@
-// The kernels of the Bessel functions of a complex argument. connection.h has the methods. A higher
-// derivative in z is a sum over neighbouring orders, in float64 (DLMF 10.6.7, 10.29.5, 10.51.2).
+// The kernels of the Bessel functions of a complex argument. connection.h has the methods, and
+// derivatives.h those for higher derivatives in z.
 #pragma once
 
-#include "functions/bessel/complex/connection.h"
+#include "functions/bessel/complex/derivatives.h"
 #include "methods/hessian.h"
 
 namespace specialops {
@@ -27,57 +27,6 @@ struct ComplexBesselAtZero {
     return with_order_slope<Wanted>(complex_bessel_at_zero(function, order, 0));
   }
 };
-
-// d log(scale) / dz, where that is holomorphic.
-template <class V>
-SO_INLINE Complex<V> scale_rate(ComplexBessel f) {
-  if (!f.has_holomorphic_scale()) return 0;
-  return times_i_to<V>(1, f.kind == f.kK ? 0 : f.kind == f.kH1 ? 3 : 1);
-}
-
-// The weights of the orders v - k to v + k in the k-th derivative.
-struct NeighbourWeights {
-  Complex<Double> at[2 * kRoomForOrders + 3];
-
-  SO_MEMBER Complex<Double>& operator[](int shift) { return at[shift + kRoomForOrders + 1]; }
-};
-
-SO_OUTLINE NeighbourWeights neighbour_weights(ComplexBessel f, double v, int k) {
-  NeighbourWeights weights{};
-  weights[0] = 1;
-  const Complex<Double> own = scale_rate<Double>(f);
-  SO_NO_UNROLL
-  for (int done = 0; done < k; ++done) {
-    NeighbourWeights next{};
-    SO_NO_UNROLL
-    for (int s = -done; s <= done; ++s) {
-      const double order = v + s;
-      const double skew = f.form == f.kSpherical && order > 0 ? 0.25 / order : 0;
-      next[s - 1] = fma(weights[s], f.kind == f.kK ? -0.5 : 0.5 - skew, next[s - 1]);
-      next[s + 1] = fma(weights[s], f.kind == f.kI ? 0.5 : -0.5 - skew, next[s + 1]);
-      next[s] = fma(weights[s], own, next[s]);
-    }
-    weights = next;
-  }
-  return weights;
-}
-
-// On CUDA one copy then serves a Hessian's float64 packs and its last resort.
-template <class J, class V>
-SO_OUTLINE auto complex_bessel_jets(ComplexBessel f, J v, int shift, Complex<V> z) {
-  return complex_bessel_anywhere(f, v, shift, z, true).f;
-}
-
-template <class D>
-SO_OUTLINE Complex<D> complex_neighbour(ComplexBessel f, D v, int shift, Complex<Double> z) {
-  if (any((larger_part(z) < kSmallest<Double>)&(abs(v) <= kHighestComplexOrder)))
-    return complex_bessel_at_zero(f, v, shift).value;
-  if constexpr (kDepth<D> == 2) {
-    return complex_bessel_jets(f, v, shift, z).value;
-  } else {
-    return complex_bessel_anywhere(f, v, shift, z, false).f.value;
-  }
-}
 
 struct ComplexBesselInFloat64 {
   ComplexBessel function;
@@ -109,9 +58,10 @@ struct ComplexBesselHessian : SecondOrder<OnAxes<Function>, Derivative<2>, 1> {
     const V square = is_spherical ? (v - 0.5) * (v + 0.5) : v * v;
     const Complex<V> sum = fma(inverse * square * inverse + sign, value, scale * slope * 2) -
                            steepness * (is_spherical ? 2 : 1);
-    // A scaled function's slope errs relative to its value. One that has underflowed may have left
-    // its derivatives behind.
-    const V size = larger_part(steepness) + larger_part(scale * value);
+    // A scaled function's slope errs relative to its value, unless Debye's expansion gives it. One
+    // that has underflowed may have left its derivatives behind.
+    const Mask<V> is_near = larger_part(z) < kLowestOrdersReach<V>;
+    const V size = larger_part(steepness) + larger_part(scale * select(is_near, value, slope));
     const Mask<V> fails = is_nan(unless_cancelled(larger_part(sum), size)) |
                           (larger_part(value) < kSmallest<V> / kEpsilon<V>);
     return outputs(slope_of(slope_of(solution.value)), value_of(slope_of(solution.slope)),
@@ -152,19 +102,8 @@ struct ComplexBesselFunction {
     const int k = wanted.in_variable;
     const Double v = real_order(given);
     if (k < 0 || k > kRoomForOrders || any(is_nan(v))) return complex_nan<Double>();
-    NeighbourWeights weights = neighbour_weights(function, scalar(v), k);
-    Complex<Double> sum = 0;
-    SO_NO_UNROLL
-    for (int shift = -k; shift <= k; ++shift) {
-      const Complex<Double> weight = weights[shift];
-      if (!any(larger_part(weight) > 0)) continue;
-      const auto f = complex_neighbour(function, wanted.seed(0, v), shift, z);
-      const Complex<Double> picked{wanted.pick(f.real), wanted.pick(f.imaginary)};
-      // A weight has one part, and the other must not meet an infinity.
-      sum =
-          sum + (any(weight.real == 0) ? times_i(picked) * weight.imaginary : picked * weight.real);
-    }
-    return sum;
+    const auto f = complex_bessel_derivative(function, wanted.seed(0, v), z, k);
+    return {wanted.pick(f.real), wanted.pick(f.imaginary)};
   }
 
   template <class V>

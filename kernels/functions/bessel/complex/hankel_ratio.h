@@ -11,7 +11,7 @@
 #pragma once
 
 #include "functions/bessel/complex/functions.h"
-#include "functions/bessel/complex/ratio.h"
+#include "functions/bessel/complex/ratio_functions.h"
 
 namespace specialops {
 
@@ -153,7 +153,7 @@ SO_INLINE Complex<D> far_hankel_ratio_derivative(D v, Complex<Double> z, int k) 
 // By Cauchy's integral on the largest circle that is clear of the poles, or near one by Riccati's
 // equation. It is NaN if either cancels too far.
 template <class D>
-SO_INLINE Complex<D> near_hankel_ratio_derivative(D v, Complex<Double> z, int k) {
+SO_INLINE Complex<D> near_hankel_ratio_derivative(Complex<D> value, D v, Complex<Double> z, int k) {
   using V = Double;
   const V order = plain(v), modulus = sqrt(norm(z)), rate = riccati_rate(order, z);
   // There it is nearly z / (2 v + 2), which the recurrence can take out.
@@ -171,13 +171,12 @@ SO_INLINE Complex<D> near_hankel_ratio_derivative(D v, Complex<Double> z, int k)
   SO_UNROLL_IF(false)
   for (V radius = (any(z.real < 0) ? abs(z.imaginary) : modulus) * 0.5;
        any(radius * rate > (is_straight ? 0.5 : 3)); radius = radius * 0.5) {
-    const CauchyIntegral<D> f = by_cauchy<D>(ratio, z, radius, k);
-    if (f.is_clear) return unless_lost(f.derivative, f.size);
+    const CauchyIntegral<D> f = by_cauchy<D>(ratio, z, radius, k, 64);
+    if (any(f.residue <= 0x1p-46)) return unless_lost(f.derivative, f.size);
   }
-  const Complex<D> value = hankel_ratio_anywhere<D>(v, z);
   V size = larger_part(value);
   for (int n = 0; n < k; ++n) size = size * rate;
-  return unless_lost(by_riccati(value, v, z, k), size);
+  return unless_lost(by_riccati(value, v, reciprocal(z), k), size);
 }
 
 template <class D>
@@ -197,7 +196,8 @@ SO_INLINE Complex<D> hankel_ratio_derivative(D v, Complex<Double> z, int k) {
   };
   const bool is_mirrored = is_left && (is_above || is_vast());
   const Complex<Double> point = !is_mirrored ? z : is_above ? -conjugate(z) : -z;
-  const Complex<D> f = near_hankel_ratio_derivative(v, point, k);
+  const Complex<D> there = !is_mirrored ? value : is_above ? -conjugate(value) : -value;
+  const Complex<D> f = near_hankel_ratio_derivative(there, v, point, k);
   return is_mirrored ? (is_above ? conjugate(f) : f) * (k % 2 ? 1 : -1) : f;
 }
 
