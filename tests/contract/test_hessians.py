@@ -20,8 +20,6 @@ from jax_specialops._core.sources import Formula
 SIZE = 2**12
 # Their rows for one partial take up to a millisecond for it.
 SLOW = ("ellipr", "ellipkinc", "ellipeinc", "ellippi", "cel", "jv_ratio", "jv_zero")
-# Far out, their rows for one partial err relative to the value.
-FLOORED = ("hankel1e", "hankel2e", "kve", "jv_ratio")
 FLOATS = {"float32": ("f4", "c8"), "float64": ("f8", "c16")}
 
 
@@ -114,8 +112,6 @@ def shares(function, size, seed=0):
     sizes = np.nan_to_num(sum(abs(careful(point) - true) for point in moved) * 2.0**30)
     if entry.leeway.has_higher_floor if entry else len(moving) > 1:
         sizes += abs(alone)
-    if function.name in FLOORED and is_complex:
-        sizes += abs(value)
     found = {}
     for dtype, arguments in zip(WIDE_DTYPES, (narrow, wide), strict=True):
         info, got = np.finfo(dtype), fast(arguments)

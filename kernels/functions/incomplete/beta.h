@@ -109,11 +109,11 @@ struct BetaDistribution {
   }
 
   // For the tail below u of the shapes (p, q). Its rate is p (distance + 1 + this) / (p + 1).
-  template <class D>
-  SO_INLINE D fraction(D p, D q, Plain<D> u, Plain<D> v, D distance, Plain<D> depth) {
+  template <class D, class X>
+  SO_INLINE D fraction(D p, D q, X u, X v, D distance, Plain<D> depth) {
     using V = Plain<D>;
     const D base = distance + 1, total = (p + q) * u;
-    const V stride = v + 1;
+    const X stride = v + 1;
     const V last = nearest_integer(depth);
     D ratio = divide(p + last, p + fma(last, 2, 1));
     return backward<D>(last, 1, [&](V n, D t) SO_LAMBDA {
@@ -154,8 +154,10 @@ struct BetaDistribution {
         deviance(plain(b), exactly(y, x, -place.low_part) * wide_total, -plain(gap));
     const D excess = stirling_excess(a) + stirling_excess(b) - stirling_excess(total);
     tail.exponent = -(of_a.value + of_b.value + Extended<V>{plain(excess), 0});
-    tail.tangent = deviance_tangent(a, gap, of_a.log_ratio, total_over_shape_tangent(a, b)) +
-                   deviance_tangent(b, -gap, of_b.log_ratio, total_over_shape_tangent(b, a)) -
+    // Past the smaller shape, the gap's tangent would cancel in the larger one's deviance.
+    const D near_gap = select(abs(gap) < smaller, gap, total);
+    tail.tangent = deviance_tangent(a, near_gap, of_a.log_ratio, total_over_shape_tangent(a, b)) +
+                   deviance_tangent(b, -near_gap, of_b.log_ratio, total_over_shape_tangent(b, a)) -
                    tangent_of(excess);
     tail.set_weight(at_most_one(q));
 
@@ -173,6 +175,15 @@ struct BetaDistribution {
       rate = select(in_expansion, expansion_rate<true>(z, sigma, skew, spread), rate);
     }
     tail.factor = factor_from_rate(sigma, rate);
+    if constexpr (kDepth<D> > 2) {
+      // Far out, the factor is nearly a function of one shape times one of the other. Its
+      // logarithm's mixed derivatives would cancel, unless those stay apart.
+      if (any((larger > 1024) & (distance > smaller * 16))) {
+        const D of_share = log_share_tangent(larger, select(a < b, a, b));
+        tail.tangent = tail.tangent + (log_tangent(smaller) + of_share) * 0.5;
+        tail.factor = factor_from_rate(D(plain(sigma)), rate);
+      }
+    }
     tail.rate = rate * at_most_one(p);
 
     if (any(in_series)) {
@@ -188,6 +199,29 @@ struct BetaDistribution {
           select(in_series | in_expansion, general, select(is_upper, outward, -outward));
     }
     return tail;
+  }
+
+  template <class J>
+  SO_INLINE CentralTail<J> central(Shapes<J, 2> shapes, J gap, Mask<J> is_upper) {
+    const J p = shapes.at[any(is_upper)], q = shapes.at[!any(is_upper)], total = p + q;
+    const J distance = select(is_upper, gap, -gap), of_p = share(p, q), of_q = share(q, p);
+    const J u = of_p - distance / total, v = of_q + distance / total, spread = u * v;
+    const J variance = select(p < q, p, q) * select(p < q, of_q, of_p),
+            sigma = sqrt_normal(variance);
+    const J square =
+        deviance_over_square(p, -distance, variance) + deviance_over_square(q, distance, variance);
+    const J z = distance / sigma * sqrt_normal(square * 2);
+    const Double depth =
+        even_fraction_depth(capped_sigma(plain(variance), plain(sigma)), (plain(p) + 3) * plain(v));
+    const J rate =
+        any(suits_expansion(plain(variance), plain(sigma), plain(distance)))
+            ? expansion_rate<true>(z, sigma, of_p - of_q, of_p * of_q)
+            : (distance + 1 + fraction(p, q, u, v, distance, depth)) * (1 - reciprocal(p + 1));
+    const J excess = stirling_excess(p) + stirling_excess(q) - stirling_excess(total);
+    const J tangent = log_tangent(sigma / rate) - tangent_of(fma(z * 0.5, z, excess));
+    const J x = select(is_upper, v, u), tilt = select(is_upper, u - v, v - u);
+    const Pearson<J> equation{-tilt - gap, (2 - total) * spread, 1, tilt, -spread, 1};
+    return {x, spread, plain(total) * plain(spread), tangent, rate, equation};
   }
 
   template <class V>
@@ -254,6 +288,16 @@ struct BetaDistribution {
            ((b < kTiny) & (((a + 3) * from.y < 1) | ((a < 1) & (from.x > 0x1p-20))));
   }
 
+  // The tangent of the logarithm of the density over a b / (a + b), if a shape is below 1.
+  template <class D>
+  SO_INLINE D smooth_density_tangent(D a, D b, Place<Plain<D>> place) {
+    const D p = select(a < b, a, b), q = select(a < b, b, a);
+    const Plain<D> log_x = log_extended(exactly(place.x, place.y, Plain<D>(0))).rounded();
+    const Plain<D> log_y = log_extended(exactly(place.y, place.x, Plain<D>(0))).rounded();
+    const D rest = log_rising_excess(q + 1, p) - log_factorial_over(p) + log_normal(p + q + 1);
+    return tangent_of(a) * log_x + tangent_of(b) * log_y + tangent_of(p * rest);
+  }
+
   // Where a shape is below 1, the tangents of a tail's parts would cancel in `from_tail`.
   template <class D>
   SO_INLINE D density_tangent(Shapes<D, 2> shapes, Place<Plain<D>> place, Mask<D> wanted,
@@ -261,12 +305,19 @@ struct BetaDistribution {
     const auto [a, b] = shapes.at;
     const D p = select(a < b, a, b), q = select(a < b, b, a);
     if (!any(wanted & (p < 1))) return from_tail;
-    const Plain<D> log_x = log_extended(exactly(place.x, place.y, Plain<D>(0))).rounded();
-    const Plain<D> log_y = log_extended(exactly(place.y, place.x, Plain<D>(0))).rounded();
-    const D rest = log_rising_excess(q + 1, p) - log_factorial_over(p) + log_normal(p + q + 1);
-    const D powers = tangent_of(a) * log_x + tangent_of(b) * log_y;
-    return select(p < 1, powers + tangent_of(p * rest) + log_tangent(p) + log_share_tangent(q, p),
-                  from_tail);
+    const D smooth = smooth_density_tangent(a, b, place);
+    return select(p < 1, smooth + log_tangent(p) + log_share_tangent(q, p), from_tail);
+  }
+
+  // The same for a multiple of the density itself, which is nearly linear in a tiny shape.
+  template <class J>
+  SO_INLINE J density_by_a_pole(Shapes<J, 2> shapes, Place<Plain<J>> place, J from_tail) {
+    const auto [a, b] = shapes.at;
+    const J p = select(a < b, a, b), q = select(a < b, b, a);
+    if (!any((p < 0x1p-10) & (p > 0))) return from_tail;
+    const J weight = p * share(q, p);
+    return times_exp(weight, smooth_density_tangent(a, b, place)) *
+           (plain(from_tail) / plain(weight));
   }
 };
 

@@ -24,8 +24,8 @@ struct GammaDistribution {
   }
 
   // The rate is distance + is_upper + this.
-  template <class D>
-  SO_INLINE D fraction(D a, Plain<D> x, D distance, Mask<D> is_upper, Plain<D> depth) {
+  template <class D, class X>
+  SO_INLINE D fraction(D a, X x, D distance, Mask<D> is_upper, Plain<D> depth) {
     using V = Plain<D>;
     const V upper = select(is_upper, V(1), V(0)), stride = upper + 1;
     const D top = select(is_upper, a, D(x)), bottom = distance + upper;
@@ -34,6 +34,13 @@ struct GammaDistribution {
       const D inner = fma(-n, upper, top) * n * reciprocal(fma(n, stride, bottom) + t);
       return fma(-m, upper, top) * m * reciprocal(fma(m, stride, bottom) + inner);
     });
+  }
+
+  template <class V>
+  SO_INLINE V fraction_depth(V variance, V sigma, V x, Mask<V> is_upper) {
+    const V capped = capped_sigma(variance, sigma);
+    const V lower_depth = kIsSingle<V> ? fma(capped, 3.4, 10) : fma(capped, 5.3, 19);
+    return select(is_upper, even_fraction_depth(capped, x) + 0.5, lower_depth);
   }
 
   template <class D>
@@ -55,9 +62,7 @@ struct GammaDistribution {
         deviance_tangent(a, gap, deviation.log_ratio, -log_tangent(variance)) - tangent_of(excess);
     tail.set_weight(at_most_one(a));
 
-    const V capped = capped_sigma(plain(variance), plain(sigma));
-    const V lower_depth = kIsSingle<V> ? fma(capped, 3.4, 10) : fma(capped, 5.3, 19);
-    const V depth = select(tail.is_upper, even_fraction_depth(capped, x) + 0.5, lower_depth);
+    const V depth = fraction_depth(plain(variance), plain(sigma), x, tail.is_upper);
     const D t = fraction(a, x, distance, tail.is_upper, select(in_series | in_expansion, 0, depth));
     tail.rate = (distance + select(tail.is_upper, V(1), V(0))) + t;
     if (any(in_expansion)) {
@@ -78,6 +83,20 @@ struct GammaDistribution {
           select(in_series | in_expansion, general, select(tail.is_upper, t, -t - 1));
     }
     return tail;
+  }
+
+  template <class J>
+  SO_INLINE CentralTail<J> central(Shapes<J, 1> shapes, J gap, Mask<J> is_upper) {
+    const J a = shapes.at[0], x = a + gap, sigma = sqrt_normal(a);
+    const J distance = select(is_upper, gap, -gap);
+    const J z = distance / sigma * sqrt_normal(deviance_over_square(a, gap, a) * 2);
+    const double upper = any(is_upper);
+    const Double depth = fraction_depth(plain(a), plain(sigma), plain(x), is_upper);
+    const J rate = any(suits_expansion(plain(a), plain(sigma), plain(distance)))
+                       ? expansion_rate<false>(z, sigma, J(2 * upper - 1), J(0))
+                       : distance + upper + fraction(a, x, distance, is_upper, depth);
+    const J tangent = log_tangent(sigma / rate) - tangent_of(fma(z * 0.5, z, stirling_excess(a)));
+    return {x, x, plain(x), tangent, rate, {-gap - 1, -x, 1, 1, 0, 1}};
   }
 
   template <class V>

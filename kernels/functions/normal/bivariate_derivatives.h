@@ -2,13 +2,14 @@
 //   the function    d/drho = d^2/dh dk (Plackett, 1954), so each is a Hermite polynomial in two
 //                   variables times the density, or follows from the first partials
 //   the logarithm   the logarithm of that Taylor series
-//   a far tail      there its terms cancel, so up to the third order the formula of bivariate.h is
-//                   run on jets, with each wedge from a Gauss-Laguerre rule
+//   a far tail      there its terms cancel, and bivariate_tail.h serves
+//   rho near 0      likewise, bivariate_independent.h
 // Error: under 1e-9, beyond what rounding the inputs costs; docs/limits.md has the limits.
 #pragma once
 
 #include "functions/normal/bivariate.h"
-#include "functions/normal/erfcx.h"
+#include "functions/normal/bivariate_independent.h"
+#include "functions/normal/bivariate_tail.h"
 
 namespace specialops {
 
@@ -73,57 +74,6 @@ SO_OUTLINE Double log_corner_derivative(const CornerDerivatives& f, int i, int j
   return logarithm[last] * factorials;
 }
 
-using CornerJet = Jet<Double, 3>;
-
-SO_OUTLINE CornerJet mills_ratio(CornerJet x) {
-  Double f[4] = {mills_ratio(plain(x))}, scale = kRootHalfPi<Double>;
-  SO_NO_UNROLL
-  for (int n = 1; n <= 3; ++n) {
-    scale = scale * kInverseRootTwo<Double>;
-    f[n] = erfcx_derivative(n, plain(x) * kInverseRootTwo<Double>) * scale;
-  }
-  return with_derivatives(x, f[0], f[1], f[2], f[3]);
-}
-
-// From this radius on, the Gauss-Laguerre rule has converged.
-constexpr double kTailRadius = 5.5;
-
-// An edge's share of the mass. An acute wedge is x / sqrt(2 pi) times the integral over u > 0 of
-// exp(-u) / ((x^2 + m^2 + 2 u) sqrt(m^2 + 2 u)).
-SO_OUTLINE CornerJet tail_wedge(CornerJet signed_x, CornerJet along) {
-  const CornerJet x = select(signed_x > 0, signed_x, -signed_x), m = abs(along);
-  const Mask<Double> is_steep = x > m;
-  const CornerJet small = select(is_steep, m, x), large = select(is_steep, x, m);
-  const CornerJet small2 = small * small, large2 = large * large;
-  CornerJet sum = 0;
-  SO_NO_UNROLL
-  for (int i = 0; i < kLaguerreNodes; ++i) {
-    const CornerJet reach = large2 + 2 * laguerre_node(i);
-    sum = sum + rsqrt_normal(reach) / (reach + small2) * laguerre_weight(i);
-  }
-  const CornerJet acute = sum * small * kNormalPeak<Double>;
-  return signed_wedge(wedge(is_steep, acute, mills_ratio(x), mills_ratio(m)), plain(signed_x),
-                      plain(along));
-}
-
-// The logarithm, but for a constant, where the region is over kTailRadius from the origin.
-SO_OUTLINE CornerJet log_tail_corner(CornerJet low, CornerJet high, CornerJet rho) {
-  const Mask<Double> is_line = abs(plain(rho)) == 1;
-  const CornerJet inverse_deviation =
-      rsqrt_normal(select(is_line, CornerJet(1), (1 - rho) * (1 + rho)));
-  const CornerJet along_low = (rho * low - high) * inverse_deviation,
-                  along_high = (rho * high - low) * inverse_deviation;
-  CornerJet exponent = low * low * -0.5, scaled = 0;
-  const bool has_wedges = any((along_low > -40) & !is_line);
-  if (has_wedges) scaled = tail_wedge(low, along_low) + tail_wedge(high, along_high);
-  const CornerJet to_corner = along_low * along_low * -0.5;
-  if (any(along_low >= 0)) return exponent + to_corner + log(scaled);
-  scaled = has_wedges ? mills_ratio(-low) + exp(to_corner) * scaled : mills_ratio(-low);
-  const CornerJet to_high = (low - high) * (low + high) * 0.5;
-  if (any((along_high < 0) & (to_high > -800))) scaled = scaled - exp(to_high) * mills_ratio(high);
-  return exponent + log(scaled);
-}
-
 struct BivariateDerivative {
   bool is_log;
 
@@ -148,17 +98,24 @@ struct BivariateDerivative {
     if (any(low < -kLimit / 2)) return not_a_number();
     const Double gap = greater(fma(rho, low, -high), Double(0));
     const Double past2 = select(gap > 0, gap * gap / fma(-rho, rho, 1), gap);
-    const Mask<Double> is_far = (low <= 0) & (fma(low, low, past2) > kTailRadius * kTailRadius);
+    const double radius = i + j + n > 6 ? kSeriesRadius : kTailRadius;
+    const Mask<Double> is_far = (low <= 0) & (fma(low, low, past2) > radius * radius);
     const Mask<Double> is_narrow = (fma(rho, high, -low) < 0) & is_narrow_strip(low, high);
     const Mask<Double> is_kink = f.density > kLargest<Double>;
-    if (i + j + n > 3 || any(is_narrow | is_kink | !is_far))
-      return log_corner_derivative(f, i, j, n);
+    const bool is_tail = any(is_far & !(is_narrow | is_kink));
+    const bool is_independent =
+        i + j + n <= 3 && any(abs(rho) < kNearlyIndependent) && ((i && j) || is_tail);
+    if (!is_tail && !is_independent) return log_corner_derivative(f, i, j, n);
+    if constexpr (kHighestInKernel > 3) {
+      if (i + j + n > 3) return log_tail_corner_derivative(h, k, rho, i, j, n);
+    }
 
     const double counts[4] = {double(i), double(j), double(n), 0};
     const Derivative<3> each(counts, 3);
     const CornerJet jet_h = each.seed(0, h), jet_k = each.seed(1, k);
-    return each.pick(log_tail_corner(select(k < h, jet_k, jet_h), select(k < h, jet_h, jet_k),
-                                     each.seed(2, rho)));
+    const CornerJet least = select(k < h, jet_k, jet_h), most = select(k < h, jet_h, jet_k);
+    return each.pick(is_independent ? log_nearly_independent(least, most, each.seed(2, rho))
+                                    : log_tail_corner(least, most, each.seed(2, rho)));
   }
 };
 

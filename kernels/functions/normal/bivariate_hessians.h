@@ -55,8 +55,10 @@ struct BivariateHessian : SecondOrder<Member<BivariateDerivative, kIsLog>, Deriv
     const auto sum = [&](V first, V second, V third = 0) SO_LAMBDA {
       return unless_cancelled(first + second + third, abs(first) * weight);
     };
+    // That in both limits does so in float64 too, and the density's error grows with its exponent.
+    const V exponent = kIsLog && !kIsSingle<V> ? fma(fma(h, h, k * k), 0.5, 1) : V(0);
     return {select(fine, sum(-h * in_h, own * in_h * in_h, -rho * density), V(not_a_number())),
-            sum(density, own * in_h * in_k),
+            unless_cancelled(density + own * in_h * in_k, density * greater(weight, exponent)),
             sum(steep * along_k, own * in_h * density),
             sum(-k * in_k, own * in_k * in_k, -rho * density),
             sum(steep * along_h, own * in_k * density),

@@ -1,9 +1,10 @@
 // The n-th derivative in the variable of a cdf, its logarithm or its quantile, with up to three
 // more in the shapes. One element at a time, in float64, on jets. local_density.h and
-// log_derivatives.h have the methods in the variable. Error: about 1e-10 at worst, but see the
-// limits in docs/limits.md.
+// log_derivatives.h have the methods in the variable, and central_quantile.h that for large shapes.
+// Error: about 1e-10 at worst, but see the limits in docs/limits.md.
 #pragma once
 
+#include "methods/distribution/central_quantile.h"
 #include "methods/distribution/log_derivatives.h"
 #include "methods/distribution/quantile_derivatives.h"
 #include "methods/limits.h"
@@ -61,6 +62,22 @@ SO_INLINE J cdf_derivative(const CdfCall<Distribution, Double>& call,
   return derivative_from_density(local, n, false, move) * sign;
 }
 
+template <class Distribution, class J, int K>
+SO_INLINE J inverse_cdf_derivative(Root<Double, K> root, Shapes<J, K> shapes, int form, int n,
+                                   int in_shapes, Double given) {
+  if constexpr (!Distribution::kIsSymmetric) {
+    if (is_central<Distribution>(root))
+      return central_quantile_derivative<Distribution>(root, shapes, form, n, in_shapes);
+  }
+  if (form < kLowerInverseExp) return quantile_derivative<Distribution>(root, shapes, form, n);
+  double sign = 1;
+  if constexpr (Distribution::kIsBounded) {
+    if (form == kUpperInverseExp)
+      reflect(root), shapes = {shapes.at[1], shapes.at[0]}, form = kLowerInverseExp, sign = -1;
+  }
+  return quantile_derivative_in_log<Distribution>(root, shapes, form, n, given) * sign;
+}
+
 template <class Distribution, int kLevels, int K>
 SO_INLINE Double distribution_derivative(Derivative<kLevels> wanted, Operands<Double, K> operands,
                                          int form) {
@@ -76,10 +93,9 @@ SO_INLINE Double distribution_derivative(Derivative<kLevels> wanted, Operands<Do
   Shapes<J, K> shapes;
   for (int k = 0; k < K; ++k)
     shapes.at[k] = wanted.seed(k, values.at[k], slope_scale(values.at[k]));
-  const J jet = form >= kLowerInverseExp ? quantile_derivative_in_log<Distribution>(
-                                               root, shapes, form, n, operands.variable)
-                : of_inverse             ? quantile_derivative<Distribution>(root, shapes, form, n)
-                                         : cdf_derivative(call, shapes, form, n);
+  const J jet = of_inverse ? inverse_cdf_derivative<Distribution>(
+                                 root, shapes, form, n, wanted.in_parameters, operands.variable)
+                           : cdf_derivative(call, shapes, form, n);
   Double result = wanted.pick(jet);
   for (int level = 0; level < wanted.in_parameters; ++level) {
     const int k = wanted.followed[level];

@@ -1,7 +1,8 @@
 // The higher derivatives of interval.h's logarithm, one element at a time, in float64, on jets.
 // Moving the bounds by h and k multiplies the mass by 1 + A(h) + B(k), whose terms come from
 // local_density.h. In the bound that is nearer the middle they would cancel, and the logarithm of
-// its tail is taken apart (log_derivatives.h).
+// its tail is taken apart (log_derivatives.h). So would a narrow interval's slopes in a shape,
+// which come from the density's series (density_series.h).
 #pragma once
 
 #include "methods/distribution/interval.h"
@@ -84,7 +85,8 @@ SO_OUTLINE J near_bound_derivative(Shapes<J, K> shapes, const CdfCall<Distributi
   for (int k = is_whole ? n : 1; k <= n; ++k) {
     if constexpr (Distribution::kIsSymmetric) {
       const Pearson<J> equation = Distribution::pearson(shapes, call.place);
-      logs.at[k] = log_symmetric_tail(equation, call.place.x, side.tail, side.unit, k);
+      const J rate = side.tail.rate * (equation.unit / side.unit);
+      logs.at[k] = log_pearson_tail(equation, rate, equation.l0 + rate, true, k);
       if (any(call.negative) && k % 2) logs.at[k] = -logs.at[k];
     } else {
       logs.at[k] = log_skewed_tail<Distribution>(shapes, call.place, side.tail, k);
@@ -118,6 +120,22 @@ SO_OUTLINE Side<J> jet_side(const CdfCall<Distribution, Double>& call,
   return side_of(call, shapes, is_near);
 }
 
+// Derivative (i, j) in the bounds of the logarithm of the mean density, or NaN if the interval is
+// too wide for its series. That leaves out log(width), beside which the slopes in a shape would be
+// lost.
+template <class Distribution, class J, int K>
+SO_OUTLINE J without_the_width(Shapes<J, K> shapes, const Bounds<Distribution, Double>& bounds,
+                               int i, int j) {
+  if (any(has_nothing_beyond(bounds.low) | has_nothing_beyond(bounds.high))) return not_a_number();
+  const Pearson<J> equation = Distribution::pearson(shapes, bounds.from);
+  DensitySeries<J> series = density_series(equation, 0, 1);
+  const Double lifted = lifted_gap<Distribution>(bounds.from, bounds.to, equation.unit);
+  const double width = scalar(lifted) / series.step / kLift<Double>;
+  if (!(width <= 1)) return not_a_number();
+  const Extended<Double> log_step = outlined_log(equation.unit) + outlined_log(Double(series.step));
+  return add_scaled(J(0), log_mean_derivative(series, width, i, j), Double(-i - j) * log_step);
+}
+
 template <class Distribution, int kLevels>
 SO_OUTLINE Double log_interval_derivative(Derivative<kLevels> wanted, int in_low,
                                           const Bounds<Distribution, Double>& bounds) {
@@ -142,8 +160,15 @@ SO_OUTLINE Double log_interval_derivative(Derivative<kLevels> wanted, int in_low
 
   J jet = interval.logarithm;
   if (in_low + in_high > 0) {
+    J narrow = not_a_number();
+    if constexpr (K > 0 && kHighestInKernel > 2) {
+      if (wanted.in_parameters > 0 && wanted.in_parameters + in_low + in_high > 2)
+        narrow = without_the_width(shapes, bounds, in_low, in_high);
+    }
     if (any(interval.has_nothing)) {
       jet = in_high % 2 ? infinity() : -infinity();
+    } else if (!any(is_nan(plain(narrow)))) {
+      jet = narrow;
     } else if (!any(interval.is_narrow) && in_high == 0 && any(interval.is_above)) {
       jet = near_bound_derivative(shapes, bounds.low, low, interval.outside, in_low);
     } else if (!any(interval.is_narrow) && in_low == 0 && any(interval.is_below)) {

@@ -46,8 +46,8 @@ SO_INLINE LocalDensity<J> local_equation(Shapes<J, Distribution::kShapes> shapes
 }
 
 template <class Distribution, class J>
-SO_INLINE LocalDensity<J> local_density(Shapes<J, Distribution::kShapes> shapes,
-                                        Place<Double> place, const Tail<J>& tail) {
+SO_OUTLINE LocalDensity<J> local_density(Shapes<J, Distribution::kShapes> shapes,
+                                         Place<Double> place, const Tail<J>& tail) {
   LocalDensity<J> local = local_equation<Distribution>(shapes, place);
   local.density = jet_times_exp(outlined_product(tail.factor, tail.rate), tail.tangent);
   local.log_density = tail.exponent + -(outlined_log(place.x) + outlined_log(place.y));
@@ -57,6 +57,8 @@ SO_INLINE LocalDensity<J> local_density(Shapes<J, Distribution::kShapes> shapes,
   } else {
     local.density = outlined_product(local.density, tail.weight);
   }
+  if constexpr (Distribution::kIsBounded)
+    local.density = Distribution::density_by_a_pole(shapes, place, local.density);
   return local;
 }
 

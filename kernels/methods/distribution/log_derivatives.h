@@ -3,21 +3,22 @@
 // shape can remove the first exactly and leave only the second.
 //   near the tail's own end, of shape below 1   the power series (DLMF 8.7.1, 8.17.7)
 //   where it converges                          a continued fraction for the rest's Taylor series
+//   nearer the middle, at a high order          the same, started from the tail's moments
 //   elsewhere                                   the differential equation, which is stable there
 #pragma once
 
+#include "methods/distribution/density_series.h"
 #include "methods/distribution/local_density.h"
 #include "methods/taylor.h"
 
 namespace specialops {
 
 // Derivative number n >= 1 of the logarithm of the computed tail. Its slope h solves
-// h' = h (g' / g - h), and the tail knows that difference, which would otherwise cancel.
+// h' = h (g' / g - h), and the caller gives that difference, which would otherwise cancel.
 template <class J>
-SO_OUTLINE J log_tail_by_equation(const Pearson<J>& e, const Tail<J>& tail, int n) {
+SO_OUTLINE J log_tail_by_equation(const Pearson<J>& e, J slope, J log_rate_slope, int n) {
   J h[kRoomForOrders], log_rate_slopes[kRoomForOrders];
-  h[0] = any(tail.is_upper) ? -tail.rate : tail.rate;
-  log_rate_slopes[0] = tail.log_rate_slope;
+  h[0] = slope, log_rate_slopes[0] = log_rate_slope;
   J taylor = e.l0, earlier = 0;  // Of l / q.
   SO_NO_UNROLL
   for (int k = 1; k < n; ++k) {
@@ -152,44 +153,58 @@ SO_OUTLINE J log_tail_by_ratios(const TailAt<J>& at, int n, int depth) {
   return add_log_of_series(total, f, unit, n);
 }
 
-// The same for the tail of Student's t or of the normal distribution above x > 0. It is q R times
-// the density, and in Pearson's coordinate the ratios of R's Taylor coefficients are
-//   r_k = (c - k q2) / ((k + 1) r_(k+1) - (c - (2 k + 1) q2) x), where c = -l1 - q2.
-// `tail` is of x itself or a Side's, whose rate is per `rate_unit`.
+// Below this order the differential equation loses little, wherever no fraction converges.
+constexpr int kFirstUnstableOrder = 4;
+
+// The same from Pearson's equation alone, with a rate that is per its unit. The tail is q R times
+// the density, and the ratios of R's Taylor coefficients are
+//   r_k = -(l1 + (k + 1) q2) / (l0 + (k + 1) (q1 + r_(k+1))).
+// Run downward, that forgets a rough start. Where it does not do so in time, it starts from
+//   r_k = (l1 + (k + 1) q2) M_k / (k M_(k-1)),
+// since the tail's moments M_k solve the same recurrence.
 template <class J>
-SO_OUTLINE J log_symmetric_tail(const Pearson<J>& e, Double place, Tail<J> tail, Double rate_unit,
-                                int n) {
-  constexpr int kSpare = 3;
-  const J c = -e.l1 - e.q2;
-  const Double x = place / e.unit;
-  int depth = n > 1 ? n : 256;
-  for (Double error = 1; depth < 256 && any(error > 0x1p-60); ++depth) {
-    const Double bottom = (plain(c) - plain(e.q2) * (2 * (depth + kSpare) + 1)) * x;
-    if (!any(bottom > 0)) depth = 256;
-    const Double size = (plain(c) - plain(e.q2) * depth) / bottom * (4 * (depth + 1) / bottom);
-    const Double root = 1 + sqrt(1 + size);
-    error = error * size / (root * root);
-  }
-  if (depth >= 256) {
-    tail.is_upper = everywhere<Double>(true);
-    tail.rate = tail.rate * (e.unit / rate_unit);
-    tail.log_rate_slope = e.l0 + tail.rate;
-    return log_tail_by_equation(e, tail, n);
-  }
+SO_OUTLINE J log_pearson_tail(const Pearson<J>& e, J rate, J log_rate_slope, bool is_upper, int n) {
+  constexpr int kSpare = 3, kDeepest = 256;
+  const auto top = [&](int k) SO_LAMBDA { return fma(e.q2, k + 1.0, e.l1); };
+  // What a step down multiplies an error by, or NaN where the steps up are the stable ones.
+  const auto damping = [&](int k, int spare) SO_LAMBDA {
+    const Double bottom = fma(plain(e.q1), k + spare + 1, plain(e.l0));
+    const Double size = -plain(top(k)) / bottom * (4 * (k + 1) / bottom), root = 1 + sqrt(1 + size);
+    return select((is_upper ? -bottom : bottom) > 0, abs(size) / (root * root), not_a_number());
+  };
+  int depth = n > 1 ? n : kDeepest;
+  Double error = 1;
+  for (; depth < kDeepest && any(error > 0x1p-60); ++depth) error = error * damping(depth, kSpare);
   J f[kRoomForOrders + 1], ratio = 0;
+  if (any(error <= 0x1p-60)) {
+    depth += kSpare;
+    ratio = outlined_quotient(-top(depth), fma(e.q1, depth + 1.0, e.l0));
+  } else {
+    error = 1;
+    for (depth = 0; depth < n && any(damping(depth + 1, 0) < 1);)
+      error = error * damping(++depth, 0);
+    ratio = not_a_number();
+    if (n >= kFirstUnstableOrder && any(error < 0x1p-10))
+      ratio =
+          outlined_product(top(depth), moment_ratio(e, is_upper ? 1 : -1, depth)) / double(depth);
+    if (any(is_nan(plain(ratio))))
+      return log_tail_by_equation(e, is_upper ? -rate : rate, log_rate_slope, n);
+  }
   SO_NO_UNROLL
-  for (int k = depth + kSpare; k >= 1; --k) {
-    const J bottom = fma(ratio, k + 1.0, fma(e.q2, 2 * k + 1.0, -c) * x);
-    ratio = outlined_quotient(fma(e.q2, -double(k), c), bottom);
+  for (int k = depth; k >= 1; --k) {
+    if (k < depth) ratio = outlined_quotient(-top(k), fma(e.q1 + ratio, k + 1.0, e.l0));
     if (k <= n) f[k] = ratio;
   }
   f[0] = 1;
-  J taylor = (e.q2 - c) * x, earlier = 0;  // Of the slope of log(q density).
+  J taylor = e.l0 + e.q1, earlier = 0;  // Of the slope of log(q density).
   SO_NO_UNROLL
   for (int k = 1; k <= n; ++k) {
-    f[k] = outlined_product(f[k - 1], f[k]);
+    f[k] = k <= depth ? outlined_product(f[k - 1], f[k])
+                      : (outlined_product(f[k - 1], fma(e.q1, double(k), e.l0)) +
+                         outlined_product(f[k - 2], top(k - 1))) /
+                            -double(k);
     if (k == n) break;
-    const J next = (k == 1 ? e.q2 - c : J(0)) - outlined_product(e.q1, taylor) -
+    const J next = (k == 1 ? fma(e.q2, 2, e.l1) : J(0)) - outlined_product(e.q1, taylor) -
                    outlined_product(e.q2, earlier);
     earlier = taylor, taylor = next;
   }
@@ -215,7 +230,11 @@ SO_OUTLINE J log_skewed_tail(Shapes<J, K> shapes, Place<Double> place, const Tai
   } else if (const int depth = ratio_depth(at, n)) {
     return log_tail_by_ratios(at, n, depth);
   }
-  return log_tail_by_equation(Distribution::pearson(shapes, place), tail, n);
+  const Pearson<J> equation = Distribution::pearson(shapes, place);
+  if (n >= kFirstUnstableOrder)
+    return log_pearson_tail(equation, tail.rate, tail.log_rate_slope, at.is_upper, n);
+  return log_tail_by_equation(equation, at.is_upper ? -tail.rate : tail.rate, tail.log_rate_slope,
+                              n);
 }
 
 // Of any distribution's Tail. For a symmetric one that must be the upper.
@@ -223,7 +242,9 @@ template <class Distribution, class J, int K>
 SO_INLINE J log_tail_derivative(Shapes<J, K> shapes, Place<Double> place, const Tail<J>& tail,
                                 int n) {
   if constexpr (Distribution::kIsSymmetric) {
-    return log_symmetric_tail(Distribution::pearson(shapes, place), place.x, tail, place.x, n);
+    const Pearson<J> equation = Distribution::pearson(shapes, place);
+    const J rate = tail.rate * (equation.unit / place.x);
+    return log_pearson_tail(equation, rate, equation.l0 + rate, true, n);
   } else {
     return log_skewed_tail<Distribution>(shapes, place, tail, n);
   }

@@ -74,11 +74,30 @@ SO_OUTLINE J quantile_derivative(const Root<Double, Distribution::kShapes>& root
 // Three more orders of the tail's logarithm move it with the shapes.
 constexpr int kHighestInLog = kRoomForOrders - 3;
 
+// Derivative number n >= 1 of the inverse of a function that has these Taylor coefficients. Each is
+// a function of x, and the next is its slope over that of the function.
+template <class J>
+SO_OUTLINE J inverse_derivative(const J* f, int n) {
+  J series[kRoomForOrders];
+  SO_NO_UNROLL
+  for (int left = n; left > 0; --left) {
+    SO_NO_UNROLL
+    for (int k = 0; k < left; ++k) {
+      J sum = left == n ? J(k == 0) : series[k + 1] * (k + 1.0);
+      SO_NO_UNROLL
+      for (int j = 1; j <= k; ++j)
+        sum = sum - outlined_product(f[j + 1], series[k - j]) * (j + 1.0);
+      series[k] = outlined_quotient(sum, f[1]);
+    }
+  }
+  return series[0];
+}
+
 // Derivative number n, in log(tail), of x at a fixed tail.
 template <class Distribution, class J, int K>
 SO_OUTLINE J by_reversion(Shapes<J, K> shapes, Place<Double> place, const Tail<J>& tail, int n) {
   const int last = n + kDepth<J>;
-  J logs[kRoomForOrders + 1], series[kRoomForOrders];
+  J logs[kRoomForOrders + 1];
   logs[0] = tail.tangent_of_log();
   SO_NO_UNROLL
   for (int k = 1; k <= last; ++k) {
@@ -98,21 +117,20 @@ SO_OUTLINE J by_reversion(Shapes<J, K> shapes, Place<Double> place, const Tail<J
     SO_NO_UNROLL
     for (int k = last - 1; k >= done; --k) logs[k] = logs[k] + outlined_product(logs[k + 1], move);
   }
-  // Each derivative is a function of x, and the next is its slope over that of the logarithm.
-  SO_NO_UNROLL
-  for (int left = n; left > 0; --left) {
-    SO_NO_UNROLL
-    for (int k = 0; k < left; ++k) {
-      J sum = left == n ? J(k == 0) : series[k + 1] * (k + 1.0);
-      SO_NO_UNROLL
-      for (int j = 1; j <= k; ++j)
-        sum = sum - outlined_product(logs[j + 1], series[k - j]) * (j + 1.0);
-      series[k] = outlined_quotient(sum, logs[1]);
-    }
-  }
-  return series[0];
+  return inverse_derivative(logs, n);
 }
 
+// The same call, of the distribution of 1 - x.
+SO_INLINE void reflect(Root<Double, 2>& root) {
+  const Root<Double, 2> old = root;
+  const Target<Double>& target = old.target;
+  root.target = {target.above, target.below, target.log_above, target.log_below};
+  root.at_zero = old.at_top, root.at_top = old.at_zero;
+  root.shapes = {old.shapes.at[1], old.shapes.at[0]};
+  root.place = {old.place.y, old.place.x, -old.place.low_part};
+}
+
+// Of a bounded distribution, the lower tail must be given.
 template <class Distribution, class J, int K>
 SO_INLINE J quantile_derivative_in_log(const Root<Double, K>& root, Shapes<J, K> shapes, int form,
                                        int n, Double given) {

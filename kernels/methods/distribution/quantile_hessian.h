@@ -26,6 +26,9 @@ struct QuantileHessian : SecondOrder<Function> {
     const Pearson<V> equation = Distribution::pearson(root.shapes, place);
     const Mask<V> is_usual = (!(root.invalid | root.at_end() | root.is_deep)) &
                              (spread >= 0x1p-900) & (spread <= 0x1p300);
+    const Mask<V> is_large =
+        everywhere<V>(!Distribution::kIsSymmetric) &
+        (lesser(root.shapes.at[0], root.shapes.at[Distribution::kShapes - 1]) > 32);
     return for_each_pair<1>(root.shapes, [&](const auto& shapes) SO_LAMBDA {
       const auto tail = shared_tail<Distribution>(shapes, place, everywhere<V>(false));
       const Jet<V, 2> relative = relative_tangent<Distribution>(root, shapes, tail);
@@ -42,7 +45,11 @@ struct QuantileHessian : SecondOrder<Function> {
         own = select(is_own, V(0), V(1));
       }
       const V curvature = slope * fma(-slope * mirror / spread, in_u, own);
-      return Outputs<V, 3>{relative.slope[0].slope[0] * (spread * mirror),
+      // Beside the median of large shapes, central_quantile.h must serve.
+      const V terms = abs(relative.value.slope[0] * relative.slope[0].value);
+      const V in_shapes =
+          unless_cancelled(relative.slope[0].slope[0], select(is_large, terms, V(0)));
+      return Outputs<V, 3>{in_shapes * (spread * mirror),
                            -slope * fma(relative.value.slope[0], in_u, in_shape),
                            select(is_usual, curvature, V(not_a_number()))};
     });

@@ -9,7 +9,9 @@
 //   pearson(shapes, place)              the density's differential equation
 //   reach(shapes, place)                how far right, in its units, that suits a Taylor series
 //   power_law(shapes, place)            how far right the density is a pure power of x
+//   central(shapes, gap, is_upper)      for a skewed one, the CentralTail
 //   is_by_a_pole, density_tangent       for a bounded one, what an interval needs at tiny shapes
+//   density_by_a_pole                   and what its other higher derivatives need there
 //   one_sided(shapes, x, tail)          for a symmetric one, the Side of t from the Tail of |t|
 #pragma once
 
@@ -115,6 +117,16 @@ template <class D>
 struct Pearson {
   D l0, l1, q0, q1, q2;
   Plain<D> unit;  // dx / dz
+};
+
+// A tail at a place that moves with the shapes, given by its gap from the mean: x - a, or
+// (a + b) x - a. For shapes from 16, and a gap of up to a quarter of the smaller.
+template <class J>
+struct CentralTail {
+  J x, spread;        // spread = x y
+  Plain<J> variance;  // d gap / du
+  J log_tangent, rate;
+  Pearson<J> equation;  // With dx / dz = spread, and a unit of 1.
 };
 
 // Up to x = end, the density times |x| is proportional to |x|^power (1 + linear_term x). That term

@@ -18,6 +18,19 @@ SO_INLINE Mask<V> suits_expansion(V variance, V sigma, V distance) {
   return (variance >= kExpansionVariance) & (distance <= sigma * kExpansionReach);
 }
 
+// Mills's ratio M. In float64 the fit's higher derivatives are rougher than those by M' = z M - 1.
+template <class D>
+SO_INLINE D central_mills_ratio(D z) {
+  if constexpr (kDepth<D> > 1 && !kIsSingle<D>) {
+    const Plain<D> x = plain(z), value = central_mills_ratio(x);
+    const Plain<D> first = fma(x, value, -1), second = fma(x, first, value);
+    return with_derivatives(z, value, first, second, fma(x, second, first * 2));
+  } else {
+    const D t = reciprocal(z + kMillsShift<D>);
+    return t * mills_over_t(t);
+  }
+}
+
 // The tail's rate, for z >= 0.
 template <bool kHasSpread, class D>
 SO_OUTLINE D expansion_rate(D z, D sigma, D skew, D spread) {
@@ -38,8 +51,7 @@ SO_OUTLINE D expansion_rate(D z, D sigma, D skew, D spread) {
     odd = fma(odd, inverse_variance * Scalar<D>(2 * j + 2), odd_term);
     sum = fma(sum, eta, odd * skew);
   }
-  const D t = reciprocal(z + kMillsShift<D>);
-  return divide(sigma, fma(even, t * mills_over_t(t), sum * inverse));
+  return divide(sigma, fma(even, central_mills_ratio(z), sum * inverse));
 }
 
 }  // namespace specialops

@@ -61,31 +61,6 @@ def _is_clear_of_one(quantile, a, b, y):
     return _is_differenceable(a, b, y) & (np.asarray(quantile(a, b, y)) < 1 - 1e-9)
 
 
-def _higher_of_quantile(counts, *arguments):
-    """In a large shape alone, the terms of a derivative cancel."""
-    limit = np.inf if counts[-1] else 30 if sum(counts) == 2 else 10
-    return (np.array(arguments[:-1]) <= limit).all(0)
-
-
-def _higher_of_quantile_of_log(counts, *arguments):
-    """Far from the median they do not."""
-    is_far = -arguments[-1] > np.max(arguments[:-1], 0)
-    return _higher_of_quantile(counts, *arguments) | is_far
-
-
-def _higher_of_beta(counts, a, b, x):
-    """Near the end of a tiny shape, so do those of a third derivative in x and the other shape."""
-    at_a_pole = (counts[1] > 0) & (np.maximum(a, x) < 1e-5) | (counts[0] > 0) & (
-        np.maximum(b, 1 - x) < 1e-5
-    )
-    return ~at_a_pole | (sum(counts) == 2) | (counts[2] == 0)
-
-
-def _higher_of_log_beta(counts, a, b, x):
-    """So do those of a third derivative in both shapes, if one is vast."""
-    return (np.maximum(a, b) <= 1e6) | (counts not in [(2, 1, 0), (1, 2, 0)])
-
-
 def _with_shapes(name, ranges, **fields):
     return Entry(
         name,
@@ -159,7 +134,6 @@ _gamma_quantile = partial(
     _with_shapes,
     ranges=[_SHAPE, _MASS],
     domain=_in_unit_interval,
-    higher_bounded=_higher_of_quantile,
     differenceable=_is_differenceable,
     scipy=Scipy(differs=lambda a, y: (y < 0) | (y > 1) | (a == 0)),
 )
@@ -182,21 +156,18 @@ ENTRIES = [
         plot=[(0.1, 400), (0, 1)],
     ),
     _gamma_quantile("gammainccinv", seams=partial(seams.of_quantile, so.gammaincc, seams.gamma)),
-    _beta("betainc", higher_bounded=_higher_of_beta, plot=[_PLOTTED_SHAPE, _PLOTTED_SHAPE, (0, 1)]),
+    _beta("betainc", plot=[_PLOTTED_SHAPE, _PLOTTED_SHAPE, (0, 1)]),
     _beta(
         "betaincc",
-        higher_bounded=_higher_of_beta,
         hard_cases=((0.0010765417, 1660.9335, 0.0005923276),),
     ),
-    _beta("log_betainc", higher_bounded=_higher_of_log_beta),
+    _beta("log_betainc"),
     _beta(
         "log_betaincc",
-        higher_bounded=_higher_of_log_beta,
         hard_cases=((0.00026138435, 0.9783268, 1.4737574e-38),),
     ),
     _beta(
         "betaincinv",
-        higher_bounded=_higher_of_quantile,
         differenceable=partial(_is_clear_of_one, so.betaincinv),
         seams=partial(seams.of_quantile, so.betainc, seams.beta),
         scipy=Scipy(differs=lambda a, b, y: np.isinf(a) | np.isinf(b)),
@@ -229,7 +200,6 @@ ENTRIES = [
     ),
     _beta(
         "betainccinv",
-        higher_bounded=_higher_of_quantile,
         differenceable=partial(_is_clear_of_one, so.betainccinv),
         seams=partial(seams.of_quantile, so.betaincc, seams.beta),
         scipy=Scipy(differs=lambda a, b, y: np.isinf(a) | np.isinf(b)),
@@ -239,7 +209,6 @@ ENTRIES = [
             name,
             ranges=[_SHAPE, _LOG_MASS],
             domain=_has_log_mass,
-            higher_bounded=_higher_of_quantile_of_log,
             seams=partial(seams.of_quantile_of_log, log_cdf, seams.gamma),
         )
         for name, log_cdf in [
@@ -251,7 +220,6 @@ ENTRIES = [
         "betaincinv_exp",
         ranges=[_SHAPE, _SHAPE, _LOG_MASS],
         domain=_has_log_mass,
-        higher_bounded=_higher_of_quantile_of_log,
         differenceable=partial(_is_clear_of_one, so.betaincinv_exp),
         seams=partial(seams.of_quantile_of_log, so.log_betainc, seams.beta),
     ),

@@ -5,6 +5,7 @@ from mpmath import mp, mpf
 from support.intervals import log_interval
 
 import jax_specialops as so
+from jax_specialops.incomplete import _declarations
 
 # mpmath's hypergeometric series take too long past this shape.
 _INTEGRATED_FROM = 1000
@@ -117,7 +118,7 @@ def _quantile(name, distribution, upper):
 def _quantile_of_log(name, distribution, upper):
     def reference(*arguments, order=0):
         *shapes, y = arguments
-        x = mpf(float(getattr(so, name)(*(np.float64(a) for a in arguments))))
+        x = mpf(float(getattr(_declarations, name)(*(np.float64(a) for a in arguments))))
         log_density = distribution.log_density(*shapes)
         side, target = (upper, y) if y < -0.7 else (not upper, mp.log(-mp.expm1(y)))
         for _ in range(12):
@@ -165,6 +166,7 @@ TAIL_REFERENCES = {
     "gammaincinv_exp": _quantile_of_log("gammaincinv_exp", Gamma, False),
     "gammainccinv_exp": _quantile_of_log("gammainccinv_exp", Gamma, True),
     "betaincinv_exp": _quantile_of_log("betaincinv_exp", Beta, False),
+    "betainccinv_exp": _quantile_of_log("betainccinv_exp", Beta, True),
     "stdtrit_exp": _quantile_of_log("stdtrit_exp", Student, False),
     "log_gammainc_diff": _interval(Gamma),
     "log_betainc_diff": _interval(Beta, 1),

@@ -28,12 +28,7 @@ def _corner_seams(draw, single):
     return halves + [(k, h, rho) for h, k, rho in halves]
 
 
-def _higher_of_log(counts, h, k, rho):
-    """Near independence, a derivative in both limits is a small difference."""
-    return (abs(rho) > 1e-4) | (min(counts[:2]) == 0) | (counts[2] > 0)
-
-
-def _corner(name, **fields):
+def _corner(name):
     return Entry(
         name,
         getattr(references, name),
@@ -41,12 +36,11 @@ def _corner(name, **fields):
         domain=lambda h, k, rho: abs(rho) < 1,
         seams=_corner_seams,
         leeway=Leeway(multiples=(4, 8)),
-        **fields,
     )
 
 
 ENTRIES = [
     Entry("owens_t", references.owens_t, [(-4, 4), (-3, 3)], seams=_owen_seams),
     _corner("bivariate_ndtr"),
-    _corner("log_bivariate_ndtr", higher_bounded=_higher_of_log),
+    _corner("log_bivariate_ndtr"),
 ]

@@ -11,6 +11,7 @@ from support import unary
 from support.catalog import DTYPES, LABELLED, WIDE_DTYPES
 from support.checks import differentiated
 from support.errors import with_partials
+from support.one_partial import assert_exact
 
 import jax_specialops as so
 
@@ -100,3 +101,24 @@ def test_slopes_at_perfect_correlation_and_at_infinite_limits(dtype):
     }
     results = with_partials(LABELLED["bivariate_ndtr"], np.array(list(cases), dtype).T)
     np.testing.assert_allclose(results[1:].T, list(cases.values()), rtol=16 * np.finfo(dtype).eps)
+
+
+@pytest.mark.parametrize(
+    ("point", "counts"),
+    [
+        ((0.3, -0.7, 1e-12), (1, 1, 0)),
+        ((3, 4, -1e-9), (1, 2, 0)),
+        ((-1000, 0.5, 1e-9), (2, 1, 0)),
+        ((-30, -20, -0.5), (2, 1, 1)),
+        ((-4, -4, -0.5), (0, 0, 10)),
+    ],
+)
+def test_the_log_corner_near_independence_and_at_high_orders_in_a_tail(point, counts):
+    entry = LABELLED["log_bivariate_ndtr"]
+    assert_exact(entry.declaration, entry.reference, point, counts)
+
+
+def test_independent_limits_have_no_mixed_derivative():
+    h, k = np.random.default_rng(0).normal(0, 4, (2, 32))
+    mixed = jax.vmap(differentiated(so.log_bivariate_ndtr, [0, 1]))(h, k, 0 * h)
+    np.testing.assert_array_equal(mixed, 0)
