@@ -22,7 +22,7 @@ from harness.throughput import inputs, jobs_for
 from harness.timing import Job, own_turn, rates
 
 NAMES = ["softplus", "digamma", "j0", "k0", "kv", "gammainc", "betainc", "betaincinv"]
-RESULTS = Path(__file__).resolve().parent / "results" / "headline.json"
+RESULTS = Path(__file__).resolve().parent / "results" / "headline-h200.json"
 CHECKED = 2**20
 
 

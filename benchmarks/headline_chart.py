@@ -72,7 +72,7 @@ def save(figure: Figure, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--results", type=Path, default=HERE / "results" / "headline.json")
+    parser.add_argument("--results", type=Path, default=HERE / "results" / "headline-h200.json")
     parser.add_argument("--output", type=Path, default=HERE.parent / "docs/images/headline.svg")
     options = parser.parse_args()
     save(draw(json.loads(options.results.read_text())), options.output)

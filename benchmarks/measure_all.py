@@ -54,8 +54,8 @@ def benchmarks() -> dict[str, list[str]]:
         "jobs": ["jobs.py --json {json}"],
         "headline": ["headline.py --output {json}"],
         "fused": ["fused.py"],
-        "slowest": _parts("slowest.py --candidates 60", NAMES, 12),
-        "scaling": _parts("scaling.py --sizes 24 28 --dtype float32", NAMES, 12),
+        "slowest": _parts("slowest.py --candidates 36", NAMES, 12),
+        "scaling": _parts("scaling.py --sizes 22 26 --dtype float32", NAMES, 12),
     }
     return on_both | (on_a_gpu if IS_GPU else {})
 
@@ -95,11 +95,11 @@ def measure(names: list[str], workers: int, output: Path, label: str) -> bool:
 def main() -> None:
     known = list(benchmarks())
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("label", help="the end of each file's name, such as h100")
+    parser.add_argument("label", help="the end of each file's name, such as h200")
     parser.add_argument("names", nargs="*", default=known, help=", ".join(known))
     parser.add_argument("--output", type=Path, default=HERE / "results")
     parser.add_argument("--workers", type=int, default=6 if IS_GPU else 1)
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     if unknown := set(options.names) - set(known):
         parser.error(f"no benchmark for this device is named {', '.join(sorted(unknown))}")
     options.output.mkdir(parents=True, exist_ok=True)

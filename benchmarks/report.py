@@ -17,13 +17,20 @@ SHOWN = [
     "gammaln",
     "betaln",
     "jv",
+    "kv",
     "matern",
+    "betainc",
     "gammaincinv",
     "stdtrit",
     "lambertw",
     "sici",
     "ellipkinc",
+    "ellippi",
+    "fermi_dirac",
+    "hyp1f1, small parameters",
+    "hyp2f1, small parameters",
     "wofz, complex",
+    "hankel1_ratio, complex",
 ]
 TABLE = re.compile(r"(?<=writes this table\. -->\n).*(?=<!-- End of the table)", re.DOTALL)
 
@@ -32,38 +39,34 @@ def _rounded(number: float) -> str:
     return f"{float(f'{number:.2g}'):g}"
 
 
-def _row(label: str, gpus: dict[str, Results], cpu: Results) -> str:
-    row = f"{label}, float32"
-    card, gpu = next(pair for pair in gpus.items() if row in pair[1].elements_per_second)
-    rates = gpu.elements_per_second
-    peers = {k: v for k, v in gpu.peers.get(row, {}).items() if k not in ("copy", "SciPy")}
+def _row(label: str, gpu: Results, cpu: Results) -> str:
+    row, rates = f"{label}, float32", gpu.elements_per_second
+    peers = {name: rate for name, rate in gpu.peers[row].items() if name != "copy"}
     fastest = max(peers, key=peers.__getitem__, default=None)
     scipy = cpu.peers[row].get("SciPy")
     name, _, note = label.partition(", ")
     cells = [
         f"`{name}`{note and ', '}{note}",
-        card,
         " / ".join(_rounded(rates[f"{label}, {dtype}"] / 1e9) for dtype in ("float32", "float64")),
         f"{_rounded(rates[row] / peers[fastest])} ({fastest})" if fastest else "none timed",
-        _rounded(rates[row] / rates[f"{row}, with gradient"]),
+        *(_rounded(rates[row] / rates[f"{row}, {more}"]) for more in ("with gradient", "Hessian")),
         _rounded(cpu.elements_per_second[row] / scipy) if scipy else "",
     ]
     return f"| {' | '.join(cells)} |"
 
 
 def table() -> str:
-    gpus = {c: Results.load(RESULTS / f"functions-{c.lower()}.json") for c in ("H100", "H200")}
-    cpu = Results.load(RESULTS / "functions-epyc.json")
+    gpu, cpu = (Results.load(RESULTS / f"functions-{label}.json") for label in ("h200", "epyc"))
     columns = [
         "function",
-        "GPU",
         "G elements/s, float32 / float64",
         "float32 speed over the fastest other library",
         "gradient",
+        "Hessian",
         "CPU, over SciPy",
     ]
     head = [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
-    return "\n".join([*head, *(_row(label, gpus, cpu) for label in SHOWN)])
+    return "\n".join([*head, *(_row(label, gpu, cpu) for label in SHOWN)])
 
 
 def main() -> None:
@@ -73,7 +76,7 @@ def main() -> None:
     page = docs / "performance.md"
     page.write_text(TABLE.sub(f"\n{table()}\n\n", page.read_text()))
     for name, chart in ("jobs", jobs_chart), ("headline", headline_chart):
-        figure = chart.draw(json.loads((RESULTS / f"{name}.json").read_text()))
+        figure = chart.draw(json.loads((RESULTS / f"{name}-h200.json").read_text()))
         headline_chart.save(figure, docs / "images" / f"{name}.svg")
 
 

@@ -10,10 +10,11 @@ from harness.case import Case, of_complex
 from harness.law_shapes import SHAPES, TRIALS
 
 import jax_specialops as so
-from jax_specialops._core.registry import COMPLEX_FUNCTIONS, FUNCTIONS
+from jax_specialops._core.registry import COMPLEX_FUNCTIONS, DECLARED, FUNCTIONS
 from jax_specialops._core.signature import Kind
 
-_DECLARED = COMPLEX_FUNCTIONS | FUNCTIONS
+# A complex form takes even a whole order as a real, so its real form has the kinds.
+_BY_NAME = COMPLEX_FUNCTIONS | {f.name: f for f in DECLARED if f.of_complex} | FUNCTIONS
 _VARIABLES = {"beta": (0.01, 0.99), "vonmises": (-3, 3), "genextreme": (-2, 2)}
 
 
@@ -28,7 +29,8 @@ def _complex_cases() -> Iterator[Case]:
     parameters = {case.name: case.arguments[:-1] for case in _typical_cases()}
     for name, function in COMPLEX_FUNCTIONS.items():
         if Kind.COMPLEX in function.arguments.values():
-            orders = parameters.get(name, [(0, 10)])[: len(function.arguments) - 1]
+            usual = 5 if Kind.INTEGER in _BY_NAME[name].arguments.values() else (0, 10)
+            orders = parameters.get(name, [usual])[: len(function.arguments) - 1]
             own = (case for case in CASES if (case.name, case.note) == (name, "complex"))
             yield next(own, of_complex(name, *orders, (-20 - 20j, 20 + 20j)))
 
@@ -54,12 +56,12 @@ NAMES = list(dict.fromkeys(case.name for case in SUBJECTS))
 
 
 def kinds_of(case: Case) -> list[Kind]:
-    if case.name not in _DECLARED:
+    if case.name not in _BY_NAME:
         return [Kind.REAL] * len(case.arguments)
-    return list(_DECLARED[case.name].arguments.values())[: len(case.arguments)]
+    return list(_BY_NAME[case.name].arguments.values())[: len(case.arguments)]
 
 
 def is_long_running(case: Case) -> bool:
     """These get fewer elements, or one call could take seconds."""
     stepping = "hypergeometric", "legendre", "polynomials"
-    return case.name not in _DECLARED or _DECLARED[case.name].family in stepping
+    return case.name not in _BY_NAME or _BY_NAME[case.name].family in stepping

@@ -84,7 +84,7 @@ def test_the_reference_is_up_to_date(monkeypatch):
 def test_the_table_of_speeds_is_up_to_date_and_the_charts_are_drawn(tmp_path):
     page = (ROOT / "docs" / "performance.md").read_text()
     (tmp_path / "images").mkdir()
-    (tmp_path / "performance.md").write_text(re.sub(r"^\| `.* \| H.00 .*\n", "", page, flags=re.M))
+    (tmp_path / "performance.md").write_text(page.replace("| Hessian |", "| stale |"))
     run_python(ROOT / "benchmarks" / "report.py", "--docs", tmp_path)
     assert (tmp_path / "performance.md").read_text() == page, "run python benchmarks/report.py"
     assert "SwiGLU" in (tmp_path / "images" / "jobs.svg").read_text()

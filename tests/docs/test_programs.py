@@ -40,6 +40,15 @@ def test_a_slower_or_missing_row_fails_the_comparison(tmp_path):
     assert "| missing |" in compare({"j0, float32": rates["j0, float32"]}, False)
 
 
+@pytest.mark.parametrize(
+    ("script", "options"),
+    [("slowest.py", "--candidates 8 --dtypes float32"), ("scaling.py", "--sizes 16")],
+)
+def test_a_search_takes_a_complex_function_of_a_whole_order(script, options):
+    output = run_python(ROOT / "benchmarks" / script, "spherical_hankel2", *options.split())
+    assert re.search(r"\| `spherical_hankel2, complex` \| .*\d", output)
+
+
 def test_whole_jobs_run(tmp_path):
     # On tiny inputs, the time is all in XLA's optimiser.
     environment = os.environ | {"XLA_FLAGS": "--xla_backend_optimization_level=0"}
