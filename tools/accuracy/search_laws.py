@@ -119,7 +119,7 @@ def main() -> int:
     print(f"{jax.devices()[0].device_kind}, {options.points} points\n")
     print("| method | value (points over) | at | partials | at |\n" + "|---" * 5 + "|")
     passed = True
-    for law in map(NAMED.get, options.names):
+    for law in (NAMED[name] for name in options.names):
         own = ["logpmf"] if law.is_discrete else ["logpdf", "ppf_exp", "isf_exp"]
         for method in *own, "logcdf", "logsf":
             points, cells = _points(law, method, options.points, options.seed), []
