@@ -39,6 +39,8 @@ def _give_up(*_: object) -> NoReturn:
 def exact_rows(entry: Entry, arguments: list[np.ndarray]) -> np.ndarray:
     """NaN where the reference fails or takes too long."""
     rows = np.full((len(arguments[0]), 1 + len(entry.reals)), np.nan)
+    # A quantile's reference starts from our value, whose kernel must not compile against the clock.
+    entry(*(a[0] for a in arguments))
     signal.signal(signal.SIGVTALRM, _give_up)
     wanted = is_bounded(entry, arguments) & select(entry.searchable, arguments)
     for i in np.flatnonzero(wanted):
