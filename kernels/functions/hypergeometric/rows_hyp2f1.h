@@ -5,7 +5,7 @@
 #include "functions/hypergeometric/ladders.h"
 
 // The wide sums would otherwise claim every register; see runtime/cuda/registers.h.
-#define SPECIALOPS_BLOCKS {5, 2}, {5, 4}
+#define SPECIALOPS_BLOCKS {5, 2}, {5, 3}
 
 // One copy of each outlined function compiles sooner, and runs faster.
 // nvrtc: --ptxas-options=-cloning=no

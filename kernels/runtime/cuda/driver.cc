@@ -75,7 +75,8 @@ Status reserve_stack(Function function) {
 }
 
 Status allocate(ScratchPool& pool) {
-  constexpr int kGroupsOfMultiprocessor = 4;
+  // On an H200, the gradients that need scratch memory take up to 1.6 times as long with 4.
+  constexpr int kGroupsOfMultiprocessor = 16;
   int device, multiprocessors;
   Status status = driver().cuCtxGetDevice(&device);
   if (!status) status = driver().cuDeviceGetAttribute(&multiprocessors, kMultiprocessors, device);
