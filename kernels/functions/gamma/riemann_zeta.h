@@ -57,7 +57,7 @@ using ZetaSeries = Taylor<kHighestDerivative + 1>;
 
 // Of zeta(s + direction k), for s >= -1.
 SO_OUTLINE void riemann_zeta_series(double s, double direction, int n, ZetaSeries& sum) {
-  constexpr int kEnd = kLoggedIntegers, kLength = 10;
+  constexpr int kEnd = 16, kLength = 10;
   ZetaSeries power(0, n), pole(0, n, kEnd), tail(0, n, bernoulli_over_factorial(kLength - 1));
   SO_NO_UNROLL
   for (int j = kLength - 1; j >= 0; --j) {

@@ -43,7 +43,7 @@ SO_INLINE D fermi_by_poles(D j, int k, Double x) {
   if (any(x <= 0)) return -sum.real;
   const V q = exp(-x);
   const D mirrored =
-      any(q < kPolylogSeam<V>) ? polylog_by_series(s, -q, 0, kLoggedTerms) * q : -sum.real;
+      any(q < kPolylogSeam<V>) ? polylog_by_series(s, -q, 0, kLoggedIntegers) * q : -sum.real;
   const auto [sine, cosine] = sin_cos_pi(j);
   return fma(sine, sum.imaginary, -cosine * mirrored) * (k % 2 ? 1.0 : -1.0);
 }
@@ -99,7 +99,7 @@ struct FermiDirac {
     if (any(abs(x) > kLargest<Double>)) return 0;
     if (any(x >= kLogPolylogSeam<Double>))
       return wanted.pick(fermi_by_poles(given, wanted.in_variable, x));
-    return wanted.pick(polylog_by_series(given - (k - 1), -exp(x), 0, kLoggedTerms) * exp(x));
+    return wanted.pick(polylog_by_series(given - (k - 1), -exp(x), 0, kLoggedIntegers) * exp(x));
   }
 
  private:

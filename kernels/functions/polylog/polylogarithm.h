@@ -86,7 +86,7 @@ struct Polylog {
     // So far out, it has underflowed.
     if (any((x < -0x1p600) | (s > 1200))) return 0;
     if (any(x < -0.125)) return wanted.pick(polylog_derivative(wanted.seed(0, s), -x, k));
-    return wanted.pick(polylog_by_series(wanted.seed(0, s), x, k, kLoggedTerms));
+    return wanted.pick(polylog_by_series(wanted.seed(0, s), x, k, kLoggedIntegers));
   }
 };
 

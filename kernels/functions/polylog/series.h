@@ -3,6 +3,7 @@
 // Its integral is an E_s, so a whole order is no special case, and neither is x = 1.
 #pragma once
 
+#include "functions/gamma/gamma.h"
 #include "functions/integrals/integrals.h"
 #include "functions/polylog/generated/tables.h"
 
@@ -35,7 +36,7 @@ SO_OUTLINE D polylog_tail(D s, V decay, int end, Mask<V> wanted) {
   const D integral = expn_of_real_order(s, decay * n, wanted);
   const D sum = fma(integral, n, corrections * exp(decay * -n));
   return select(plain(integral) > kLargest<V>, D(infinity()),
-                sum * exp(s * -T(log_of_term(end - 1))));
+                sum * exp(s * -T(log_of_integer(end))));
 }
 
 // The k-th derivative in x, or for k = 0 the function over x. It is for -kPolylogSeam <= x <= 1.
@@ -49,7 +50,7 @@ SO_INLINE D polylog_by_series(D s, V x, int k, int end = kPolylogEnd<V>) {
   for (int n = end - 1; n >= k && n > 0; --n) {
     T falling = 1;
     for (int i = 0; i < k; ++i) falling *= n - i;
-    sum = fma(sum, x, n == 1 ? D(1) : exp(s * -T(log_of_term(n - 1))) * falling);
+    sum = fma(sum, x, n == 1 ? D(1) : exp(s * -T(log_of_integer(n))) * falling);
   }
   const Mask<V> has_tail = x > kPolylogSeam<V>;
   if (!any(has_tail)) return sum;

@@ -6,7 +6,7 @@ from fitting import emit
 from fitting.polynomials import Problem
 from mpmath import mp, mpf
 
-LOGGED_INTEGERS = 16
+LOGGED_INTEGERS = 40
 
 
 # It is differentiated, so it is tight and reaches a little past the range in use.

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from fitting import emit
 from mpmath import mp, mpf
 
-LOGGED_TERMS = 40
 # From here on, Dirichlet's eta at an even number rounds to 1.
 ETAS = 28
 
@@ -50,10 +49,6 @@ def sections() -> Iterator[str]:
             "For each node t: log(t), log(weight) - t, exp(-t) and (1 - exp(-t)) / t",
             (entry for row in rows for entry in row),
         )
-    yield f"constexpr int kLoggedTerms = {LOGGED_TERMS};\n"
-    yield emit.double_table(
-        "log_of_term", "Entry k is log(k + 1).", (mp.log(k + 1) for k in range(LOGGED_TERMS))
-    )
     yield f"constexpr int kEtas = {ETAS};\n"
     yield emit.double_table(
         "twice_even_eta", "Entry k is 2 eta(2 k).", (2 * mp.altzeta(2 * k) for k in range(ETAS + 1))
