@@ -27,8 +27,9 @@ EPSILONS = {
     "cpu": {"float16": 1, "float32": 8, "float64": 8},
     "gpu": {"float16": 1, **PARTIAL_EPSILONS},
 }
-# Its formula is no longer the release's, which cancelled at small r, so it too rounds its own way.
-REFORMULATED = {("hessians", "matern")}
+# The release's formulas cancelled, matern's at small r and i1e's by 127 epsilons at 9.5. Today's
+# do not, so they too round their own way.
+REFORMULATED = {("hessians", "matern"), ("hessians", "i1e")}
 
 
 def load(release, name):
